@@ -1,0 +1,13 @@
+"""Names for the kinds of NumPy array in use."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Floats: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
+Ints: TypeAlias = "np.ndarray[Any, np.dtype[np.integer[Any]]]"
+Mask: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
+# Python integers of any size, in an array of objects.
+BigInts: TypeAlias = "np.ndarray[Any, Any]"
+# A pyarrow array; pyarrow ships no types.
+Arrow: TypeAlias = Any

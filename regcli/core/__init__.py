@@ -1,0 +1,1 @@
+"""Arithmetic on exact sums of products. No input, no output, no words."""

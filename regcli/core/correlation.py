@@ -1,0 +1,106 @@
+"""Correlations of many columns at once, each pair on the rows where both are present."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints
+from regcli.core.distributions import normal_quantile, t_tails
+from regcli.core.exact import ONE, Exact
+from regcli.core.numbers import Numbers
+from regcli.core.sums import Accumulator, Block
+
+
+class Pair(NamedTuple):
+    """`squared` is r², exactly, and `sign` that of r. There is no r if either column is constant."""
+
+    n: int
+    squared: Fraction | None
+    sign: int
+
+    @property
+    def r(self) -> float:
+        return math.nan if self.squared is None else self.sign * math.sqrt(self.squared)
+
+    @property
+    def t(self) -> float:
+        if self.squared is None or self.n < 3:
+            return math.nan
+        return (
+            math.sqrt(min(self.squared * (self.n - 2) / (1 - self.squared), 10**300))
+            if self.squared < 1
+            else math.inf
+        )
+
+    def interval(self, level: float) -> tuple[float, float]:
+        """Fisher's: atanh r is nearly normal, with variance 1/(n − 3)."""
+        if self.squared is None or self.n < 4:
+            return math.nan, math.nan
+        reach, r = math.tanh(normal_quantile((1 + level) / 2) / math.sqrt(self.n - 3)), self.r
+        return (r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)
+
+
+def p_values(pairs: Sequence[Pair]) -> list[float]:
+    return t_tails([pair.t for pair in pairs], [pair.n - 2 for pair in pairs]).tolist()
+
+
+class PairSums:
+    """Complete rows need only the plain sums. For rows with gaps, each column brings its square and a mask."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._complete, self._gappy = Accumulator(size + 1), Accumulator(3 * size)
+        self._any_gaps = False
+
+    def add(self, columns: Sequence[Numbers], counts: Numbers | None) -> None:
+        if gaps := [np.isnan(column.values) for column in columns if not column.complete]:
+            gappy = np.logical_or.reduce(gaps)
+            rows, rest = np.flatnonzero(gappy), np.flatnonzero(~gappy)
+            blocks = [block for column in columns for block in _with_mask(column.take(rows))]
+            self._gappy.add(blocks, counts and counts.take(rows).exact)
+            self._any_gaps = True
+            columns, counts = [column.take(rest) for column in columns], counts and counts.take(rest)
+        if rows_left := len(columns[0].values):
+            blocks = [Block(Exact.constant(ONE, rows_left)), *(Block(column.exact) for column in columns)]
+            self._complete.add(blocks, counts and counts.exact)
+
+    def pairs(self) -> dict[tuple[int, int], Pair]:
+        complete = self._complete.finish()
+        gappy = self._gappy.finish() if self._any_gaps else None
+        found = {}
+        for a in range(self._size):
+            for b in range(a + 1, self._size):
+                i, j, p, q = a + 1, b + 1, 3 * a, 3 * b
+                sums = [complete.value(*at) for at in ((0, 0), (0, i), (0, j), (i, i), (j, j), (i, j))]
+                if gappy:
+                    places = (p, q), (p + 1, q), (p, q + 1), (p + 2, q), (p, q + 2), (p + 1, q + 1)
+                    sums = [total + gappy.value(*at) for total, at in zip(sums, places)]
+                n, x, y, xx, yy, xy = sums
+                spread, product = (n * xx - x * x) * (n * yy - y * y), n * xy - x * y
+                found[a, b] = Pair(int(n), product**2 / spread if spread else None, -1 if product < 0 else 1)
+        return found
+
+
+def _with_mask(column: Numbers) -> list[Block]:
+    present = ~np.isnan(column.values)
+    rows = np.flatnonzero(present)
+    known = column.take(rows).exact if len(rows) else Exact(np.zeros((1, 0)))
+    limbs = np.zeros((len(known.limbs), len(present)))
+    limbs[:, rows] = known.limbs
+    values = Exact(limbs, known.unit)
+    return [Block(Exact(present[None].astype(float))), Block(values), Block(values * values)]
+
+
+def mid_ranks(values: Floats, order: Ints, counts: "Floats | None") -> Floats:
+    """Twice the ranks of the rows in `order`, which sorts them; ties share the mean. Other rows get NaN."""
+    ordered = values[order]
+    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))[: len(order)]
+    del ordered
+    edges = np.append(starts, len(order))
+    below = edges if counts is None else np.concatenate([[0], np.cumsum(counts[order])])[edges]
+    ranks = np.full(len(values), np.nan)
+    ranks[order] = np.repeat(below[:-1] + below[1:] + 1.0, np.diff(edges))
+    return ranks

@@ -1,0 +1,136 @@
+"""A fit applied to rows: fitted values, residuals and orthonormal coordinates.
+
+Each is a combination of the design columns in which nearly everything may cancel, as it does for a
+timestamp or a high degree. So the coefficients are cut into slices whose products with the limbs are
+exact, and the cancellation happens before anything is rounded.
+"""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from regcli.arrays import BigInts, Floats, Ints
+from regcli.core.exact import LIMB_BITS
+from regcli.core.least_squares import LeastSquares
+from regcli.core.rounding import ratio
+from regcli.core.sums import Block, Codes
+
+_SLICE_BITS = 22
+# Outputs are scaled to a typical size of 1. Coefficients are exact to 2^-22, and rounded below that.
+_FRACTION_BITS = _SLICE_BITS + 62
+_NOISE = 2.0**-50
+
+_bit_length = np.frompyfunc(int.bit_length, 1, 1)
+
+
+class Projection:
+    """Outputs are the fitted value, the residual and, with `coordinates`, the row in an orthonormal basis.
+
+    The squared length of those coordinates, times the row's weight, is its leverage.
+    """
+
+    def __init__(self, fit: LeastSquares, coordinates: bool) -> None:
+        self._fit = fit
+        products, factors = fit.products, fit.factors
+        residual = factors.rows[:, -1:].copy()
+        fitted = -residual
+        fitted[:, :, -1] = 0
+        residual[factors.pivots[:, -1] == 0] = 0
+        # Where the fit is perfect, resolve fitted values far below the size of the response.
+        spread = np.where(
+            factors.pivots[:, -1:] == 0, products.matrix[:, -1:, -1] >> 60, factors.pivots[:, -1:]
+        )
+        rows, squares = [fitted, residual], [spread, spread]
+        if coordinates:
+            rows.append(factors.rows[:, :-1] * fit.kept[:, :, None].astype(object))
+            squares.append(factors.pivots[:, :-1])
+        self._rows = np.concatenate(rows, axis=1)
+        # 2^-gain is the typical size of an output in the scaled units of `products`.
+        mass = fit.n.astype(object)[:, None]
+        self._gains = (products.precision - _bit_length(np.hstack(squares) // np.maximum(mass, 1))) // 2
+        self._gains[np.hstack(squares) == 0] = 0
+        response = products.scales[-1]
+        self._response_bits = response.numerator.bit_length() - response.denominator.bit_length()
+        self._response = response / Fraction(2) ** self._response_bits
+        self._slices: dict[tuple[bytes, Fraction], Floats] = {}
+
+    @property
+    def outputs(self) -> int:
+        return self._rows.shape[1]
+
+    @cached_property
+    def _output_scales(self) -> Floats:
+        """What turns each scaled output into its own units: (outputs, groups)."""
+        products = self._fit.products
+        scales = np.ldexp(1.0, self._response_bits - self._gains[:, :2].astype(int))
+        if self.outputs > 2:
+            squares = self._fit.factors.pivots[:, :-1] << np.maximum(2 * self._gains[:, 2:], 0)
+            whole = 1 << products.precision + np.maximum(-2 * self._gains[:, 2:], 0)
+            scales = np.hstack([scales, np.nan_to_num(np.sqrt(ratio(whole, squares, 1 / products.weight)))])
+        return scales.T
+
+    def estimate_loadings(self) -> tuple[Floats, Floats]:
+        """L and s such that estimate j of group g is s[j] · Σ_k L[g, k, j] · (Σ w · y · coordinate k)."""
+        products, factors = self._fit.products, self._fit.factors
+        lengths = np.sqrt(ratio(factors.reciprocals[:, :-1], 1 << products.precision))
+        loadings = (
+            ratio(factors.rows[:, :-1, :-1] >> products.precision - 200, 1 << 200) * lengths[:, :, None]
+        )
+        scales = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
+        return loadings, np.array(scales)
+
+    def apply(self, blocks: Sequence[Block], columns: Sequence[Ints], groups: Codes | None = None) -> Floats:
+        """The outputs, a row of the result each.
+
+        `columns` gives, for each class of each block, its column in the fit, or -1 for none.
+        """
+        rows = blocks[0].values.rows
+        plain, coded = [], []
+        for block, index in zip(blocks, columns):
+            for place, limb in enumerate(block.values.limbs):
+                slices = self._cut(index, block.values.unit * (1 << place * LIMB_BITS))
+                if groups or block.codes:
+                    cells = (groups.rows * len(index) if groups else 0) + (
+                        block.codes.rows if block.codes else 0
+                    )
+                    coded.append((slices, limb, cells))
+                else:
+                    plain.append((slices, limb))
+        limbs = np.array([limb for _, limb in plain]).reshape(-1, rows)
+        zeros = np.zeros((self.outputs, 1))
+        total = np.zeros((self.outputs, rows))
+        for depth in reversed(range(max(len(item[0]) for item in (*plain, *coded)))):
+            weights = [slices[depth] if depth < len(slices) else zeros for slices, _ in plain]
+            part = np.hstack(weights) @ limbs if plain else np.zeros_like(total)
+            for slices, limb, cells in coded:
+                if depth < len(slices):
+                    part += slices[depth].take(cells, axis=1) * limb
+            total += part
+        total[:2][np.abs(total[:2]) < _NOISE] = 0
+        total *= self._output_scales.take(groups.rows, axis=1) if groups else self._output_scales
+        return total
+
+    def _cut(self, columns: Ints, worth: Fraction) -> Floats:
+        """A limb's coefficients as (slices, outputs, groups · classes), the smallest slice first."""
+        key = columns.tobytes(), worth
+        if key not in self._slices:
+            products = self._fit.products
+            whole: BigInts = np.zeros((*self._gains.shape, len(columns)), object)
+            for code in np.flatnonzero(columns >= 0):
+                factor = worth / products.scales[columns[code]]
+                for part, scale in ((slice(2), factor * self._response), (slice(2, None), factor)):
+                    whole[:, part, code] = (
+                        self._rows[:, part, columns[code]] * scale.numerator // scale.denominator
+                    )
+            shifts = products.precision - _FRACTION_BITS - self._gains
+            whole = (whole >> shifts[:, :, None]).swapaxes(0, 1).reshape(self.outputs, -1)
+            slices, width, place = [], _FRACTION_BITS - _SLICE_BITS, -_FRACTION_BITS
+            while not slices or whole.any():
+                rest = whole + (1 << width - 1) >> width
+                slices.append((whole - (rest << width)).astype(float) * 2.0**place)
+                whole, place, width = rest, place + width, _SLICE_BITS
+            self._slices[key] = np.array(slices)
+        return self._slices[key]

@@ -1,0 +1,161 @@
+"""Tests on residuals, from sums that are added up chunk by chunk. Residuals are in units of their SD."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints
+from regcli.core.distributions import chi2_tail, f_tail
+
+MOST_DISTINCT_ROWS = 100_000
+
+
+class Test(NamedTuple):
+    """`effect` is the share of the variation that the departure accounts for."""
+
+    statistic: float = math.nan
+    p_value: float = math.nan
+    df: int = 0
+    effect: float = math.nan
+
+
+class ResidualSums:
+    """The moments of the residuals, and their products with what they should not depend on."""
+
+    def __init__(self, size: int) -> None:
+        self._moments = np.zeros(5)
+        # Over the columns [1, the unweighted coordinates…, the squared residual].
+        self._variance = np.zeros((size + 2, size + 2))
+        # Of [fitted², fitted³], with the coordinates, with each other and with the residual.
+        self._bends = np.zeros((2, size + 3))
+        self._jumps = 0.0
+        self._first = self._last = math.nan
+
+    def add(
+        self,
+        residuals: Floats,
+        fitted: Floats,
+        basis: Floats,
+        roots: "Floats | None",
+        counts: "Floats | None",
+    ) -> None:
+        """`residuals` are weighted and `basis` is not; `roots` are the square roots of the weights."""
+        squares = residuals * residuals
+        columns = np.vstack([np.ones(len(residuals)), basis, squares])
+        counted = columns if counts is None else columns * counts
+        self._variance += counted @ columns.T
+        self._moments += [
+            counted[0].sum(),
+            counted[0] @ residuals,
+            counted[-1].sum(),
+            counted[-1] @ residuals,
+            counted[-1] @ squares,
+        ]
+        bends = np.array([fitted * fitted, fitted * fitted * fitted]) * (1 if roots is None else roots)
+        counted = bends if counts is None else bends * counts
+        along = (counted if roots is None else counted * roots) @ basis.T
+        self._bends += np.column_stack([along, counted @ bends.T, counted @ residuals])
+        self._follow(float(np.square(np.diff(residuals)).sum()), float(residuals[0]), float(residuals[-1]))
+
+    def extend(self, later: "ResidualSums") -> None:
+        self._moments += later._moments
+        self._variance += later._variance
+        self._bends += later._bends
+        if not math.isnan(later._first):
+            self._follow(later._jumps, later._first, later._last)
+
+    def _follow(self, jumps: float, first: float, last: float) -> None:
+        if math.isnan(self._first):
+            self._first = self._last = first
+        self._jumps += jumps + (first - self._last) ** 2
+        self._last = last
+
+    @property
+    def durbin_watson(self) -> float:
+        return self._jumps / float(self._moments[2])
+
+    @property
+    def shape(self) -> tuple[float, float]:
+        """Skewness and excess kurtosis."""
+        _, mean, second, third, fourth = (self._moments / self._moments[0]).tolist()
+        variance = second - mean**2
+        if variance < 1e-12 * second:
+            return math.nan, math.nan
+        skew = (third - 3 * mean * second + 2 * mean**3) / variance**1.5
+        return skew, (fourth - 4 * mean * third + 6 * mean**2 * second - 3 * mean**4) / variance**2 - 3
+
+    @property
+    def jarque_bera(self) -> Test:
+        skew, excess = self.shape
+        statistic = float(self._moments[0]) * (skew**2 / 6 + excess**2 / 24)
+        return Test(statistic, chi2_tail(statistic, 2), 2)
+
+    @property
+    def breusch_pagan(self) -> Test:
+        """Koenker's studentised form: n · R² of the squared residuals on the terms."""
+        sums, n = self._variance, self._variance[0, 0]
+        centred = sums[1:, 1:] - np.outer(sums[0, 1:], sums[0, 1:]) / n
+        explained, df = _explained(centred[:-1, :-1], centred[:-1, -1], np.diag(sums)[1:-1])
+        if not df or centred[-1, -1] < 1e-12 * sums[-1, -1]:
+            return Test()
+        share = float(explained / centred[-1, -1])
+        return Test(float(n) * share, chi2_tail(n * share, df), df, share)
+
+    def curvature(self, df_residual: int) -> Test:
+        """Ramsey's RESET: the F for adding the square and the cube of the fitted values."""
+        along, own, with_residuals = self._bends[:, :-3], self._bends[:, -3:-1], self._bends[:, -1]
+        explained, df = _explained(own - along @ along.T, with_residuals, np.diag(own))
+        return _f_test(explained, df, float(self._moments[2]), df_residual)
+
+
+def _explained(products: Floats, with_response: Floats, sizes: Floats) -> tuple[float, int]:
+    """The regression sum of squares and the rank, ignoring directions that are negligible beside `sizes`."""
+    scale = 1 / np.sqrt(np.where(sizes > 0, sizes, 1))
+    values, vectors = np.linalg.eigh(products * np.outer(scale, scale))
+    kept = values > 1e-10
+    return float((np.square((with_response * scale) @ vectors[:, kept]) / values[kept]).sum()), int(
+        kept.sum()
+    )
+
+
+def _f_test(explained: float, df: int, total: float, df_total: int) -> Test:
+    if df <= 0 or df_total <= df:
+        return Test()
+    left = total - explained
+    statistic = explained / df / (left / (df_total - df)) if left > 1e-13 * total else math.inf
+    return Test(statistic, float(f_tail(statistic, df, df_total - df)), df, explained / total)
+
+
+class Replicates:
+    """Sums of residuals over rows with the same x, for lack of fit. It gives up if few rows share their x."""
+
+    def __init__(self) -> None:
+        self._keys = np.empty(0, np.int64)
+        self._sums = np.empty((2, 0))
+        self.overflowed = False
+
+    def add(self, keys: Ints, weights: Floats, weighted_residuals: Floats) -> None:
+        if self.overflowed:
+            return
+        self._keys, index = np.unique(np.concatenate([self._keys, keys]), return_inverse=True)
+        parts = zip(self._sums, (weights, weighted_residuals))
+        self._sums = np.array([np.bincount(index, np.concatenate(pair)) for pair in parts])
+        self.overflowed = len(self._keys) > MOST_DISTINCT_ROWS
+
+    def lack_of_fit(self, rank: int, df_residual: int) -> Test:
+        if self.overflowed:
+            return Test()
+        between = float((self._sums[1] ** 2 / self._sums[0]).sum())
+        return _f_test(between, len(self._keys) - rank, df_residual, df_residual)
+
+
+def row_keys(columns: "list[Floats | Ints]", rows: int) -> Ints:
+    """A 64-bit hash of each row."""
+    keys = np.zeros(rows, np.uint64)
+    for column in columns:
+        keys ^= (column + 0.0).view(np.uint64)
+        for _ in range(2):
+            keys ^= keys >> np.uint64(31)
+            keys *= np.uint64(0x9E3779B97F4A7C15)
+    return keys.view(np.int64)

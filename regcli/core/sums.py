@@ -1,0 +1,228 @@
+"""Exact sums of products of columns: all that a regression needs to know of its rows."""
+
+import math
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate, product
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import BigInts, Floats, Ints
+from regcli.core.exact import LIMB_BITS, ONE, Exact, common_unit
+
+# Two 20-bit limbs and 2^13 rows fill the 53 bits of a double, and 2^22 rows stay inside an int64.
+_ROWS_PER_PRODUCT = 1 << 53 - 2 * LIMB_BITS
+_ROWS_PER_CARRY = 1 << 22
+
+
+class Codes(NamedTuple):
+    """A class for each row, numbered from zero, out of `count` classes known so far."""
+
+    rows: Ints
+    count: int  # type: ignore[assignment]
+
+    def take(self, rows: slice) -> "Codes":
+        return Codes(self.rows[rows], self.count)
+
+
+class Block(NamedTuple):
+    """One column; or with `codes` a column per class, holding the values in its rows and zero in others."""
+
+    values: Exact
+    codes: Codes | None = None
+
+    def take(self, rows: slice) -> "Block":
+        return Block(self.values.take(rows), self.codes and self.codes.take(rows))
+
+
+@dataclass(frozen=True)
+class Sums:
+    """For each group g, Σ w·a·b over columns a and b is matrix[g, a, b] · units[a] · units[b] · weight."""
+
+    matrix: BigInts
+    units: Sequence[Fraction]
+    weight: Fraction = ONE
+
+    @classmethod
+    def from_fractions(cls, values: BigInts) -> "Sums":
+        scale = math.lcm(*{value.denominator for value in values.flat})
+        whole = np.frompyfunc(lambda value: value.numerator * (scale // value.denominator), 1, 1)
+        return cls(whole(values), [ONE] * values.shape[1], Fraction(1, scale))
+
+    def value(self, a: int, b: int, group: int = 0) -> Fraction:
+        return self.matrix[group, a, b] * self.units[a] * self.units[b] * self.weight
+
+    def centred(self, a: int, b: int) -> Fraction:
+        """S_ab, the sum of products about the means. Column 0 must be the constant."""
+        return self.value(a, b) - self.value(0, a) * self.value(0, b) / self.value(0, 0)
+
+    def mean(self, a: int) -> Fraction:
+        return self.value(0, a) / self.value(0, 0)
+
+    def columns(self, chosen: Sequence[int | None]) -> "Sums":
+        """The sums of the chosen columns, in that order. None is a column of zeros."""
+        index = np.array([column or 0 for column in chosen], int)
+        matrix = self.matrix[:, index[:, None], index]
+        absent = [column is None for column in chosen]
+        matrix[:, absent, :] = matrix[:, :, absent] = 0
+        return Sums(matrix, [self.units[column] for column in index], self.weight)
+
+    def groups(self, chosen: "Ints | slice") -> "Sums":
+        return Sums(self.matrix[chosen], self.units, self.weight)
+
+
+class _Counter:
+    """A growing array of integers that may pass 64 bits."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.low = self.high = np.zeros((0,) * dimensions, np.int64)
+        self.rows = 0
+
+    def room(self, shape: Sequence[int], rows: int) -> Ints:
+        """The array to add to: at least this large, and able to take sums over this many rows."""
+        if any(want > have for want, have in zip(shape, self.low.shape)):
+            growth = [
+                (0, max(want - have, have // 4) if want > have else 0)
+                for want, have in zip(shape, self.low.shape)
+            ]
+            self.low, self.high = np.pad(self.low, growth), np.pad(self.high, growth)
+        self.rows += rows
+        if self.rows > _ROWS_PER_CARRY:
+            self.high += self.low >> 32
+            self.low &= 0xFFFFFFFF
+            self.rows = rows
+        return self.low
+
+    def total(self, shape: Sequence[int]) -> BigInts:
+        self.room(shape, 0)
+        part = tuple(map(slice, shape))
+        low = self.low[part].astype(object)
+        return low + (self.high[part].astype(object) << 32) if self.high.any() else low
+
+
+class _Slot(NamedTuple):
+    """A limb of a block. Limbs of one slot have the same worth in every chunk."""
+
+    block: int
+    numerator: int
+    denominator: int
+    place: int
+
+    @property
+    def worth(self) -> Fraction:
+        return Fraction(self.numerator << self.place * LIMB_BITS, self.denominator)
+
+
+def _limbs(index: int, values: Exact) -> Iterator[tuple[_Slot, Floats]]:
+    for place, limb in enumerate(values.limbs):
+        yield _Slot(index, values.unit.numerator, values.unit.denominator, place), limb
+
+
+class Accumulator:
+    """Adds chunks, from any thread and in any order, to the same Sums."""
+
+    def __init__(self, blocks: int) -> None:
+        self._lock = threading.Lock()
+        self._widths = [1] * blocks
+        self._groups = 1
+        self._units: list[set[Fraction]] = [set() for _ in range(blocks)]
+        self._weight_units: set[Fraction] = set()
+        self._slots: tuple[dict[_Slot, int], dict[_Slot, int]] = {}, {}
+        self._plain = _Counter(2)
+        self._coded: dict[tuple[_Slot, _Slot], _Counter] = {}
+
+    def add(self, blocks: Sequence[Block], weights: Exact | None = None, groups: Codes | None = None) -> None:
+        right = [block.values for block in blocks]
+        if not right[0].rows:
+            return
+        left = right if weights is None else [values * weights for values in right]
+        with self._lock:
+            self._weight_units.add(weights.unit if weights else ONE)
+            self._groups = max(self._groups, groups.count if groups else 1)
+            for index, block in enumerate(blocks):
+                self._units[index].add(block.values.unit)
+                self._widths[index] = max(self._widths[index], block.codes.count if block.codes else 1)
+        plain = [index for index, block in enumerate(blocks) if not groups and not block.codes]
+        if plain:
+            self._add_plain(plain, left, right)
+        if len(plain) < len(blocks):
+            self._add_coded(blocks, left, groups)
+
+    def _add_plain(self, plain: Sequence[int], left: Sequence[Exact], right: Sequence[Exact]) -> None:
+        """All pairs of columns that have no classes, as one matrix product."""
+        rows = right[0].rows
+        total = 0
+        for start in range(0, rows, _ROWS_PER_PRODUCT):
+            part = slice(start, start + _ROWS_PER_PRODUCT)
+            b = np.concatenate([right[index].limbs[:, part] for index in plain])
+            a = b if left is right else np.concatenate([left[index].limbs[:, part] for index in plain])
+            total += (a @ b.T).astype(np.int64)
+        with self._lock:
+            places = [
+                [
+                    known.setdefault(slot, len(known))
+                    for index in plain
+                    for slot, _ in _limbs(index, side[index])
+                ]
+                for known, side in zip(self._slots, (left, right))
+            ]
+            self._plain.room([len(known) for known in self._slots], rows)[np.ix_(*places)] += total
+
+    def _add_coded(self, blocks: Sequence[Block], left: Sequence[Exact], groups: Codes | None) -> None:
+        """The other pairs, scattered by class and group, so that many classes cost no more than few."""
+        for a, first in enumerate(blocks):
+            for b, second in enumerate(blocks[a:], a):
+                axes = [groups, first.codes, second.codes]
+                if not any(axes):
+                    continue
+                shape = [axis.count if axis else 1 for axis in axes]
+                cells: dict[tuple[int, ...], Ints] = {}
+                for (slot_a, limb_a), (slot_b, limb_b) in product(
+                    _limbs(a, left[a]), _limbs(b, second.values)
+                ):
+                    products = (limb_a * limb_b).astype(np.int64)
+                    with self._lock:
+                        if (slot_a, slot_b) not in self._coded:
+                            self._coded[slot_a, slot_b] = _Counter(3)
+                        sums = self._coded[slot_a, slot_b].room(shape, len(products))
+                        if sums.strides not in cells:
+                            cells[sums.strides] = _cell_numbers(axes, sums)
+                        np.add.at(sums.reshape(-1), cells[sums.strides], products)
+
+    def finish(self, widths: Sequence[int] = (), groups: int = 1) -> Sums:
+        """The sums, with each block's columns side by side. There may be classes that no row reached."""
+        widths = list(map(max, self._widths, widths or self._widths))
+        groups = max(groups, self._groups)
+        starts = [0, *accumulate(widths)]
+        units = [common_unit(seen) for seen in self._units]
+        weight = common_unit(self._weight_units)
+        matrix = np.zeros((groups, starts[-1], starts[-1]), object)
+
+        def multiple(slot: _Slot, weighted: bool) -> int:
+            return int(slot.worth / units[slot.block] / (weight if weighted else 1))
+
+        plain = self._plain.total([len(known) for known in self._slots])
+        for known, weighted in zip(self._slots, (True, False)):
+            gathered = np.zeros((starts[-1], plain.shape[1]), object)
+            for slot, row in zip(known, plain):
+                gathered[starts[slot.block]] += row * multiple(slot, weighted)
+            plain = gathered.T
+        matrix[0] = plain
+        while self._coded:
+            (slot_a, slot_b), counter = self._coded.popitem()
+            a, b = slot_a.block, slot_b.block
+            total = counter.total([groups, widths[a], widths[b]])
+            total *= multiple(slot_a, True) * multiple(slot_b, False)
+            matrix[:, starts[a] : starts[a + 1], starts[b] : starts[b + 1]] += total
+        rows, columns = np.triu_indices(starts[-1], 1)
+        matrix[:, columns, rows] = matrix[:, rows, columns]
+        return Sums(matrix, [unit for unit, width in zip(units, widths) for _ in range(width)], weight)
+
+
+def _cell_numbers(axes: Sequence[Codes | None], array: Ints) -> Ints:
+    steps = [stride // array.itemsize for stride in array.strides]
+    parts = [axis.rows * np.int64(step) for axis, step in zip(axes, steps) if axis]
+    return sum(parts[1:], parts[0])

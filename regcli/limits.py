@@ -1,0 +1,12 @@
+"""The sizes past which regcli refuses rather than struggles."""
+
+ROW_BYTES = 16 << 20
+COLUMNS = 20_000
+TERMS = 1_000
+DEGREE = 20
+CLASSES = 1_000
+NESTING = 50
+GROUPS = 1_000_000
+WORKBOOK_BYTES = 1 << 30
+SUBSET_TERMS = 24
+CORRELATED_COLUMNS = 1_000

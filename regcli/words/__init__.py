@@ -1,0 +1,1 @@
+"""Everything said to a user: phrases, number styles and a catalogue per language."""

@@ -1,0 +1,268 @@
+"""Notices and errors, in English."""
+
+MESSAGES = {
+    # What was inferred in reading
+    "notice.read": "{file}: {notes:;}.",
+    "read.encoding": "encoding {encoding}",
+    "read.sheet": 'sheet "{sheet}" of {count} (see --sheet)',
+    "read.title": "skipped {count:line|lines} {lines} above the table",
+    "read.header_rows": "{count} header rows",
+    "read.no_header": "no header, so columns are V1, V2...",
+    "read.row_names": "the header is one field short, so the first column is row names",
+    "read.unnamed_last": "the header is one field short, so the last column has no name",
+    "read.folds": "stacked {count} blocks that stand side by side",
+    "read.total": "dropped {count:a total row at line|total rows at lines} {lines}",
+    "read.footnote": "skipped {count:a footnote at line|footnotes at lines} {lines}",
+    "read.comment": "skipped {count:a comment at line|comments at lines} {lines}",
+    "read.repeated_header": "skipped the header repeated at {count:line|lines} {lines}",
+    "read.short_rows": "took the last cells as missing in short {count:line|lines} {lines}",
+    "read.decimal_comma": "decimal commas in {columns}",
+    "read.thousands": "thousands separators in {columns}",
+    "read.percent": "percent signs in {columns} (5% is 5)",
+    "read.days": "{columns} in days since 1970-01-01",
+    "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
+    # Notices
+    "notice.dropped": "{count:,} {count:row|rows} dropped for missing values: {lines:line|lines} {lines}.",
+    "notice.weightless": (
+        "{count:,} {count:row has|rows have} a weight of zero and {count:does|do} not count."
+    ),
+    "notice.uncentred": (
+        "The fit goes through the origin, so S_T and R² are uncentred: they do not compare with those of a "
+        "fit with an intercept."
+    ),
+    "notice.one_level": "Only one level occurs in {names}, so there is nothing to compare it with.",
+    "notice.groups": "{count:,} {count:group lacks|groups lack} some numbers; each gives its reason.",
+    "notice.aliased": "No estimate for {names}: {names:it repeats|they repeat} earlier terms.",
+    "notice.constant_y": "{name} is constant, so r, R² and the tests do not exist.",
+    "notice.no_df": (
+        "No degrees of freedom are left for the residuals, so there are no standard errors or tests."
+    ),
+    "notice.perfect": "The fit is exact (S_E = 0), so t, F and their p-values do not exist.",
+    "notice.robust": "The variance table and its F test still assume equal variances.",
+    "notice.robust_undefined": "These robust errors do not exist when a row has leverage 1.",
+    "notice.part": "Saved for merging, but this part has no fit of its own: {cause}",
+    "notice.one_class": "All the rows fall in one class of an axis, so the table gives no r.",
+    "notice.pairwise": "Values are missing, so n differs between pairs.",
+    "notice.no_correlation": (
+        "A pair has no r if a column is constant, no p with under 3 rows, and no interval with under 4."
+    ),
+    "notice.extrapolated": (
+        "{count:,} {count:point lies|points lie} outside the range of the data, where the model is untested."
+    ),
+    "notice.unit_weight": (
+        "The weight ({weights}) of a new point is not given, so prediction intervals are for weight 1."
+    ),
+    "notice.scale": "The numbers are on the scale of {response}, not of {name}.",
+    "notice.original_scale": (
+        "The fit is on the scale of {response}. Taken back to {name} (the original scale), a fitted value "
+        "is a median, not a mean."
+    ),
+    "notice.optimistic": "The p-values and intervals are optimistic, because the same data chose the terms.",
+    "notice.recovery": (
+        "{count} {count:standard reads|standards read} back badly; the worst, at {x}, is {error}% off."
+    ),
+    "notice.recovery.unweighted": (
+        "{count} {count:standard reads|standards read} back badly; the worst, at {x}, is {error}% off. If "
+        "the scatter grows with x, try --weights '1/x^2' (without blanks); if the line bends, --degree 2."
+    ),
+    "notice.first_standards": "Only the first {count:,} standards are read back.",
+    "notice.no_replicates": (
+        "Lack of fit is not tested: it needs repeated x values, and more distinct ones than coefficients."
+    ),
+    "notice.many_distinct": "Lack of fit is not tested with more than {limit:,} distinct x values.",
+    "notice.full_leverage": (
+        "A row of leverage 1 has no scaled residual or Cook's D, and leaves PRESS undefined."
+    ),
+    # Errors in files
+    "error": "Error: {text}",
+    "place.cell": '{file}, line {line}, column "{column}"',
+    "error.directory": "{file} is a directory. Name the files in it instead.",
+    "error.unreadable": "cannot read {file}: {reason}.",
+    "error.damaged": "{file} is truncated or damaged, or is not a table: {reason}",
+    "error.binary": (
+        "{file} is binary, not a table.\n"
+        "regcli reads text (also as .gz, .zst or .bz2), Parquet, .xlsx, .xls and .ods. For text in a rare "
+        "encoding, add -e NAME"
+    ),
+    "error.encoding": (
+        "{file} is not valid {encoding} throughout.\nName its encoding with -e, such as -e cp932"
+    ),
+    "error.empty": "{file} is empty.",
+    "error.no_rows": "{file} has a header but no rows of data.",
+    "error.long_row": "{file}, line {line}: a row is longer than the limit of {limit} MB.",
+    "error.open_quote": "{file}, line {line}: a quote is opened and not closed.\nClose it, or remove it.",
+    "error.columns": "{file} has more than the limit of {limit:,} columns.",
+    "error.large_workbook": "{file} unpacks to more than the limit of {limit} GB. Save the sheet as CSV.",
+    "error.no_sheet": '{file} has no sheet "{sheet}". Its sheets: {sheets}',
+    "error.two_tables": (
+        "{file} has rows of numbers from line {first}, and then a header at line {line}.\n"
+        "To read the table under that header, add --skip {skip}"
+    ),
+    "error.short_header": (
+        "{file}, line {line}: the header has {names} {names:name|names} but the rows have {fields} "
+        "fields.\n"
+        "If the first field is a row name, add --row-names; if the last has no name, --no-row-names.\n"
+        "If numbers hold unquoted commas, save the file with another delimiter."
+    ),
+    "error.long_record": (
+        "{file}, line {line}: {fields} fields where the table has {width}.\n"
+        "Quote any cell that holds the delimiter, or name the delimiter with -d."
+    ),
+    "error.short_record": (
+        "{file}, line {line}: {fields} {fields:field|fields} where the table has {width}, and spaces do "
+        "not show which is missing.\n"
+        "Fill the gap with NA, or with 0 in a table of counts."
+    ),
+    "error.not_number": '{place}: "{cell}" is not a number.\nTo treat it as missing, add --na {word}',
+    "error.other_mark": (
+        '{place}: "{cell}" is not written like the numbers above it, which were read with "{mark}" as the '
+        "decimal mark.\n"
+        "Correct the cell, or name the mark with --decimal . or --decimal ,"
+    ),
+    "error.not_date": (
+        '{place}: "{cell}" is not a date like the others.\n'
+        "Correct it, check --date-order, or to treat it as missing add --na {word}"
+    ),
+    "error.decimal_mark": (
+        '{file}, column "{column}": "{cell}" could hold a decimal mark or a thousands separator.\n'
+        "Name the decimal mark with --decimal . or --decimal ,"
+    ),
+    "error.date_order": (
+        '{file}, column "{column}": the order of day and month in "{cell}" is ambiguous.\n'
+        "Add one of: {options}"
+    ),
+    "error.code": (
+        "{place}: {code} occurs {count:,} times, far outside the other values ({low} to {high}). It may be "
+        'a code for "missing".\n'
+        "If it is, add --na {code}; if it is a real value, add --keep {code}"
+    ),
+    "error.not_two_way": (
+        "{file} is not a correlation table: it needs the classes of x across the top and those of y down "
+        "the side."
+    ),
+    "error.class_label": (
+        '{file}, line {line}: "{cell}" is not a class. Write a midpoint, or a range with both ends such as '
+        "10-20."
+    ),
+    "error.margin": "{file}, line {line}: a margin says {margin}, but its counts add up to {sum}.",
+    "error.not_saved_fit": "{file} is not a saved fit. Make one with: regcli fit --save FILE",
+    "error.damaged_fit": "the saved fit {file} is damaged or was edited. Save it again from the data.",
+    "error.newer_fit": (
+        "{file} was saved by a newer regcli (format version {version}; this one reads up to {known}). "
+        "Upgrade regcli."
+    ),
+    "error.write": "cannot write {file}: {reason}.",
+    "error.scratch": (
+        "cannot write a temporary file in {folder}: {reason}.\n"
+        "Free some space, or set TMPDIR to another folder."
+    ),
+    "error.overwrite": "{file} is an input, and regcli never writes over one. Choose another name.",
+    "error.same_output": "-o and --save both name {file}.",
+    "error.no_folder": "cannot write {file}: it is a folder, or its folder does not exist.",
+    "error.extension": (
+        "cannot write {file} in the format of its extension. Reports are .txt, .json, .csv, .tsv, .md or "
+        ".html; regcli plot also writes .png, .svg and .pdf."
+    ),
+    # Errors in columns and models
+    "error.no_column": '{file} has no column "{name}". Nearest: {nearest}',
+    "error.no_names": (
+        '{file} has no column "{name}": no header was found in its {count} columns.\n'
+        "Use a position such as 1, or add --header if the first row holds names."
+    ),
+    "error.several_columns": (
+        '{file} has several columns called "{name}": {columns}.\nUse a fuller name, or the position.'
+    ),
+    "error.few_columns": (
+        "{file} has too few numeric columns for a fit. Its columns: {columns}.\n"
+        "Name them with -x and -y, or check the delimiter (-d)."
+    ),
+    "error.name_the_date": '{file} has only one numeric column. To fit it on the dates, add -x "{name}"',
+    "error.two_columns": "a correlation needs two numeric columns of {file}. Name them with -c.",
+    "error.corr_columns": "corr takes at most {limit:,} columns. Name some with -c.",
+    "error.one_x": "{command} needs one numeric x, but the terms are: {names}.\nChoose one with -x.",
+    "error.x_is_y": '"{name}" is both x and y.',
+    "error.formula_and_columns": "--formula already gives the model. Leave out -x, -y and --degree.",
+    "error.formula": (
+        'cannot read the formula "{formula}": unexpected "{found}" at character {place}.\n'
+        "It should look like y ~ a + log(b) + I(a/b) + a:c, with odd names in `back quotes`."
+    ),
+    "error.formula_end": 'the formula "{formula}" is incomplete. It should look like y ~ a + log(b).',
+    "error.nesting": "the formula is nested deeper than the limit of {limit}.",
+    "error.long_expression": "an expression has more than the limit of {limit} operations.",
+    "error.degree": "a term's degree is above the limit of {limit}.",
+    "error.terms": "the model has more than the limit of {limit:,} terms.",
+    "error.no_terms": "the model has neither a term nor an intercept.",
+    "error.levels": (
+        'the levels of "{term}" take the model past the limit of {limit:,} terms.\n'
+        "If the column identifies rows, leave it out; for a fit per level, use -g."
+    ),
+    "error.groups": "{columns} makes more than the limit of {limit:,} groups.",
+    "error.plot_groups": "a plot can tell at most {limit} groups apart. For more, use regcli fit -g.",
+    "error.not_with_groups": "{option} cannot be used with -g.",
+    "error.domain": (
+        "{place}: {expression} has no finite value at {value}.\n"
+        "Correct or remove the row, or to treat the value as missing add --na {value}"
+    ),
+    "error.weight": "{place}: the weight {value} is negative.",
+    "error.count": (
+        "{place}: {value} is not a count. Counts are whole numbers of 0 or more; for other weights, use "
+        "--weights."
+    ),
+    "error.infinite": "{name} holds an infinite value.",
+    "error.no_usable_rows": "no row has a value in every column in use ({dropped:,} dropped).",
+    "error.one_row": "only one row is usable, and a fit needs at least two.",
+    "error.constant_x": "{names} {names:is|are} constant in all {n:,} rows, so there is no slope to fit.",
+    "error.constant_y": "{name} is constant, so there is nothing to explain.",
+    "error.no_residuals": "the fit passes through every row, so there are no residuals to diagnose.",
+    "error.range": (
+        "a result is beyond the range of double precision (about 1e-308 to 1e308).\n"
+        "Rescale the data, for example with --formula 'I(y/1e200) ~ I(x/1e200)'"
+    ),
+    "error.memory": "out of memory. Use fewer terms, levels or groups.",
+    "error.internal": (
+        "regcli failed unexpectedly ({detail}).\nPlease report this; REGCLI_DEBUG=1 shows where it happened."
+    ),
+    # Errors of single commands
+    "error.start": "--start {start} is above the least value of {name}, {low}, which would be left out.",
+    "error.uncovered": (
+        "the classes of {name} end at {end}, below its greatest value, {high}. Raise --bins or --width."
+    ),
+    "error.classes": (
+        "a width of {width} gives {name} more than the limit of {limit:,} classes. Raise --width or lower "
+        "--bins."
+    ),
+    "error.narrow_classes": (
+        "the classes of {name} are too narrow for the size of its values. Subtract an offset from it first."
+    ),
+    "error.predict_points": (
+        "say where to predict with either --at a=1,b=2 or --new FILE, and give the fit as either data or "
+        "--model FILE."
+    ),
+    "error.stdin_twice": "standard input cannot be both the data and --new.",
+    "error.model_and_options": "--model already gives the model. Leave out the options that choose one.",
+    "error.grouped_model": (
+        "{file} holds a fit for each group, and predict needs a single one. Put the group in the formula "
+        "instead, as in y ~ x*group."
+    ),
+    "error.at_name": '--at names "{name}", but the model\'s variables are: {names}',
+    "error.at_lacks": "--at {text} has no value for {names}. Write --at {example}",
+    "error.at_value": (
+        "--at {name}={value}: that is not a number. Write numbers like 1234.5 and dates like 2024-03-01."
+    ),
+    "error.at_missing": "--at {point}: a value is missing.",
+    "error.unknown_level": '{place}: the fit has no level "{level}". Its levels: {levels}',
+    "error.f_out": "--f-out must not be above --f-in, or a term could enter and leave for ever.",
+    "error.subset_terms": (
+        "--method all takes at most {limit} terms, and there are {count}. Use --method stepwise."
+    ),
+    "error.saturated": "{n} rows are too few to start from all {count} coefficients. Use --method forward.",
+    "error.nothing_selected": "no term was selected, and there is no intercept to fall back on.",
+    "error.not_monotonic": (
+        "the fitted curve does not rise or fall steadily over the range of {name}, so a signal does not "
+        "fix one value."
+    ),
+    "error.off_curve": "the fitted curve never reaches the signal {signal}.",
+    "error.different_models": (
+        "the fits are of different models, and cannot be merged.\n{first}: {model}\n{file}: {other}"
+    ),
+}

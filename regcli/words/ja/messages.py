@@ -1,0 +1,255 @@
+"""Notices and errors, in Japanese."""
+
+MESSAGES = {
+    # What was inferred in reading
+    "notice.read": "{file}: {notes:;}。",
+    "read.encoding": "文字コードは {encoding}",
+    "read.sheet": "{count} 枚のうちシート「{sheet}」を使用（--sheet で変更）",
+    "read.title": "表の前の {lines} 行目（{count} 行）を読み飛ばし",
+    "read.header_rows": "見出しは {count} 行",
+    "read.no_header": "見出しがないため列名は V1, V2...",
+    "read.row_names": "見出しが1つ少ないため先頭の列は行名",
+    "read.unnamed_last": "見出しが1つ少ないため最後の列は名前なし",
+    "read.folds": "横に並んだ {count} 個のブロックを縦に連結",
+    "read.total": "合計・平均の行（{lines} 行目、{count} 行）を除外",
+    "read.footnote": "脚注（{lines} 行目、{count} 行）を読み飛ばし",
+    "read.comment": "コメント（{lines} 行目、{count} 行）を読み飛ばし",
+    "read.repeated_header": "繰り返された見出し（{lines} 行目、{count} 行）を読み飛ばし",
+    "read.short_rows": "列の足りない行（{lines} 行目、{count} 行）は末尾を欠測として処理",
+    "read.decimal_comma": "{columns} の小数点はコンマ",
+    "read.thousands": "{columns} に桁区切りあり",
+    "read.percent": "{columns} は百分率（5% は 5）",
+    "read.days": "{columns} は 1970-01-01 からの日数",
+    "read.two_way": "横に {x} の {columns} 階級、縦に {y} の {rows} 階級の相関表",
+    # Notices
+    "notice.dropped": "欠測値のある {count:,} 行を除外しました（{lines} 行目）。",
+    "notice.weightless": "重みがゼロの {count:,} 行は使っていません。",
+    "notice.uncentred": (
+        "原点を通る回帰なので、S_T と R² は平均を引かない値です。切片のある回帰とは比べられません。"
+    ),
+    "notice.one_level": "{names} には水準が1つしかなく、比較できません。",
+    "notice.groups": "{count:,} 群に計算できない値があります。理由は各群に示します。",
+    "notice.aliased": "{names} は前の項と重複するため、推定できません。",
+    "notice.constant_y": "{name} が一定なので、r、R²、検定は計算できません。",
+    "notice.no_df": "残差の自由度がないため、標準誤差と検定は計算できません。",
+    "notice.perfect": "残差がゼロ（S_E = 0）なので、t、F、p値は計算できません。",
+    "notice.robust": "分散分析表とF検定は等分散を仮定したままです。",
+    "notice.robust_undefined": "てこ比が1の行があるため、この頑健標準誤差は計算できません。",
+    "notice.part": "結合用に保存しましたが、この部分だけでは回帰式を求められません: {cause}",
+    "notice.one_class": "すべての行が1つの階級に入るため、相関表から r は求められません。",
+    "notice.pairwise": "欠測値があるため、n は組ごとに異なります。",
+    "notice.no_correlation": "一定の列があると r、3行未満では p、4行未満では区間を計算できません。",
+    "notice.extrapolated": "{count:,} 点がデータの範囲外（外挿）で、モデルが成り立つかは不明です。",
+    "notice.unit_weight": "新しい点の重み（{weights}）がないため、予測区間は重み1として計算しました。",
+    "notice.scale": "値は {name} ではなく {response} の尺度です。",
+    "notice.original_scale": (
+        "回帰は {response} の尺度です。元の尺度（{name}）に戻した予測値は、平均ではなく中央値です。"
+    ),
+    "notice.optimistic": "同じデータで項を選んだため、p値と区間は楽観的です。",
+    "notice.recovery": "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。",
+    "notice.recovery.unweighted": (
+        "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。ばらつきが x "
+        "とともに増えるなら --weights '1/x^2'（ブランクは除く）、曲がっているなら --degree 2 "
+        "を試してください。"
+    ),
+    "notice.first_standards": "逆算したのは最初の {count:,} 個の標準試料だけです。",
+    "notice.no_replicates": (
+        "当てはまりの悪さの検定には、同じ x の繰り返しと、係数の数より多い x の水準が必要です。"
+    ),
+    "notice.many_distinct": "x の値が {limit:,} 通りを超えるため、当てはまりの悪さは検定しません。",
+    "notice.full_leverage": "てこ比が1の行では、標準化残差、クックの距離、PRESS を計算できません。",
+    # Errors in files
+    "error": "エラー: {text}",
+    "place.cell": "{file} の {line} 行目、列「{column}」",
+    "error.directory": "{file} はフォルダーです。中のファイルを指定してください。",
+    "error.unreadable": "{file} を読めません: {reason}。",
+    "error.damaged": "{file} は途中で切れているか壊れているか、表ではありません: {reason}",
+    "error.binary": (
+        "{file} はバイナリで、表ではありません。\n"
+        "読めるのはテキスト（.gz、.zst、.bz2 も可）、Parquet、.xlsx、.xls、.ods です。特殊な文字コードは "
+        "-e NAME で指定してください。"
+    ),
+    "error.encoding": (
+        "{file} には {encoding} として読めない文字があります。\n"
+        "-e cp932 のように文字コードを指定してください。"
+    ),
+    "error.empty": "{file} は空です。",
+    "error.no_rows": "{file} には見出しだけで、データの行がありません。",
+    "error.long_row": "{file} の {line} 行目: 1行の長さが上限の {limit} MB を超えています。",
+    "error.open_quote": "{file} の {line} 行目: 引用符が閉じられていません。\n閉じるか、削除してください。",
+    "error.columns": "{file} の列の数が上限の {limit:,} を超えています。",
+    "error.large_workbook": (
+        "{file} は展開すると上限の {limit} GB を超えます。シートを CSV で保存してください。"
+    ),
+    "error.no_sheet": "{file} にシート「{sheet}」はありません。シート: {sheets}",
+    "error.two_tables": (
+        "{file} には {first} 行目から数値の行があり、その後の {line} 行目に見出しがあります。\n"
+        "見出しの下の表を読むには --skip {skip} を付けてください。"
+    ),
+    "error.short_header": (
+        "{file} の {line} 行目: 見出しは {names} 個ですが、データは {fields} 個あります。\n"
+        "先頭が行名なら --row-names、最後の列に名前がないなら --no-row-names を付けてください。\n"
+        "数値に引用符のないコンマがある場合は、別の区切り文字で保存してください。"
+    ),
+    "error.long_record": (
+        "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列あります。\n"
+        "区切り文字を含むセルを引用符で囲むか、-d で区切り文字を指定してください。"
+    ),
+    "error.short_record": (
+        "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列で、"
+        "空白区切りではどこが欠けたか分かりません。\n"
+        "空欄を NA（度数の表では 0）で埋めてください。"
+    ),
+    "error.not_number": (
+        "{place}: 「{cell}」は数値ではありません。\n欠測として扱うには --na {word} を付けてください。"
+    ),
+    "error.other_mark": (
+        "{place}: 「{cell}」は、小数点を「{mark}」として読んだほかの数値と書き方が違います。\n"
+        "セルを直すか、--decimal . または --decimal , で小数点を指定してください。"
+    ),
+    "error.not_date": (
+        "{place}: 「{cell}」はほかの行と同じ形の日付ではありません。\n"
+        "セルを直すか --date-order を確かめてください。欠測として扱うには --na {word} を付けてください。"
+    ),
+    "error.decimal_mark": (
+        "{file} の列「{column}」: 「{cell}」の記号が小数点か桁区切りか判断できません。\n"
+        "--decimal . または --decimal , で小数点を指定してください。"
+    ),
+    "error.date_order": (
+        "{file} の列「{column}」: 「{cell}」の年月日の順序を判断できません。\n"
+        "次のどれかを付けてください: {options}"
+    ),
+    "error.code": (
+        "{place}: {code} が {count:,} 回あり、ほかの値（{low}〜{high}）から大きく外れています。"
+        "欠測を表すコードかもしれません。\n"
+        "欠測なら --na {code}、実際の値なら --keep {code} を付けてください。"
+    ),
+    "error.not_two_way": "{file} は相関表ではありません。上の行に x の階級、左の列に y の階級が必要です。",
+    "error.class_label": (
+        "{file} の {line} 行目: 「{cell}」は階級として読めません。階級値か、10〜20 "
+        "のように両端のある範囲を書いてください。"
+    ),
+    "error.margin": "{file} の {line} 行目: 計は {margin} ですが、度数の合計は {sum} です。",
+    "error.not_saved_fit": "{file} は保存した回帰ではありません。regcli fit --save FILE で作成してください。",
+    "error.damaged_fit": (
+        "保存した回帰 {file} は壊れているか、編集されています。データから保存し直してください。"
+    ),
+    "error.newer_fit": (
+        "{file} は新しい regcli で保存されています（形式の版 {version}、対応は {known} まで）。regcli "
+        "を更新してください。"
+    ),
+    "error.write": "{file} に書き込めません: {reason}。",
+    "error.scratch": (
+        "{folder} に一時ファイルを書き込めません: {reason}。\n"
+        "空きを作るか、TMPDIR に別のフォルダーを指定してください。"
+    ),
+    "error.overwrite": "{file} は入力ファイルなので上書きしません。別の名前を指定してください。",
+    "error.same_output": "-o と --save の両方に {file} が指定されています。",
+    "error.no_folder": "{file} に書き込めません。フォルダーの名前か、存在しないフォルダーの中です。",
+    "error.extension": (
+        "{file} の拡張子の形式では出力できません。レポートは .txt、.json、.csv、.tsv、.md、.html、regcli "
+        "plot は .png、.svg、.pdf にも対応します。"
+    ),
+    # Errors in columns and models
+    "error.no_column": "{file} に列「{name}」はありません。近い名前: {nearest}",
+    "error.no_names": (
+        "{file} に列「{name}」はありません（{count} 列、見出しなし）。\n"
+        "1 のような位置で指定するか、先頭の行が見出しなら --header を付けてください。"
+    ),
+    "error.several_columns": (
+        "{file} には「{name}」という列が複数あります: {columns}。\n詳しい名前か位置で指定してください。"
+    ),
+    "error.few_columns": (
+        "{file} には回帰に必要な数値の列が足りません。列: {columns}。\n"
+        "-x と -y で指定するか、区切り文字（-d）を確かめてください。"
+    ),
+    "error.name_the_date": (
+        '{file} には数値の列が1つしかありません。日付で回帰するには -x "{name}" を付けてください。'
+    ),
+    "error.two_columns": "相関には {file} の数値の列が2つ必要です。-c で指定してください。",
+    "error.corr_columns": "corr で扱える列は {limit:,} までです。-c で指定してください。",
+    "error.one_x": (
+        "{command} には数値の x が1つ必要ですが、項は次のとおりです: {names}。\n-x で1つ選んでください。"
+    ),
+    "error.x_is_y": "「{name}」が x と y の両方に指定されています。",
+    "error.formula_and_columns": "--formula と -x、-y、--degree は同時に使えません。",
+    "error.formula": (
+        "式「{formula}」を読めません: {place} 文字目の「{found}」が不正です。\n"
+        "y ~ a + log(b) + I(a/b) + a:c の形で書き、特殊な名前は `バッククォート` で囲んでください。"
+    ),
+    "error.formula_end": "式「{formula}」が不完全です。y ~ a + log(b) の形で書いてください。",
+    "error.nesting": "式の入れ子が上限の {limit} 段を超えています。",
+    "error.long_expression": "式の演算の数が上限の {limit} を超えています。",
+    "error.degree": "項の次数が上限の {limit} を超えています。",
+    "error.terms": "項の数が上限の {limit:,} を超えています。",
+    "error.no_terms": "モデルに項も切片もありません。",
+    "error.levels": (
+        "「{term}」の水準が多く、項の数が上限の {limit:,} を超えます。\n"
+        "行の識別番号なら除いてください。水準ごとの回帰には -g を使ってください。"
+    ),
+    "error.groups": "{columns} による群の数が上限の {limit:,} を超えています。",
+    "error.plot_groups": "図で区別できる群は {limit} までです。それ以上は regcli fit -g を使ってください。",
+    "error.not_with_groups": "{option} は -g と同時に使えません。",
+    "error.domain": (
+        "{place}: 値が {value} のとき {expression} を計算できません。\n"
+        "行を直すか除いてください。欠測として扱うには --na {value} を付けてください。"
+    ),
+    "error.weight": "{place}: 重み {value} が負です。",
+    "error.count": (
+        "{place}: {value} は度数ではありません。度数は0以上の整数です。それ以外の重みには --weights "
+        "を使ってください。"
+    ),
+    "error.infinite": "{name} に無限大の値があります。",
+    "error.no_usable_rows": "使う列がすべてそろった行がありません（除外 {dropped:,} 行）。",
+    "error.one_row": "使える行が1行だけです。回帰には2行以上が必要です。",
+    "error.constant_x": "{names} は {n:,} 行すべてで一定なので、傾きを求められません。",
+    "error.constant_y": "{name} が一定なので、説明する変動がありません。",
+    "error.no_residuals": "回帰式がすべての点を通るため、診断する残差がありません。",
+    "error.range": (
+        "結果が倍精度の範囲（約 1e-308〜1e308）を超えます。\n"
+        "--formula 'I(y/1e200) ~ I(x/1e200)' のように単位を変えてください。"
+    ),
+    "error.memory": "メモリが足りません。項、水準、群の数を減らしてください。",
+    "error.internal": (
+        "予期しないエラーです（{detail}）。\n"
+        "不具合として報告してください。REGCLI_DEBUG=1 で発生箇所を表示できます。"
+    ),
+    # Errors of single commands
+    "error.start": "--start {start} は {name} の最小値 {low} より大きく、入らない値が出ます。",
+    "error.uncovered": (
+        "{name} の階級は {end} までで、最大値 {high} が入りません。--bins か --width を大きくしてください。"
+    ),
+    "error.classes": (
+        "幅 {width} では {name} の階級の数が上限の {limit:,} を超えます。--width を大きくするか --bins "
+        "を小さくしてください。"
+    ),
+    "error.narrow_classes": "{name} の値の大きさに対して階級の幅が狭すぎます。先に一定の値を引いてください。",
+    "error.predict_points": (
+        "予測する点は --at a=1,b=2 か --new FILE の一方で、回帰はデータか --model FILE "
+        "の一方で指定してください。"
+    ),
+    "error.stdin_twice": "標準入力をデータと --new の両方には使えません。",
+    "error.model_and_options": "--model とモデルを指定するオプションは同時に使えません。",
+    "error.grouped_model": (
+        "{file} は群ごとの回帰ですが、predict には1つの回帰が必要です。y ~ x*group "
+        "のように群を式に入れてください。"
+    ),
+    "error.at_name": "--at の「{name}」はモデルにありません。変数: {names}",
+    "error.at_lacks": "--at {text} に {names} の値がありません。--at {example} の形で書いてください。",
+    "error.at_value": (
+        "--at {name}={value}: 数値ではありません。数値は 1234.5、日付は 2024-03-01 の形で書いてください。"
+    ),
+    "error.at_missing": "--at {point}: 値が欠けています。",
+    "error.unknown_level": "{place}: 水準「{level}」は回帰に含まれていません。水準: {levels}",
+    "error.f_out": "--f-out は --f-in 以下にしてください。項の追加と除去が終わらなくなります。",
+    "error.subset_terms": (
+        "--method all で扱える項は {limit} までですが、{count} あります。--method stepwise を使ってください。"
+    ),
+    "error.saturated": (
+        "{n} 行では {count} 個の係数すべてを含むモデルから始められません。--method forward を使ってください。"
+    ),
+    "error.nothing_selected": "選ばれた項がなく、切片もありません。",
+    "error.not_monotonic": "回帰曲線が {name} の範囲で単調でないため、測定値から値が1つに決まりません。",
+    "error.off_curve": "回帰曲線は測定値 {signal} に達しません。",
+    "error.different_models": "モデルが異なるため結合できません。\n{first}: {model}\n{file}: {other}",
+}

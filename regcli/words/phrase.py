@@ -1,0 +1,114 @@
+"""Phrases hold a key and raw values. A Style applies language and rounding, last of all."""
+
+import importlib
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+LANGUAGES = ("en", "ja")
+DASH = "–"
+# Controls, and the marks that reorder or break a line of text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Phrase:
+    """Values may be numbers, users' text, other phrases, or lists of these."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.key, self.values = key, values
+
+
+class Rough(float):
+    """A number, such as a t statistic, that people read to three digits."""
+
+
+class Probability(Rough):
+    """A p-value. It is never zero, but it may be too small for a double."""
+
+
+class Whole(float):
+    """A number, such as a class edge, that is shown with all its digits."""
+
+
+@dataclass(frozen=True)
+class Joined:
+    """Pieces shown one after another."""
+
+    parts: tuple[object, ...]
+    between: str = ""
+
+
+def printable(text: str) -> str:
+    """Users' text, with whatever could act on a terminal spelled out."""
+    return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+@dataclass(frozen=True)
+class Style:
+    language: str = "en"
+    digits: int = 6
+
+    @cached_property
+    def catalogue(self) -> Mapping[str, str]:
+        return importlib.import_module(f"regcli.words.{self.language}").CATALOGUE
+
+    def show(self, value: object) -> str:
+        match value:
+            case str():
+                return printable(value)
+            case Whole():
+                return self.number(value, max(self.digits, 12))
+            case Probability() if value < 1e-300:
+                return "<1e-300"
+            case Rough():
+                return self.number(value, max(self.digits - 3, min(self.digits, 3)), padded=True)
+            case float():
+                return self.number(value, self.digits)
+            case Phrase():
+                slots = {name: _Slot(self, item) for name, item in value.values.items()}
+                return self.catalogue[value.key].format_map(slots)
+            case Fraction():
+                return self.number(float(value), self.digits)
+            case Joined():
+                return value.between.join(map(self.show, value.parts))
+            case list() | tuple():
+                return self.catalogue["comma"].join(map(self.show, value))
+            case None:
+                return DASH
+        return str(value)
+
+    @staticmethod
+    def number(value: float, digits: int, padded: bool = False) -> str:
+        if not math.isfinite(value):
+            return DASH
+        text = f"{value + 0.0:{'#' if padded and value else ''}.{digits}g}".rstrip(".")
+        # A few more digits are easier to read than an exponent.
+        return f"{value:.0f}" if "e+" in text and abs(value) < 10.0 ** min(digits + 4, 17) else text
+
+
+@dataclass(frozen=True)
+class _Slot:
+    """A value in a template.
+
+    `{n:,}` groups digits, `{n:row|rows}` picks a word, `{x:()}` brackets a negative number, `{p:=}` writes
+    "= 0.01" or "< 1e-300", and `{notes:;}` separates the items of a list more strongly.
+    """
+
+    style: Style
+    value: object
+
+    def __format__(self, spec: str) -> str:
+        if "|" in spec:
+            count = len(self.value) if isinstance(self.value, list | tuple) else self.value
+            return spec.split("|")[count != 1]
+        if spec == ",":
+            return format(self.value, ",")
+        if spec == ";" and isinstance(self.value, list):
+            return self.style.catalogue["semicolon"].join(map(self.style.show, self.value))
+        text = self.style.show(self.value)
+        if spec == "=":
+            return "< " + text[1:] if text.startswith("<") else "= " + text
+        return f"({text})" if spec == "()" and text.startswith("-") else text
