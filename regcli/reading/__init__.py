@@ -1,0 +1,1 @@
+"""From bytes to typed chunks of columns, with line numbers."""

@@ -1,0 +1,105 @@
+"""A table's columns, and how a user names one."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from regcli.errors import DataError, UserError
+from regcli.reading.cells import Kind
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a column writes numbers.
+
+    `grouping` allows the other mark between thousands. `plain` says that the first rows needed no cleaning.
+    `doubt` is the error to raise if the column is used, because its notation is ambiguous.
+    """
+
+    mark: str = "."
+    grouping: bool = True
+    plain: bool = True
+    date_orders: tuple[str, ...] = ("dmy", "mdy")
+    doubt: UserError | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """`name` is unique in its table. `labels` are the header cells from the top down."""
+
+    name: str
+    index: int
+    labels: tuple[str, ...]
+    kind: Kind = Kind.NUMBER
+    notation: Notation = Notation()
+    counter: bool = False
+    row_names: bool = False
+
+    @property
+    def aliases(self) -> list[str]:
+        cells = [label for label in self.labels if label]
+        runs = [cells[start:end] for start in range(len(cells)) for end in range(start + 1, len(cells) + 1)]
+        return [" ".join(run) for run in runs] or [self.name]
+
+
+def fold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def matching(columns: Sequence[Column], name: str) -> list[Column]:
+    """The columns that answer to a name: exactly if any does, or else ignoring case, spaces and width."""
+    for same in (str, fold):
+        found = [column for column in columns if same(name) in map(same, column.aliases)]
+        if len(found) > 1:
+            # A column such as "temperature" wins over "temperature / quality flag".
+            last = [c for c in found if same(name).endswith(same(next(filter(None, reversed(c.labels)), "")))]
+            found = last if len(last) == 1 else found
+        if found := found or [column for column in columns if same(name) == same(column.name)]:
+            return found
+    return []
+
+
+def find_column(columns: Sequence[Column], name: str, file: str) -> Column:
+    found = matching(columns, name)
+    if len(found) > 1:
+        listed = [f"{column.index + 1} ({column.name})" for column in found[:8]]
+        raise DataError("several_columns", file=file, name=name, columns=listed + ["..."] * (len(found) > 8))
+    if not found and name.strip().isdecimal() and len(name) < 9:
+        found = [column for column in columns if column.index + 1 == int(name)]
+    if found:
+        return found[0]
+    if not any(label for column in columns for label in column.labels):
+        raise DataError("no_names", file=file, name=name, count=len(columns))
+    import difflib
+
+    names = {fold(alias): column.name for column in reversed(columns) for alias in column.aliases}
+    nearest = [names[key] for key in difflib.get_close_matches(fold(name), names, n=5, cutoff=0)]
+    raise DataError("no_column", file=file, name=name, nearest=list(dict.fromkeys(nearest)))
+
+
+def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
+    """The cell in the primary header row, with more of the header (or the position) where that is not enough."""
+
+    def joined(cells: Sequence[str]) -> str:
+        return " ".join(filter(None, cells))
+
+    options = [
+        [
+            joined(cells[primary : primary + 1]),
+            joined(cells[primary:]),
+            joined(cells),
+            f"{joined(cells)} #{place}",
+        ]
+        if any(cells)
+        else [f"V{place}"] * 3 + [f"V{place} #{place}"]
+        for place, cells in enumerate(labels, 1)
+    ]
+    names = [""] * len(labels)
+    for depth in range(4):
+        taken = Counter(name or choices[depth] for name, choices in zip(names, options))
+        names = [
+            name or (choices[depth] if taken[choices[depth]] == 1 else "")
+            for name, choices in zip(names, options)
+        ]
+    return [name or f"#{place}" for place, name in enumerate(names, 1)]

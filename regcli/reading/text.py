@@ -1,0 +1,290 @@
+"""A table of delimited text, parsed block by block with Arrow."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv
+
+from regcli import arrow, limits
+from regcli.arrays import Arrow, Ints, Mask
+from regcli.core.numbers import SHORT_CELL
+from regcli.errors import DataError
+from regcli.reading.asides import Asides
+from regcli.reading.blocks import TextBlock, after_lines, cut
+from regcli.reading.cells import MISSING_WORDS, Kind
+from regcli.reading.chunk import Chunk, RowText, Wanted
+from regcli.reading.columns import Column
+from regcli.reading.conversions import Conversions, labels, used_indexes
+from regcli.reading.dialect import Dialect, Row
+from regcli.reading.layout import Layout, find_layout, split_head
+from regcli.reading.options import ReadOptions
+from regcli.reading.records import Records, last_record_end, line_ends, octets, quotes
+from regcli.words.phrase import Phrase
+
+_HEAD_BYTES = 1 << 15
+_HEAD_LINES = 200
+_LONGEST_HEAD = 1 << 18
+
+
+class Text:
+    """UTF-8 text that can be read from the start again. `notes` says how it was got."""
+
+    def __init__(
+        self,
+        name: str,
+        pieces: Callable[[bool], Iterator[bytes]],
+        notes: Callable[[], list[Phrase]],
+        options: ReadOptions,
+    ) -> None:
+        self.name, self.pieces, self.notes, self.options = name, pieces, notes, options
+
+    def head(self, size: int) -> tuple[Dialect, list[Row], bool]:
+        """The rows in about `size` bytes (more, if rows are long), and whether they are all the rows."""
+        data, end = b"", None
+        for piece in after_lines(self.pieces(True), self.options.skip):
+            data += piece
+            if b"\0" in data[:size]:
+                raise DataError("binary", file=self.name)
+            ends = np.flatnonzero(line_ends(data)) + 1
+            count = max(
+                np.searchsorted(ends, size), min(np.searchsorted(ends, _LONGEST_HEAD), _HEAD_LINES), 4
+            )
+            if np.diff(ends, prepend=0, append=len(data)).max() >= limits.ROW_BYTES:
+                line = self.options.skip + int(np.diff(ends, prepend=0, append=len(data)).argmax()) + 1
+                raise DataError("long_row", file=self.name, line=line, limit=limits.ROW_BYTES >> 20)
+            if count < len(ends) - 1:
+                end = ends[count]
+                break
+        text = data[:end].rstrip(b"\x1a")
+        dialect, rows = split_head(text + b"\n", self.options, self.name)
+        if end is None and len(quotes(text, dialect.separators)) % 2:
+            line = (
+                self.options.skip
+                + 1
+                + np.count_nonzero(line_ends(text[: last_record_end(text, dialect.separators)]))
+            )
+            raise DataError("open_quote", file=self.name, line=int(line))
+        return dialect, rows, end is None
+
+    def layout(self) -> Layout:
+        size = _HEAD_BYTES
+        while True:
+            dialect, rows, complete = self.head(size)
+            # A long preamble, or a long quoted cell, may have left few rows of data in the sample.
+            data = sum(row.has_value and not row.cell(0).startswith("# ") for row in rows)
+            if complete or data >= 3 or size >= limits.ROW_BYTES // 8:
+                return find_layout(dialect, rows, complete, self.options, self.name)
+            size *= 4
+
+
+class TextSheet:
+    def __init__(self, text: Text) -> None:
+        self._text, self._layout = text, text.layout()
+        self.name, self.columns = text.name, self._layout.columns
+        self.delimiter = self._layout.dialect.delimiter
+        self._asides = Asides(self._layout)
+        self._conversions = Conversions(self.name, text.options)
+        spellings = {form(word) for word in MISSING_WORDS for form in (str, str.lower, str.upper)}
+        self._nulls = sorted({*spellings, "-", "*", ".", *text.options.na} - set(text.options.keep))
+
+    def notes(self) -> list[Phrase]:
+        return [*self._text.notes(), *self._layout.notes, *self._asides.notes(), *self._conversions.notes()]
+
+    def header_text(self) -> str | None:
+        header, width = self._layout.header, len(self.columns)
+        if not header:
+            return None
+        whole = len(header) == 1 and len(header[0].cells) >= width and not self._layout.dialect.gap
+        names = [
+            column.name if any(column.labels) or self.delimiter == " " else "" for column in self.columns
+        ]
+        return self._layout.dialect.join(header[0].cells[:width] if whole else names)
+
+    def blocks(self, wanted: Wanted, again: bool) -> Iterator[TextBlock]:
+        self._conversions.prepare(wanted, self._column_text)
+        return self._blocks(again)
+
+    def _column_text(self, column: Column) -> Iterator[Arrow]:
+        for block in self._blocks(again=True):
+            yield self.parse(block, Wanted({}, {"": column})).labels[""]
+
+    def _blocks(self, again: bool) -> Iterator[TextBlock]:
+        layout = self._layout
+        pieces = after_lines(self._text.pieces(again), layout.first_line - 1)
+        blocks = cut(pieces, layout.dialect.separators, layout.first_line, self.name)
+        return self._unfolded(blocks) if layout.folds else blocks
+
+    def _unfolded(self, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
+        """A folded table is a printed page, so it is restacked in memory."""
+        folds, dialect = self._layout.folds, self._layout.dialect
+        assert folds is not None
+        rows = dialect.rows(dialect.normalise(b"".join(block.data for block in blocks)))
+        rows = [Row(row.cells, row.line + self._layout.first_line - 1) for row in rows if not row.blank]
+        for ending in list(folds.footer.trailing(reversed(rows))):
+            if ending != "footnote":
+                break
+            self._asides.record(ending, [rows.pop().line])
+        for row in rows:
+            if row.filled[-1] >= folds.count * folds.step:
+                raise DataError(
+                    "long_record",
+                    file=self.name,
+                    line=row.line,
+                    fields=len(row.cells),
+                    width=folds.count * folds.step,
+                )
+        rows = folds.unfold(rows)
+        records = [dialect.join(row.cells).encode() + b"\n" for row in rows]
+        lines = np.repeat(
+            [row.line for row in rows], [np.count_nonzero(line_ends(record)) for record in records]
+        )
+        if records:
+            yield TextBlock(b"".join(records), lines, last=True)
+
+    def parse(self, block: TextBlock, wanted: Wanted) -> Chunk:
+        data = block.data if self._layout.folds else self._layout.dialect.normalise(block.data)
+        data = self._asides.without_notes(data, block.lines, block.last)
+        # Most blocks are regular and plain, and Arrow reads those in one call.
+        with suppress(pa.ArrowInvalid, DataError):
+            return self._chunk(data, block, wanted, self._read(data, wanted, self._layout.width, direct=True))
+        data = self._asides.without_headers(data, block.lines)
+        data, width = self._regular(Records(data, self.delimiter.encode()), block)
+        return self._chunk(data, block, wanted, self._read(data, wanted, width, direct=False))
+
+    def _read(self, data: bytes, wanted: Wanted, width: int, direct: bool) -> dict[int, Arrow]:
+        """With `direct`, plain columns come as doubles, and fields past the last column must be empty."""
+        types = dict.fromkeys(used_indexes(wanted), pa.string())
+        mark = "."
+        if direct:
+            types |= dict.fromkeys(range(len(self.columns), width), pa.null())
+            plain = [c for c in wanted.numbers.values() if self._conversions.by_index[c.index].plain]
+            mark = plain[0].notation.mark if plain else mark
+            if plain and not _has_long_numbers(data, mark == "," != self.delimiter):
+                as_labels = {column.index for column in wanted.labels.values()}
+                types |= {
+                    c.index: pa.float64()
+                    for c in plain
+                    if c.notation.mark == mark and c.index not in as_labels
+                }
+        table = csv.read_csv(
+            pa.py_buffer(data),
+            csv.ReadOptions(
+                use_threads=False, block_size=len(data) + 1, column_names=list(map(str, range(width)))
+            ),
+            csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
+            csv.ConvertOptions(
+                include_columns=list(map(str, types)),
+                column_types={str(index): kind for index, kind in types.items()},
+                null_values=self._nulls,
+                strings_can_be_null=True,
+                check_utf8=False,
+                decimal_point=mark,
+            ),
+        )
+        columns = [c.chunk(0) if c.num_chunks == 1 else pa.concat_arrays(c.chunks) for c in table.columns]
+        return dict(zip(types, columns))
+
+    def _regular(self, records: Records, block: TextBlock) -> tuple[bytes, int]:
+        """The records padded to one width, once it is clear that no cell has slid into another column."""
+        width, dialect = len(self.columns), self._layout.dialect
+        short = np.flatnonzero(records.widths < width)
+        short = short[~_blank(records, short, self.delimiter)]
+        uneven = [int(index) for index in short[:1]] if dialect.gap else []
+        self._asides.record("short_rows", [block.lines[line] for line in records.lines[short]])
+        ends = records.field_ends(width)
+        for index in np.flatnonzero(records.ends - ends > np.maximum(records.widths - width, 0)):
+            extra = dialect.row(records.data[ends[index] + 1 : records.ends[index]])
+            # Words after a last column of numbers, or anything after an empty field, pushed nothing aside.
+            remark = not extra.cell(0) or (
+                self.columns[-1].kind is Kind.NUMBER and not extra.has_value and not dialect.gap
+            )
+            if (extra.filled and not remark) or records.widths[index] > width + 100:
+                uneven.append(int(index))
+                break
+        if uneven:
+            index = min(uneven)
+            line, fields = int(block.lines[records.lines[index]]), int(records.widths[index])
+            problem = "long_record" if fields > width else "short_record"
+            raise DataError(problem, file=self.name, line=line, fields=fields, width=width)
+        widest = max(int(records.widths.max()), width)
+        if widest > limits.COLUMNS:
+            raise DataError("columns", file=self.name, limit=limits.COLUMNS)
+        return records.padded(widest), widest
+
+    def _chunk(self, data: bytes, block: TextBlock, wanted: Wanted, arrays: dict[int, Arrow]) -> Chunk:
+        records, lines = None, block.lines
+        count = len(next(iter(arrays.values())))
+        if count != len(lines) or wanted.text:
+            records = Records(data, self.delimiter.encode())
+        if records is not None and count != len(lines):
+            if (runaway := records.runaway_quote()) is not None:
+                raise DataError("open_quote", file=self.name, line=int(lines[records.lines[runaway]]))
+            lines = np.asarray(lines)[records.lines]
+        chunk = Chunk(self, lines, self._conversions.numbers(wanted, arrays, lines), labels(wanted, arrays))
+        rows = None
+        if len(empty := _without_values(chunk)):
+            records = records or Records(data, self.delimiter.encode())
+            if len(empty := empty[_blank(records, empty, self.delimiter)]):
+                rows = np.delete(np.arange(count), empty)
+                numbers = {name: column.take(rows) for name, column in chunk.numbers.items()}
+                texts = {name: arrow.take(column, rows) for name, column in chunk.labels.items()}
+                chunk = Chunk(self, chunk.line_numbers(rows), numbers, texts)
+        if records is None or not wanted.text:
+            return chunk
+        return Chunk(self, chunk.lines, chunk.numbers, chunk.labels, self._row_text(records, rows))
+
+    def _row_text(self, records: Records, rows: "Ints | None") -> RowText:
+        rows = np.arange(len(records)) if rows is None else rows
+        width = len(self.columns)
+        regular = np.count_nonzero(octets(records.data) == ord(self.delimiter)) <= len(records) * (width - 1)
+        regular = (
+            regular and len(self._layout.dialect.row(records[rows[0]]).cells) <= width if len(rows) else True
+        )
+        ends = records.ends if regular else records.field_ends(width)
+        pieces = arrow.text_from_parts(
+            records.data, np.column_stack([records.starts, ends, records.ends]).ravel()
+        )
+        beyond = None
+        if not regular and (records.ends - ends > np.maximum(records.widths - width, 0)).any():
+            beyond = arrow.compute("ascii_rtrim", arrow.take(pieces, 3 * rows + 1), characters=self.delimiter)
+        return RowText(arrow.take(pieces, 3 * rows), beyond)
+
+
+def _without_values(chunk: Chunk) -> Ints:
+    """The rows that may be blank: those in which every number is missing."""
+    if any(column.complete for column in chunk.numbers.values()):
+        return np.empty(0, np.intp)
+    empty = np.ones(len(chunk), bool)
+    for column in chunk.numbers.values():
+        empty &= np.isnan(column.values)
+    return np.flatnonzero(empty)
+
+
+def _blank(records: Records, indexes: Ints, delimiter: str) -> Mask:
+    if not len(indexes):
+        return np.zeros(0, bool)
+    padding = f'{delimiter} \t"'.encode()
+    if len(indexes) < 1000:
+        return np.array([not records[index].strip(padding) for index in indexes])
+    content = np.isin(np.arange(256), [*padding, *b"\r\n"], invert=True).take(octets(records.data))
+    return ~np.logical_or.reduceat(content, records.starts)[indexes]
+
+
+def _has_long_numbers(data: bytes, commas: bool) -> bool:
+    """Whether there is a run of digits and decimal marks too long for a double to be sure of."""
+    numeric = octets(data) - np.uint8(ord(".")) < 12
+    if commas:
+        numeric |= octets(data) == ord(",")
+    bits = np.packbits(numeric, bitorder="little").tobytes() + bytes(12)
+    # Every run lies whole in a 64-bit word at one of the two offsets.
+    for offset in (0, 4):
+        words = np.frombuffer(bits, "<u8", (len(bits) - offset) // 8, offset)
+        length = 1
+        while length <= SHORT_CELL:
+            words = words & words >> np.uint64(length)
+            length *= 2
+        if words.any():
+            return True
+    return False
