@@ -1,0 +1,182 @@
+"""Arithmetic on columns. Sums, products and whole powers are exact; the rest is done in doubles."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from operator import mul
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from regcli.arrays import Floats
+from regcli.core.exact import Exact
+from regcli.core.numbers import Numbers
+
+FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "log": np.log,
+    "log10": np.log10,
+    "log2": np.log2,
+    "exp": np.exp,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+}
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "^": np.power,
+}
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+
+
+@dataclass(frozen=True)
+class Constant:
+    """`text` is an unsigned decimal."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """One of FUNCTIONS, or "-" for negation."""
+
+    function: str
+    argument: "Expression"
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: str
+    left: "Expression"
+    right: "Expression"
+
+
+Expression: TypeAlias = Variable | Constant | Call | Operation
+
+
+class OutOfDomain(Exception):
+    def __init__(self, row: int, expression: Expression) -> None:
+        self.row, self.expression = row, expression
+
+
+def parts(expression: Expression) -> Iterator[Expression]:
+    yield expression
+    if isinstance(expression, Call):
+        yield from parts(expression.argument)
+    elif isinstance(expression, Operation):
+        yield from parts(expression.left)
+        yield from parts(expression.right)
+
+
+def variables(expression: Expression | None) -> list[str]:
+    found = parts(expression) if expression else ()
+    return list(dict.fromkeys(part.name for part in found if isinstance(part, Variable)))
+
+
+def whole_power(expression: Expression) -> int:
+    """k if the expression is something to a whole power k of 1 or more, and otherwise 0."""
+    match expression:
+        case Operation("^", _, Constant(text)) if Fraction(text).denominator == 1:
+            return int(Fraction(text))
+    return 0
+
+
+def degree(expression: Expression) -> int:
+    """How many numbers are multiplied together in the exact value."""
+    if not isinstance(expression, Operation):
+        return degree(expression.argument) if isinstance(expression, Call) else 1
+    if expression.operator == "^":
+        return degree(expression.left) * max(whole_power(expression), 1)
+    sides = [degree(side) for side in (expression.left, expression.right) if not isinstance(side, Constant)]
+    return max(sum(sides) if expression.operator == "*" else max(sides, default=1), 1)
+
+
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def quoted_if_needed(name: str) -> str:
+    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else quoted(name)
+
+
+def written(expression: Expression, spell: Callable[[str], str] = str, binding: int = 0) -> str:
+    match expression:
+        case Variable(name):
+            return spell(name)
+        case Constant(text):
+            return text
+        case Call("-", argument):
+            text, own = "-" + written(argument, spell, 3), 2
+        case Call(function, argument):
+            return f"{function}({written(argument, spell)})"
+        case Operation(operator, left, right):
+            own = _BINDING[operator]
+            between = f" {operator} " if own == 1 else operator
+            text = written(left, spell, own + (operator == "^")) + between + written(right, spell, own + 1)
+    return f"({text})" if own < binding else text
+
+
+def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int) -> Floats:
+    """The doubles. Raises for the first row on which the expression has no finite value."""
+    match expression:
+        case Variable(name):
+            return numbers[name].values
+        case Constant(text):
+            return np.broadcast_to(float(text), rows)
+        case Call(name, argument):
+            function, operands = FUNCTIONS.get(name, np.negative), [argument]
+        case Operation(operator, left, right):
+            function, operands = _OPERATORS[operator], [left, right]  # type: ignore[assignment]
+    with np.errstate(all="ignore"):
+        result = function(*(values(operand, numbers, rows) for operand in operands))
+    if not (finite := np.isfinite(result)).all():
+        raise OutOfDomain(int(finite.argmin()), expression)
+    return result
+
+
+def exact(expression: Expression, numbers: Mapping[str, Numbers], rows: int) -> Exact:
+    def of(part: Expression) -> Exact:
+        return exact(part, numbers, rows)
+
+    match expression:
+        case Variable(name):
+            return numbers[name].exact
+        case Constant(text):
+            return Exact.constant(Fraction(text), rows)
+        case Call("-", argument):
+            return -of(argument)
+        case Operation("+", left, right):
+            return of(left) + of(right)
+        case Operation("-", left, right):
+            return of(left) + -of(right)
+        case Operation("*", left, right):
+            return of(left) * of(right)
+        case Operation("/", left, Constant(text)) if Fraction(text):
+            return of(left).scaled(1 / Fraction(text))
+        case Operation("^", left, _) if power := whole_power(expression):
+            return reduce(mul, [of(left)] * power)
+    return Exact.from_binary(values(expression, numbers, rows))
+
+
+def inverse(expression: Expression) -> Callable[[Floats], Floats] | None:
+    """For a one-to-one function of a single column, the way back to that column."""
+    match expression:
+        case Call("log" | "log10" | "log2" as name, Variable()):
+            return lambda y: np.exp(y / FUNCTIONS[name](np.e))
+        case Call("sqrt", Variable()):
+            return lambda y: np.maximum(y, 0) ** 2
+        case Call("exp", Variable()):
+            return np.log
+        case Operation("/", Constant(text), Variable()):
+            return lambda y: float(text) / y
+        case Operation("^", Variable(), Constant(text)) if float(text):
+            return lambda y: y ** (1 / float(text))
+    return None

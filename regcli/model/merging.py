@@ -1,0 +1,88 @@
+"""Adding the summaries of parts gives exactly the summary of the whole."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from regcli.core.sums import Sums
+from regcli.errors import DataError
+from regcli.model.expressions import written
+from regcli.model.summary import DesignColumn, Summary
+
+
+def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
+    first = parts[0]
+    for part, name in zip(parts, names):
+        if _identity(part) != _identity(first):
+            raise DataError(
+                "different_models", first=names[0], model=_described(first), file=name, other=_described(part)
+            )
+    columns = list(dict.fromkeys(column for part in parts for column in _aligned(part, first)))
+    groups = list(dict.fromkeys(group for part in parts for group in part.groups))
+    column_places = {column: index for index, column in enumerate(columns, 1)}
+    group_places = {group: index for index, group in enumerate(groups)}
+    values = np.full((len(groups), len(columns) + 2, len(columns) + 2), Fraction(0), object)
+    n, dropped, logs = (
+        np.zeros(len(groups), np.int64),
+        np.zeros(len(groups), np.int64),
+        np.zeros(len(groups), object),
+    )
+    for part in parts:
+        rows = [group_places[group] for group in part.groups]
+        places = [0, *(column_places[column] for column in _aligned(part, first)), len(columns) + 1]
+        units = np.array(part.sums.units, object)
+        values[np.ix_(rows, places, places)] += part.sums.matrix * (np.outer(units, units) * part.sums.weight)
+        n[rows] += part.n
+        dropped[rows] += part.dropped
+        logs[rows] += part.log_weights
+    ranges = {
+        name: (min(part.ranges[name][0] for part in parts), max(part.ranges[name][1] for part in parts))
+        for name in first.ranges
+    }
+    ungrouped = sum(part.ungrouped for part in parts)
+    return Summary(
+        first.model,
+        columns,
+        Sums.from_fractions(values),
+        n,
+        dropped,
+        logs,
+        ranges,
+        first.by,
+        groups,
+        ungrouped,
+    )
+
+
+def _identity(summary: Summary) -> object:
+    model = summary.model
+    return (
+        model.response,
+        set(model.terms),
+        model.intercept,
+        model.weights,
+        model.counts,
+        model.dates,
+        summary.by,
+    )
+
+
+def _aligned(part: Summary, first: Summary) -> list[DesignColumn]:
+    """A part's columns, with b:a written as a:b if the first part has it so."""
+    terms = {term: term for term in first.model.terms}
+    columns = []
+    for term, levels in part.columns:
+        by_category = dict(zip(term.categories, levels))
+        columns.append(DesignColumn(terms[term], tuple(by_category[c] for c in terms[term].categories)))
+    return columns
+
+
+def _described(summary: Summary) -> str:
+    model = summary.model
+    options = {
+        "--weights": model.weights and written(model.weights),
+        "--counts": model.counts,
+        "-g": ",".join(summary.by),
+    }
+    return " ".join([model.formula(), *(f"{option} {value}" for option, value in options.items() if value)])

@@ -1,0 +1,170 @@
+"""Choosing terms: step by step, or the best subset of each size."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.core.distributions import f_tail
+from regcli.core.submodels import Submodel, Submodels
+from regcli.model.fitted import Fitted
+
+# The search ranks subsets in doubles, so this many of each size are ranked again exactly.
+_FINALISTS = 2
+
+
+@dataclass(frozen=True)
+class Rule:
+    method: str = "stepwise"
+    criterion: str = "f"
+    f_in: float = 2
+    f_out: float = 2
+
+
+class Measures(NamedTuple):
+    r_squared: float
+    adj_r_squared: float
+    cp: float
+    aic: float
+    bic: float
+
+
+class Step(NamedTuple):
+    """`f` tests the term in the larger of the two models; `after` measures the model that results."""
+
+    action: str
+    term: int
+    f: float
+    p_value: float
+    after: Measures
+
+
+class Selector:
+    """Terms are numbered as in the model."""
+
+    def __init__(self, fitted: Fitted) -> None:
+        self._fitted = fitted
+        self.submodels = Submodels(fitted.fit, fitted.term_columns)
+        self._n = int(fitted.summary.n[0])
+        terms = fitted.model.terms
+        # An interaction needs every term that it contains.
+        self._needs = [
+            {index for index, other in enumerate(terms) if term.contains(other)}
+            if len(term.factors) > 1
+            else set()
+            for term in terms
+        ]
+        self._null, self.full = self.submodels.model([]), self.submodels.model(self.submodels.terms)
+
+    def f_test(self, small: Submodel, large: Submodel) -> tuple[float, int, int]:
+        """F for what the larger model adds, and its degrees of freedom."""
+        df, left = large.rank - small.rank, self._n - large.rank
+        gain = max(small.residual - large.residual, 0)
+        if df <= 0 or left <= 0:
+            return math.nan, df, left
+        if gain.bit_length() > large.residual.bit_length() + 900 or not large.residual:
+            return math.inf if gain else 0.0, df, left
+        return gain * left / (large.residual * df), df, left
+
+    def measures(self, model: Submodel) -> Measures:
+        n, null, full = self._n, self._null, self.full
+        share = model.residual / null.residual if null.residual else math.nan
+        adjusted = 1 - share * (n - null.rank) / (n - model.rank) if n > model.rank else math.nan
+        cp = (
+            model.residual * (n - full.rank) / full.residual - n + 2 * model.rank
+            if full.residual
+            else math.nan
+        )
+        total = float(self._fitted.fit.total.ss[0])
+        spread = math.log(total) + math.log(share) - math.log(n) if share > 0 else -math.inf
+        deviance = n * (math.log(2 * math.pi) + 1 + spread) - float(self._fitted.summary.log_weights[0])
+        size = model.rank + 1
+        return Measures(1 - share, adjusted, cp, deviance + 2 * size, deviance + math.log(n) * size)
+
+    def stepwise(self, rule: Rule) -> tuple[list[int], list[Step]]:
+        chosen = list(self.submodels.terms) if rule.method == "backward" else []
+        current = self.full if chosen else self._null
+        steps, visited = [], {frozenset(chosen)}
+        while move := self._best_move(chosen, current, rule):
+            step, current = move
+            following = sorted({*chosen} ^ {step.term})
+            if frozenset(following) in visited:
+                break
+            chosen = following
+            visited.add(frozenset(chosen))
+            steps.append(step)
+        return chosen, steps
+
+    def _moves(self, action: str, chosen: Sequence[int], current: Submodel) -> list[tuple[Step, Submodel]]:
+        if action == "add":
+            ready = [t for t in self.submodels.terms if t not in chosen and self._needs[t] <= set(chosen)]
+            models = self.submodels.adding(chosen, ready)
+            models = {term: model for term, model in models.items() if current.rank < model.rank < self._n}
+            tests = [self.f_test(current, model) for model in models.values()]
+        else:
+            needed = set().union(*(self._needs[term] for term in chosen))
+            models = {
+                term: model for term, model in self.submodels.dropping(chosen).items() if term not in needed
+            }
+            # A term that only repeats others has nothing to test, and goes first.
+            tests = [
+                (0.0, 1, 1) if m.rank == current.rank else self.f_test(m, current) for m in models.values()
+            ]
+        tails = f_tail(*np.array(tests).reshape(-1, 3).T).tolist()
+        return [
+            (Step(action, term, test[0], tail, self.measures(model)), model)
+            for (term, model), test, tail in zip(models.items(), tests, tails)
+        ]
+
+    def _best_move(
+        self, chosen: Sequence[int], current: Submodel, rule: Rule
+    ) -> tuple[Step, Submodel] | None:
+        actions = {"forward": ["add"], "backward": ["remove"], "stepwise": ["remove", "add"]}[rule.method]
+        if rule.criterion == "f":
+            for action in actions:
+                moves = self._moves(action, chosen, current)
+                if action == "remove" and (weak := [move for move in moves if move[0].f < rule.f_out]):
+                    return max(reversed(weak), key=lambda move: (move[0].p_value, -move[0].f))
+                if action == "add" and (strong := [move for move in moves if move[0].f >= rule.f_in]):
+                    return min(strong, key=lambda move: (move[0].p_value, -move[0].f))
+            return None
+
+        def score(measures: Measures, model: Submodel, terms: int) -> tuple[float, int, int]:
+            return getattr(measures, rule.criterion), model.rank, terms
+
+        scored = [
+            (score(step.after, model, len(chosen) + (1 if action == "add" else -1)), step, model)
+            for action in actions
+            for step, model in self._moves(action, chosen, current)
+        ]
+        best = min(scored, key=lambda item: item[0], default=None)
+        return best[1:] if best and best[0] < score(self.measures(current), current, len(chosen)) else None
+
+    def best_subsets(self) -> Iterator[tuple[list[int], Measures]]:
+        """For each number of terms, the subset with the least residual sum of squares."""
+        count = len(self._needs)
+        finalists: list[list[tuple[float, int]]] = [[] for _ in range(count + 1)]
+        for masks, shares in self.submodels.every_subset():
+            allowed = np.ones(len(masks), bool)
+            for term, needs in enumerate(self._needs):
+                if needed := sum(1 << other for other in needs):
+                    allowed &= (masks >> term & 1 == 0) | (masks & needed == needed)
+            sizes = np.bitwise_count(masks)
+            bars = np.array([found[-1][0] if len(found) == _FINALISTS else np.inf for found in finalists])
+            hopeful = np.flatnonzero(allowed & (shares < bars[sizes]))
+            for size in np.unique(sizes[hopeful]):
+                rows = hopeful[sizes[hopeful] == size]
+                rows = rows[np.argsort(shares[rows], kind="stable")[:_FINALISTS]]
+                finalists[size] = sorted(
+                    [*finalists[size], *zip(shares[rows].tolist(), masks[rows].tolist())]
+                )[:_FINALISTS]
+        for found in finalists:
+            subsets = [
+                [term for term in range(count) if mask >> term & 1]
+                for _, mask in sorted(found, key=lambda f: f[1])
+            ]
+            models = [self.submodels.model(subset) for subset in subsets]
+            if models and (best := min(models)).rank < self._n:
+                yield subsets[models.index(best)], self.measures(best)

@@ -1,0 +1,163 @@
+"""One pass over the data, and all that is kept of it."""
+
+import threading
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from regcli.arrays import BigInts, Ints
+from regcli.core.exact import Exact
+from regcli.core.sums import Accumulator, Block, Sums
+from regcli.model.choice import Choice
+from regcli.model.design import Design, Rows
+from regcli.model.terms import Model, Term
+from regcli.reading.chunk import Chunk
+from regcli.reading.source import Source
+
+_LINES_KEPT = 5
+
+
+class DesignColumn(NamedTuple):
+    """A term; and, for a term with categories, one combination of their levels."""
+
+    term: Term
+    levels: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.term.name(self.levels)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The columns of `sums` are the constant, then `columns` (every level, none a baseline), then the response.
+
+    `n`, `dropped` and `log_weights` (exact sums) have an entry for each group. `ungrouped` counts the rows
+    dropped for having no group, and `weightless` those whose weight or count is zero.
+    """
+
+    model: Model
+    columns: Sequence[DesignColumn]
+    sums: Sums
+    n: Ints
+    dropped: Ints
+    log_weights: BigInts
+    ranges: Mapping[str, tuple[float, float]]
+    by: tuple[str, ...] = ()
+    groups: Sequence[tuple[str, ...]] = ((),)
+    ungrouped: int = 0
+    weightless: int = 0
+    dropped_lines: Sequence[tuple[str, int]] = field(default=())
+
+    def only(self, terms: Sequence[Term]) -> "Summary":
+        """The summary that the same rows would give for fewer terms."""
+        kept = [index for index, column in enumerate(self.columns) if column.term in terms]
+        sums = self.sums.columns([0, *(index + 1 for index in kept), len(self.columns) + 1])
+        model = replace(self.model, terms=tuple(terms))
+        return replace(self, model=model, columns=[self.columns[index] for index in kept], sums=sums)
+
+    def group(self, index: int) -> "Summary":
+        """One group, as if its rows were all that there were."""
+        part = slice(index, index + 1)
+        sums, n, dropped, logs = (
+            self.sums.groups(part),
+            self.n[part],
+            self.dropped[part],
+            self.log_weights[part],
+        )
+        return Summary(self.model, self.columns, sums, n, dropped, logs, self.ranges)
+
+
+class _Tally:
+    """What is counted beside the sums of products."""
+
+    def __init__(self, design: Design, source: Source) -> None:
+        self.sums = Accumulator(len(design.model.terms) + 2)
+        self.unweighted = Accumulator(2)
+        self.ranges = dict.fromkeys(design.model.variables, (np.inf, -np.inf))
+        self.first = self.dropped = np.zeros(0, np.int64)
+        self.ungrouped = self.weightless = 0
+        self._sheets = {id(sheet): number for number, sheet in enumerate(source.sheets)}
+        self._lock = threading.Lock()
+
+    def add(self, rows: Rows) -> None:
+        if len(rows):
+            self.sums.add(rows.blocks, rows.mass, rows.groups)
+            if rows.weights is not None:
+                logs = Block(Exact.from_binary(np.log(rows.weights)))
+                self.unweighted.add([rows.blocks[0], logs], rows.exact_counts, rows.groups)
+        extents = {name: rows.numbers[name].extent for name in self.ranges}
+        chunk, groups = rows.chunk, rows.chunk_groups
+        with self._lock:
+            for name, (low, high) in extents.items():
+                self.ranges[name] = min(self.ranges[name][0], low), max(self.ranges[name][1], high)
+            self.weightless += len(chunk) - len(rows.missing) - len(rows)
+            # One more entry than there are groups, where code -1 lands.
+            if (short := len(rows.design.groups) + 1 - len(self.first)) > 0:
+                self.first = np.concatenate(
+                    [self.first[:-1], np.full(short + bool(len(self.first)), 1 << 62)]
+                )
+                self.dropped = np.pad(self.dropped[:-1], (0, len(self.first) - len(self.dropped[:-1])))
+            if groups is None:
+                self.dropped[0] += len(rows.missing)
+                return
+            np.minimum.at(self.first, groups, chunk.all_lines + (self._sheets[id(chunk.sheet)] << 44))
+            np.add.at(self.dropped, groups[rows.missing], 1)
+            self.ungrouped += int(np.count_nonzero(groups[rows.missing] < 0))
+
+
+class Collector(Protocol):
+    """Gathers something more from the same pass."""
+
+    def pick(self, rows: Rows) -> Any:
+        """Called on each chunk's rows, in parallel."""
+
+    def keep(self, picked: Any, /) -> None:
+        """Called on whatever was picked, in order."""
+
+
+def summarise(
+    source: Source, choice: Choice, again: bool = False, collector: Collector | None = None
+) -> tuple[Summary, Design]:
+    """`again` promises a second pass over the source."""
+    design = Design(choice.model, source.options, choice.by)
+    tally = _Tally(design, source)
+
+    def work(chunk: Chunk) -> tuple[list[tuple[str, int]], Any]:
+        rows = design.rows(chunk)
+        tally.add(rows)
+        lines = chunk.line_numbers(rows.missing[:_LINES_KEPT]).tolist()
+        return [(chunk.sheet.name, line) for line in lines], collector.pick(rows) if collector and len(
+            rows
+        ) else None
+
+    dropped_lines: list[tuple[str, int]] = []
+    for lines, picked in source.scan(design.request(), work, again):
+        dropped_lines += lines[: _LINES_KEPT - len(dropped_lines)]
+        if collector and picked is not None:
+            collector.keep(picked)
+    return replace(_finish(design, tally), dropped_lines=dropped_lines), design
+
+
+def _finish(design: Design, tally: _Tally) -> Summary:
+    model, count = design.model, len(design.groups)
+    levels = [design.classes[term].keys if term.categories else [()] for term in model.terms]
+    sums = tally.sums.finish([1, *map(len, levels), 1], count)
+    columns: list[DesignColumn] = []
+    for term, keys in zip(model.terms, levels):
+        columns += [DesignColumn(term, key) for key in keys or [()]]
+    plain = sums if model.weights is None else tally.unweighted.finish(groups=count)
+    n = plain.matrix[:, 0, 0] * plain.weight.numerator // plain.weight.denominator
+    logs = np.zeros(len(n), object)
+    if model.weights is not None:
+        logs = plain.matrix[:, 0, 1] * Fraction(plain.units[1] * plain.weight)
+    first, dropped = (np.pad(values, (0, count + 1))[:count] for values in (tally.first, tally.dropped))
+    order = np.argsort(first, kind="stable")
+    groups = [design.groups[index] for index in order.tolist()]
+    return Summary(
+        model, columns, sums.groups(order), n[order].astype(np.int64), dropped[order], logs[order], tally.ranges,
+        design.by, groups, tally.ungrouped, tally.weightless,
+    )  # fmt: skip
