@@ -1,0 +1,1 @@
+"""A module per output format. Renderers know blocks, never commands."""

@@ -1,0 +1,135 @@
+"""A report as one self-contained page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+
+from regcli.render.cells import cell_text, equation_pieces, is_number
+from regcli.render.rows import shown
+from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Shaded, Table, Working
+from regcli.report.report import Report
+from regcli.words.phrase import Phrase, Style
+
+_HEAD = """<!doctype html>
+<html lang="{language}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<title>{title}</title>
+<style>{sheet}</style>
+</head>
+<body>
+<h1>{title}</h1>
+"""
+_SHEET = """
+body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1c2430; background: #fff;
+  font: 15px/1.55 system-ui, "Hiragino Sans", "Yu Gothic UI", "Noto Sans CJK JP", sans-serif; }
+h1 { font-size: 1rem; color: #5b6675; font-weight: 600; }
+h2 { font-size: 1rem; margin: 0 0 .4rem; }
+section { margin: 1.6rem 0; overflow-x: auto; }
+p { margin: .4rem 0; }
+.equation { font-size: 1.3rem; font-weight: 600; margin-top: 1rem; }
+.equation span, .facts span { display: inline-block; }
+.facts span { margin-right: 1.6rem; }
+.legend { color: #5b6675; font-size: .87rem; }
+.note { border-left: 3px solid #d9a21b; padding-left: .7rem; }
+ul { list-style: none; margin: 0; padding-left: 1rem; }
+pre { background: #f3f5f8; padding: .5rem .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-bottom: 1px solid #1c2430; }
+th, td { padding: .18rem .65rem; text-align: left; }
+th { border-top: 1px solid #1c2430; border-bottom: 1px solid #9aa4b2; font-weight: 600; }
+.number { text-align: right; white-space: nowrap; }
+.total td { border-top: 1px solid #9aa4b2; }
+.grid th, .grid td { padding: .18rem .5rem; text-align: right; }
+.empty { color: #b4bcc8; }
+svg { max-width: 100%; height: auto; }
+@page { margin: 16mm; }
+@media print {
+  body { max-width: none; margin: 0; font-size: 10pt; }
+  section { overflow: visible; break-inside: avoid; }
+  section.long { break-inside: auto; }
+  tr { break-inside: avoid; }
+  td { print-color-adjust: exact; -webkit-print-color-adjust: exact; }
+}
+"""
+_LONG_TABLE = 30
+
+
+def render(report: Report, style: Style) -> Iterator[str]:
+    blocks = list(report.blocks())
+    yield _HEAD.format(language=style.language, title=escape(style.show(report.title)), sheet=_SHEET)
+    for number, block in enumerate(blocks):
+        yield from _block(block, style, number)
+    if stream := report.rows:
+        numeric = [False] * len(stream.names) + [True] * len(stream.new_names)
+        yield f'<section class="long"><table>\n<thead>{_row("th", [*stream.names, *stream.new_names], numeric, style)}</thead>\n'
+        yield from stream.batches(
+            lambda batch: "".join(_row("td", cells, numeric, style) for cells in shown(stream, batch))
+        )
+        yield "</table></section>\n"
+    for notice in report.notices():
+        yield f'<p class="note">{escape(style.show(notice))}</p>\n'
+    yield "</body>\n</html>\n"
+
+
+def _block(block: Block, style: Style, number: int) -> Iterator[str]:
+    def show(value: object) -> str:
+        return escape(style.show(value))
+
+    match block:
+        case Paragraph():
+            yield (
+                f"<p><strong>{show(block.text)}</strong></p>\n"
+                if block.strong
+                else f"<p>{show(block.text)}</p>\n"
+            )
+        case Command():
+            yield f"<p>{show(Phrase('try_next'))}</p>\n<pre>{show(block.text)}</pre>\n"
+        case Equation():
+            pieces = " ".join(f"<span>{escape(piece)}</span>" for piece in equation_pieces(block, style))
+            yield f'<p class="equation">{pieces}</p>\n'
+        case Facts():
+            items = [show(block.title)] if block.title else []
+            items += [f"{show(label)} = <strong>{show(value)}</strong>" for label, value in block.items]
+            yield '<p class="facts">' + " ".join(f"<span>{item}</span>" for item in items) + "</p>\n"
+        case Working():
+            lines = "".join(f"<li>{show(line)}</li>\n" for line in block.lines)
+            yield f"<section><h2>{show(block.title)}</h2>\n<ul>\n{lines}</ul></section>\n"
+        case Table():
+            yield from _table(block, style)
+        case Chart():
+            from regcli.render.picture import inline_svg
+
+            yield f"<section><h2>{show(block.title)}</h2>\n{inline_svg(block, style, number)}</section>\n"
+
+
+def _table(table: Table, style: Style) -> Iterator[str]:
+    numeric = [any(map(is_number, cells)) for cells in table.columns]
+    rows = list(zip(*table.columns))
+    yield f"""<section{' class="long"' * (len(rows) > _LONG_TABLE)}><h2>{escape(style.show(table.title))}</h2>\n"""
+    yield f"""<table{' class="grid"' * table.grid}>\n<thead>{_row("th", table.headers, numeric, style)}</thead>\n"""
+    for number, cells in enumerate(rows, 1):
+        yield _row("td", cells, numeric, style, total=table.total and number == len(rows))
+    yield "</table>\n"
+    yield (
+        f'<p class="legend">{escape(style.show(table.legend))}</p></section>\n'
+        if table.legend
+        else "</section>\n"
+    )
+
+
+def _row(
+    tag: str, cells: Iterable[object], numeric: Sequence[bool], style: Style, total: bool = False
+) -> str:
+    parts = []
+    for cell, number in zip(cells, numeric):
+        text, look = escape(cell_text(cell, style)), ' class="number"' * number
+        if isinstance(cell, Shaded):
+            colour = "200, 80, 60" if text.startswith("-") else "40, 120, 200"
+            look = (
+                ' class="empty"'
+                if cell.value == 0
+                else f' style="background: rgba({colour}, {0.08 + 0.5 * cell.depth:.2f})"'
+            )
+        parts.append(f"<{tag}{look}>{text}</{tag}>")
+    return f"""<tr{' class="total"' * total}>{"".join(parts)}</tr>\n"""

@@ -1,0 +1,67 @@
+"""A report on a terminal."""
+
+from collections.abc import Iterator
+
+from regcli.render.cells import equation_pieces
+from regcli.render.screen import Line, Screen
+from regcli.render.text_table import table_lines
+from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Table, Working
+from regcli.report.report import Report
+from regcli.words.phrase import Phrase, Style
+
+
+def render(report: Report, style: Style, screen: Screen) -> Iterator[str]:
+    previous: Block | None = None
+    for block in list(report.blocks()):
+        if previous and not _runs_on(previous, block):
+            yield "\n"
+        yield from map(screen.paint, _lines(block, style, screen))
+        previous = block
+    if notices := report.notices():
+        yield "\n"
+    for notice in notices:
+        for text in screen.wrap(style.show(Phrase("note.prefix", text=notice)), hang="  "):
+            yield screen.paint([(text, "yellow")])
+
+
+def _runs_on(previous: Block, block: Block) -> bool:
+    """Whether two blocks belong together, with no empty line between them."""
+    if isinstance(block, Paragraph):
+        return not block.strong and isinstance(previous, Equation | Paragraph)
+    return isinstance(block, Facts) and (isinstance(previous, Facts) or bool(block.title))
+
+
+def _lines(block: Block, style: Style, screen: Screen) -> Iterator[Line]:
+    def wrapped(value: object, look: str = "", indent: str = "", hang: str = "") -> Iterator[Line]:
+        return ([(text, look)] for text in screen.wrap(style.show(value), indent, hang))
+
+    match block:
+        case Paragraph():
+            yield from wrapped(block.text, "bold" if block.strong else "")
+        case Command():
+            # A command is never broken, so that it can be copied.
+            yield [
+                (screen.adapt(style.show(Phrase("try_next"))) + " ", ""),
+                (screen.adapt(style.show(block.text)), "cyan"),
+            ]
+        case Equation():
+            pieces = (" " + piece for piece in equation_pieces(block, style))
+            yield from ([(text, "bold")] for text in screen.flow(pieces, hang="    "))
+        case Facts():
+            pieces = (f"   {style.show(label)} = {style.show(value)}" for label, value in block.items)
+            title = [style.show(block.title)] if block.title else []
+            yield from ([(text, "")] for text in screen.flow([*title, *pieces], hang="  " * len(title)))
+        case Working():
+            yield from wrapped(block.title, "bold")
+            for line in block.lines:
+                yield from wrapped(line, indent="  ", hang="    ")
+        case Table():
+            yield from wrapped(block.title, "bold")
+            yield from table_lines(block, style, screen)
+            if block.legend:
+                yield from wrapped(block.legend, "dim")
+        case Chart():
+            from regcli.render.text_chart import chart_lines
+
+            yield from wrapped(block.title, "bold")
+            yield from chart_lines(block, style, screen)

@@ -1,0 +1,59 @@
+"""A report: the same result as data, as records and as blocks. A format computes only the view it shows."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from regcli.arrays import Arrow, Ints
+from regcli.report.blocks import Block
+from regcli.words.phrase import Phrase
+
+
+@dataclass(frozen=True)
+class RowBatch:
+    """Input rows as text, whatever stood beyond their last column, and an array for each new column.
+
+    A new column holds doubles (NaN for none) or flags (int8: 1, 0, or -1 for none).
+    """
+
+    lines: Ints
+    records: Arrow
+    beyond: Arrow
+    columns: Sequence[Any]
+
+
+@dataclass(frozen=True)
+class RowStream:
+    """The input's rows with new columns. `key` names the list in JSON.
+
+    `batches(format)` applies `format` to each batch on the threads that made it, and yields the results in order.
+    """
+
+    key: str
+    header: str | None
+    names: Sequence[str]
+    new_names: Sequence[str]
+    delimiter: str
+    decimal: str
+    batches: Callable[[Callable[[RowBatch], Any]], Iterator[Any]]
+
+
+@dataclass(frozen=True)
+class Report:
+    """`data` is the JSON document, in which an iterator is a list. `records` is the CSV: a header, then rows.
+
+    `saved` is the text that --save writes.
+    """
+
+    title: Phrase
+    notices: Callable[[], Sequence[Phrase]]
+    data: Callable[[], Mapping[str, Any]] = dict
+    records: Callable[[], Iterable[Sequence[object]]] = list
+    blocks: Callable[[], Iterable[Block]] = list
+    rows: RowStream | None = None
+    saved: Callable[[], str] = str
+
+
+def records_of(items: Sequence[Mapping[str, object]]) -> list[Sequence[object]]:
+    """Records from a list of objects that all have the same keys."""
+    return [list(items[0]), *(list(item.values()) for item in items)] if items else []
