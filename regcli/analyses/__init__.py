@@ -1,0 +1,1 @@
+"""A module per command: a source and options in, a report out."""

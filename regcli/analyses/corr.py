@@ -1,0 +1,156 @@
+"""regcli corr: the correlation matrix, with a test and an interval for each pair."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from regcli import limits
+from regcli.analyses.fit_blocks import percent, significance
+from regcli.analyses.fit_data import SIGNIFICANCE
+from regcli.analyses.job import Job
+from regcli.analyses.notices import left_out_phrase
+from regcli.arrays import Floats
+from regcli.core.correlation import Pair, PairSums, mid_ranks, p_values
+from regcli.core.numbers import Numbers
+from regcli.errors import DataError
+from regcli.model.choice import counts_column, find_columns, left_out, numeric_columns, without_counter
+from regcli.model.design import checked_counts
+from regcli.reading.chunk import Chunk, Request
+from regcli.reading.source import Source
+from regcli.reading.threads import in_order
+from regcli.report.blocks import Block, Marked, Paragraph, Shaded, Table
+from regcli.report.report import Report, records_of
+from regcli.words.phrase import Joined, Phrase, Probability, Rough
+
+_ROWS_PER_CHUNK = 1 << 16
+_LONGEST_HEADER = 8
+
+Columns = tuple[list[Numbers], Numbers | None]
+Pairs = Mapping[tuple[int, int], Pair]
+
+
+def analyse(job: Job, columns: Sequence[str] = (), method: str = "pearson") -> Report:
+    source = job.open()
+    counts = counts_column(source, job.model.counts)
+    taken = [counts] if counts else []
+    chosen = find_columns(source, columns) or without_counter(numeric_columns(source, taken, 2), 2)
+    names = [column.name for column in chosen]
+    if len(names) < 2:
+        raise DataError("two_columns", file=source.name)
+    if len(names) > limits.CORRELATED_COLUMNS:
+        raise DataError("corr_columns", limit=limits.CORRELATED_COLUMNS)
+    found = (_spearman if method == "spearman" else _pearson)(source, names, counts)
+    items = [
+        {"a": names[a], "b": names[b], "n": pair.n, "r": pair.r, "p_value": p}
+        | dict(zip(("conf_low", "conf_high"), pair.interval(job.model.level)))
+        for ((a, b), pair), p in zip(found.items(), p_values(list(found.values())))
+    ]
+    notices = source.notices()
+    if len({pair.n for pair in found.values()}) > 1:
+        notices.append(Phrase("notice.pairwise"))
+    if any(pair.squared is None or pair.n < 4 for pair in found.values()):
+        notices.append(Phrase("notice.no_correlation"))
+
+    def blocks() -> Iterator[Block]:
+        yield _matrix(names, found, method)
+        yield _pair_table(items, job.model.level)
+        if not columns and (passed := left_out(source, [*names, *taken])):
+            yield Paragraph(left_out_phrase(passed))
+
+    document = {"method": method, "level": job.model.level, "pairs": items}
+    return Report(
+        Phrase(f"corr.{method}"), lambda: notices, lambda: document, lambda: records_of(items), blocks
+    )
+
+
+def _columns(chunk: Chunk, names: Sequence[str], counts: str | None) -> Columns:
+    columns = [chunk.numbers[name] for name in names]
+    if counts is None:
+        return columns, None
+    rows = np.flatnonzero(~np.isnan(chunk.numbers[counts].values))
+    frequencies = chunk.numbers[counts].take(rows)
+    checked_counts(frequencies.values, counts, lambda row, name: chunk.place(int(rows[row]), name))
+    return [column.take(rows) for column in columns], frequencies
+
+
+def _request(names: Sequence[str], counts: str | None) -> Request:
+    return Request((*names, counts) if counts else tuple(names))
+
+
+def _pearson(source: Source, names: Sequence[str], counts: str | None) -> Pairs:
+    sums = PairSums(len(names))
+    for _ in source.scan(_request(names, counts), lambda chunk: sums.add(*_columns(chunk, names, counts))):
+        pass
+    return sums.pairs()
+
+
+def _spearman(source: Source, names: Sequence[str], counts: str | None) -> Pairs:
+    """Ranks need every value, so this alone holds its columns in memory."""
+    parts: list[list[Floats]] = [[] for _ in range(len(names) + bool(counts))]
+    for numbers, frequencies in source.scan(
+        _request(names, counts), lambda chunk: _columns(chunk, names, counts)
+    ):
+        for kept, column in zip(parts, [*numbers, *([frequencies] if frequencies else [])]):
+            kept.append(column.values.copy())
+    columns = [np.concatenate(parts.pop(0) or [[]]) for _ in range(len(parts))]
+    weights = columns.pop() if counts else None
+
+    def ranked(column: Floats) -> Floats:
+        return mid_ranks(column, np.argsort(column)[: np.count_nonzero(~np.isnan(column))], weights)
+
+    columns = list(in_order(ranked, (columns.pop(0) for _ in names)))
+    found = dict(_rank_correlations(columns, weights))
+    # Where two columns lack different rows, the rows that they share are ranked again.
+    gaps = [np.isnan(column) for column in columns]
+    for a, b in combinations(range(len(names)), 2):
+        if (gaps[a] != gaps[b]).any():
+            shared = [ranked(np.where(gaps[a] | gaps[b], np.nan, columns[index])) for index in (a, b)]
+            found[a, b] = _rank_correlations(shared, weights)[0, 1]
+    return found
+
+
+def _rank_correlations(ranks: Sequence[Floats], weights: "Floats | None") -> Pairs:
+    sums = PairSums(len(ranks))
+    for start in range(0, len(ranks[0]), _ROWS_PER_CHUNK):
+        rows = slice(start, start + _ROWS_PER_CHUNK)
+        sums.add(
+            [Numbers(column[rows]) for column in ranks], None if weights is None else Numbers(weights[rows])
+        )
+    return sums.pairs()
+
+
+def _matrix(names: Sequence[str], pairs: Pairs, method: str) -> Table:
+    numbered = max(map(len, names)) > _LONGEST_HEADER
+    headers = [f"({place})" if numbered else name for place, name in enumerate(names, 1)]
+    rows = []
+    for a, name in enumerate(names):
+        values = [pairs[min(a, b), max(a, b)].r if a != b else 1.0 for b in range(len(names))]
+        cells = [None if math.isnan(r) else Shaded(f"{r:+.3f}", abs(r)) for r in values]
+        rows.append([Joined((headers[a], name), " ") if numbered else name, *cells[:a], "1", *cells[a + 1 :]])
+    return Table.from_rows(Phrase(f"corr.{method}"), ["", *headers], rows, Phrase("corr.legend"), grid=True)
+
+
+def _pair_table(items: Sequence[Mapping[str, Any]], level: float) -> Table:
+    headers = [
+        Phrase("corr.pair"),
+        "",
+        "n",
+        "r",
+        "p",
+        Phrase("low", level=percent(level)),
+        Phrase("high", level=percent(level)),
+    ]
+    rows = [
+        [
+            *(item[key] for key in ("a", "b", "n")),
+            Marked(item["r"], SIGNIFICANCE.get(significance(item["p_value"]) or 0, "")),
+            Probability(item["p_value"]),
+            Rough(item["conf_low"]),
+            Rough(item["conf_high"]),
+        ]
+        for item in items
+    ]
+    return Table.from_rows(Phrase("corr.tests"), headers, rows, Phrase("marks.legend"), labels=2)

@@ -1,0 +1,139 @@
+"""The second pass of diagnose: everything that needs the residuals, gathered in flat memory."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.analyses.scatter import Points, Scatter
+from regcli.arrays import Floats, Ints
+from regcli.core.distributions import t_critical
+from regcli.core.influence import freedom
+from regcli.core.residual_tests import Replicates, ResidualSums, row_keys
+from regcli.model.design import Design, Rows
+from regcli.model.fitted import Fitted, Projector, RowFit
+from regcli.reading.chunk import Chunk
+from regcli.reading.source import Source
+
+ROWS_LISTED = 5
+# The chance that sound data raises any one alarm.
+ALARM_LEVEL = 0.01
+
+
+class NotableRow(NamedTuple):
+    line: int
+    leverage: float
+    student_residual: float
+    cooks_d: float
+    file: str
+
+
+def _by_influence(row: NotableRow) -> float:
+    """A row of leverage 1 has no Cook's distance, and more influence than any."""
+    return -math.inf if math.isnan(row.cooks_d) else -row.cooks_d
+
+
+@dataclass
+class _Part:
+    sums: ResidualSums
+    press: float
+    influential: list[NotableRow]
+    outliers: list[NotableRow]
+    outlier_count: int
+    replicates: tuple[Ints, Floats, Floats] | None
+    points: Points | None
+
+
+class ResidualPass:
+    """Column 0 of `scatter` is the fitted value, 1 the weighted residual, 2 the standardised residual."""
+
+    def __init__(self, source: Source, design: Design, fitted: Fitted, charts: bool) -> None:
+        self._design, self._fitted, self._charts = design, fitted, charts
+        self._projector = Projector(fitted, design, coordinates=True)
+        fit = fitted.fit
+        self._sd = float(fit.residual_sd[0])
+        self._centre = float(fitted.sums.mean(-1)) if fit.intercept else 0.0
+        self._spread = math.sqrt(fit.total.ss[0] / float(fitted.sums.value(0, 0)))
+        self._outlying = float(t_critical(1 - max(ALARM_LEVEL / fit.n[0], 1e-15), fit.df_residual - 1)[0])
+        self.sums, self.replicates, self.scatter = ResidualSums(len(fitted.names)), Replicates(), Scatter()
+        self.press, self.outlier_count = 0.0, 0
+        self.influential: list[NotableRow] = []
+        self.outliers: list[NotableRow] = []
+        for part in filter(None, source.scan(design.request(), self._work)):
+            self._take(part)
+
+    def _take(self, part: _Part) -> None:
+        self.sums.extend(part.sums)
+        self.press += part.press
+        self.outlier_count += part.outlier_count
+        self.influential = sorted(self.influential + part.influential, key=_by_influence)[:ROWS_LISTED]
+        self.outliers = sorted(self.outliers + part.outliers, key=lambda row: -abs(row.student_residual))[
+            :ROWS_LISTED
+        ]
+        if part.replicates:
+            self.replicates.add(*part.replicates)
+        if part.points:
+            self.scatter.add(part.points)
+
+    def _work(self, chunk: Chunk) -> _Part | None:
+        rows = self._design.rows(chunk)
+        if not len(rows):
+            return None
+        roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
+        counts = np.ones(len(rows)) if rows.counts is None else rows.counts
+        sums = ResidualSums(len(self._fitted.names))
+
+        def look(part: slice, outputs: Floats) -> None:
+            weighting = [
+                None if given is None else values[part]
+                for given, values in ((rows.weights, roots), (rows.counts, counts))
+            ]
+            sums.add(
+                outputs[1] * roots[part] / self._sd,
+                (outputs[0] - self._centre) / self._spread,
+                outputs[2:],
+                *weighting,
+            )
+
+        found = self._projector.apply(rows, look)
+        return self._part(rows, found, sums, roots, counts)
+
+    def _part(self, rows: Rows, found: RowFit, sums: ResidualSums, roots: Floats, counts: Floats) -> _Part:
+        leverage, standard, student, cooks = self._projector.influence(rows, found)
+        residuals = found.residual * roots
+
+        def top(sizes: Floats, count: int) -> list[NotableRow]:
+            index = (
+                np.sort(np.argpartition(sizes, -count)[-count:])
+                if 0 < count < len(sizes)
+                else np.arange(len(sizes))[:count]
+            )
+            columns = (
+                column.tolist()
+                for column in (rows.lines(index), leverage[index], student[index], cooks[index])
+            )
+            return [NotableRow(*values, file=rows.chunk.sheet.name) for values in zip(*columns)]  # type: ignore[misc]
+
+        misses = np.nan_to_num(np.abs(student))
+        outliers = int(np.count_nonzero(misses > self._outlying))
+        replicates = None
+        if not self.replicates.overflowed:
+            columns = [
+                *(rows.numbers[name].values for name in self._fitted.model.variables),
+                *rows.levels.values(),
+            ]
+            replicates = (
+                row_keys(columns, len(rows)),
+                counts * roots**2,
+                counts * roots * residuals / self._sd,
+            )
+        return _Part(
+            sums,
+            float(counts @ np.square(residuals / freedom(leverage))),
+            top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),
+            top(misses, min(outliers, ROWS_LISTED)),
+            outliers,
+            replicates,
+            Points([found.fitted, residuals, np.nan_to_num(standard)], rows.counts) if self._charts else None,
+        )

@@ -1,0 +1,58 @@
+"""The input's own rows, with computed columns after them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from regcli import arrow
+from regcli.arrays import Arrow
+from regcli.reading.chunk import Chunk, Request, Sheet
+from regcli.reading.columns import matching
+from regcli.reading.dialect import Dialect
+from regcli.reading.source import Source
+from regcli.report.report import RowBatch, RowStream
+
+
+def row_stream(
+    source: Source,
+    request: Request,
+    key: str,
+    new_names: Sequence[str],
+    compute: Callable[[Chunk], Sequence[Any]],
+) -> RowStream:
+    """Rows of later files are put in the first file's column order, with any columns of their own at the end."""
+    first = source.sheets[0]
+    dialect, columns = Dialect(first.delimiter), list(first.columns)
+    places = {id(first): list(range(len(columns)))}
+    for sheet in source.sheets[1:]:
+        places[id(sheet)] = []
+        for column in sheet.columns:
+            same = [c for c in columns if c.name == column.name] or matching(columns, column.name)
+            if len(same) != 1 or columns.index(same[0]) in places[id(sheet)]:
+                columns.append(column)
+                same = [column]
+            places[id(sheet)].append(columns.index(same[0]))
+    names = [column.name for column in columns]
+
+    def aligned(sheet: Sheet, records: Arrow) -> Arrow:
+        if sheet.delimiter == first.delimiter and places[id(sheet)] == list(range(len(names))):
+            return records
+        rows = (
+            dict(zip(places[id(sheet)], Dialect(sheet.delimiter).row(record).cells))
+            for record in arrow.cells(records)
+        )
+        return arrow.text([dialect.join([row.get(place, "") for place in range(len(names))]) for row in rows])
+
+    def batches(formatted: Callable[[RowBatch], Any]) -> Iterator[Any]:
+        def work(chunk: Chunk) -> Any:
+            assert chunk.text is not None
+            records = aligned(chunk.sheet, chunk.text.records)
+            return formatted(RowBatch(chunk.all_lines, records, chunk.text.beyond, compute(chunk)))
+
+        return source.scan(replace(request, text=True), work)
+
+    header = first.header_text()
+    if header is not None and (extra := names[len(first.columns) :]):
+        header += first.delimiter + dialect.join(extra)
+    comma = any(source.find(name).notation.mark == "," for name in request.numbers)
+    return RowStream(key, header, names, new_names, first.delimiter, "," if comma else ".", batches)

@@ -1,0 +1,1 @@
+"""Click declarations, dispatch, output files and exit codes."""

@@ -1,0 +1,116 @@
+"""From a command's options to its analysis and its output. Here errors become messages and exit codes."""
+
+import importlib
+import locale
+import os
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from regcli.analyses.job import Job
+from regcli.cli import output
+from regcli.cli.progress import progress_bar
+from regcli.errors import UserError
+from regcli.model.choice import ModelOptions
+from regcli.reading.options import ReadOptions
+from regcli.words.phrase import Phrase, Style
+
+INTERRUPTED = 130
+
+
+def dispatch(command: str, values: dict[str, Any]) -> int:
+    style = Style(values.pop("lang") or _locale_language(), values.pop("digits"))
+    try:
+        with warnings.catch_warnings():
+            if not os.environ.get("REGCLI_DEBUG"):
+                warnings.simplefilter("ignore")
+            _run(command, values, style)
+    except BrokenPipeError:
+        return 0
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except UserError as error:
+        output.tell(Phrase("error", text=error.phrase), style)
+        return error.status
+    except Exception as error:
+        key = {OverflowError: "error.range", MemoryError: "error.memory"}
+        cause = next((name for kind, name in key.items() if isinstance(error, kind)), "error.internal")
+        if cause == "error.internal" and os.environ.get("REGCLI_DEBUG"):
+            raise
+        output.tell(Phrase("error", text=Phrase(cause, detail=f"{type(error).__name__}: {error}")), style)
+        return 1
+    return 0
+
+
+def _locale_language() -> str:
+    names = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "ja" if name.lower().startswith("ja") else "en"
+
+
+def _run(command: str, values: dict[str, Any], style: Style) -> None:
+    destination = output.Destination(
+        command, values.pop("output"), values.pop("format"), values.pop("ascii_only", False)
+    )
+    save = values.get("save")
+    files = values.pop("files")
+    inputs = [*files, *(values[key] for key in ("new", "saved") if values.get(key))]
+    output.check_paths(
+        [path for path in (destination.path, save) if path], [*inputs, *([] if files else ["-"])]
+    )
+
+    def invite(paths: Sequence[str]) -> None:
+        if "-" in paths and sys.stdin and sys.stdin.isatty():
+            output.tell(Phrase("paste", key="Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"), style)
+
+    reading, model = (_take(kind, values) for kind in (ReadOptions, ModelOptions))
+    job = Job(files, reading, model, values.pop("two_way", False), _as_typed(reading), invite)
+    analysis = importlib.import_module(f"regcli.analyses.{command}")
+    with progress_bar(job.sources, style) as bar:
+        report = analysis.analyse(job, **_own_options(command, values, destination))
+        if save:
+            output.write_file(save, [report.saved()])
+        destination.write(report, style, bar.stop)
+
+
+def _take(kind: Any, values: dict[str, Any]) -> Any:
+    return kind(**{field.name: values.pop(field.name) for field in fields(kind) if field.name in values})
+
+
+def _own_options(
+    command: str, values: Mapping[str, Any], destination: output.Destination
+) -> Mapping[str, Any]:
+    if command == "table":
+        from regcli.analyses.table_classes import axis_rules
+
+        classes = {key: values[key] for key in ("bins", "width", "start", "rule", "closed")}
+        return {"rules": axis_rules(**classes), "steps": values["steps"]}
+    if command == "select":
+        from regcli.model.selection import Rule
+
+        f_in = next(value for value in (values["f_in"], max(values["f_out"] or 2, 2)) if value is not None)
+        return {
+            "rule": Rule(
+                values["method"],
+                values["criterion"],
+                f_in,
+                f_in if values["f_out"] is None else values["f_out"],
+            )
+        }
+    if command == "diagnose":
+        return {"charts": destination.for_people}
+    return {**values, "save": bool(values["save"])} if "save" in values else values
+
+
+def _as_typed(reading: ReadOptions) -> tuple[str, ...]:
+    words = []
+    for field in fields(reading):
+        name, value = field.name.replace("_", "-"), getattr(reading, field.name)
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+        elif value:
+            for item in value if isinstance(value, tuple) else [value]:
+                words += [f"--{name}", "tab" if item == "\t" else str(item)]
+    return tuple(words)

@@ -1,0 +1,35 @@
+"""The entry point."""
+
+import gc
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+
+def _stop(number: int, _frame: object) -> NoReturn:
+    raise SystemExit(128 + number)
+
+
+def main() -> NoReturn:
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is not signal.SIG_IGN:
+            signal.signal(getattr(signal, name), _stop)
+    # The work is already spread over threads, a chunk each.
+    for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    # Imports make many objects and no garbage.
+    gc.set_threshold(100_000)
+    status = 0
+    try:
+        from regcli.cli.commands import program
+
+        program(prog_name="regcli")
+    except SystemExit as stop:
+        status = stop.code if isinstance(stop.code, int) else 1
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            stream.flush()
+    # Nothing is left to tidy, and Python's own shutdown would wait for workers and unload large libraries.
+    os._exit(status)

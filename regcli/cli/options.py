@@ -1,0 +1,121 @@
+"""The options that commands share, each declared once."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from regcli import limits
+from regcli.cli import parameters
+from regcli.words.phrase import LANGUAGES
+
+FORMATS = ("text", "json", "csv", "tsv", "markdown", "html")
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class SectionOption(click.Option):
+    """An option that --help lists under a heading."""
+
+    def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.section = section
+
+
+def _section(title: str) -> Callable[..., Decorator]:
+    return lambda *names, **settings: click.option(*names, cls=SectionOption, section=title, **settings)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    def apply(function: Callable[..., Any]) -> Callable[..., Any]:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return apply
+
+
+_model, _reading, _output = _section("Model"), _section("Reading"), _section("Output")
+
+files = click.argument(
+    "files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False, allow_dash=True)
+)
+by = _model("-g", "--by", multiple=True, metavar="COLS", help="One fit for each value of these columns.")
+level = _model("--level", type=parameters.LEVEL, default=0.95, help="Confidence level.  [default: 0.95]")
+save = click.option(
+    "--save", metavar="FILE", type=click.Path(readable=False), help="Save the fit, for predict and merge."
+)
+steps = click.option("--steps", is_flag=True, help="Show the working, with the numbers put in.")
+ascii_only = _output("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
+columns = together(
+    _model(
+        "-y",
+        metavar="COL",
+        help="The response, by name or position.  [default: y, or the last numeric column]",
+    ),
+    _model(
+        "-x",
+        multiple=True,
+        metavar="COL[,COL]",
+        help="Predictors.  [default: x, or the other numeric columns]",
+    ),
+    _model("--formula", metavar="TEXT", help="A model, such as 'y ~ a + log(b) + a:c'."),
+)
+frequencies = together(
+    _model("--counts", metavar="COL", help="Frequencies: the same as repeating each row."),
+    _model("--two-way", is_flag=True, help="The input is a correlation table: x across, y down."),
+)
+model = together(
+    columns,
+    _model(
+        "--degree",
+        type=click.IntRange(1, limits.DEGREE),
+        default=1,
+        metavar="N",
+        help="Fit powers of x up to N.",
+    ),
+    _model("--no-intercept", "intercept", flag_value=False, default=True, help="Fit through the origin."),
+    _model("--weights", metavar="COL|EXPR", help="Precision of each row, such as '1/x^2'."),
+    frequencies,
+    level,
+)
+reading = together(
+    _reading(
+        "-d", "--delimiter", type=parameters.DELIMITER, help="Field separator: one character, tab or space."
+    ),
+    _reading("-e", "--encoding", type=parameters.ENCODING, help="Text encoding, such as cp932."),
+    _reading("--decimal", type=parameters.DECIMAL, help="The decimal mark."),
+    _reading("--skip", type=click.IntRange(0), default=0, metavar="N", help="Ignore the first N lines."),
+    _reading("--header/--no-header", default=None, help="Whether the first row holds names."),
+    _reading(
+        "--row-names/--no-row-names",
+        default=None,
+        help="Under a header one field short, whether rows start with a name.",
+    ),
+    _reading("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/03."),
+    _reading("--na", multiple=True, metavar="TEXT", help="Treat this as missing.  Repeatable."),
+    _reading(
+        "--keep",
+        multiple=True,
+        metavar="VALUE",
+        help="Treat this as data, though it looks like a code or a total.",
+    ),
+    _reading("--sheet", metavar="NAME", help="The sheet of a workbook, by name or position."),
+)
+output = together(
+    _output(
+        "--format",
+        type=click.Choice(FORMATS),
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}.  [default: text, or by the extension of -o]",
+    ),
+    _output("-o", "--output", metavar="FILE", type=click.Path(readable=False), help="Write to a file."),
+    _output("--lang", type=click.Choice(LANGUAGES), help="Language.  [default: the locale's]"),
+    _output(
+        "--digits",
+        type=click.IntRange(1, 17),
+        default=6,
+        metavar="N",
+        help="Significant digits in text.  [default: 6]",
+    ),
+)
