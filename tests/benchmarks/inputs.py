@@ -1,0 +1,100 @@
+"""Writes the benchmark's inputs: python inputs.py FOLDER NAME SEED"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+BATCH = 500_000
+STATIONS = ["東京", "大阪", "名古屋", "札幌", "福岡", "仙台", "広島", "那覇"]
+ASCII_STATIONS = ["Tokyo", "Osaka", "Nagoya", "Sapporo", "Fukuoka", "Sendai", "Hiroshima", "Naha"]
+
+
+def fixed(values, places=4):
+    whole = pa.array(np.rint(values * 10**places).astype(np.int64)).cast(pa.decimal128(19, 0))
+    return whole.view(pa.decimal128(19, places)).cast(pa.string())
+
+
+def line(rng, rows):
+    x = rng.normal(50, 12, rows)
+    return x, 14 + 0.55 * x + rng.normal(0, 6, rows)
+
+
+def narrow(rng, rows):
+    return dict(zip("xy", map(fixed, line(rng, rows))))
+
+
+def long_digits(rng, rows):
+    return {name: pa.array(values).cast(pa.string()) for name, values in zip("xy", line(rng, rows))}
+
+
+def wide(rng, rows):
+    x = rng.normal(50, 12, (20, rows))
+    y = np.linspace(-1, 1, 20) @ x + rng.normal(0, 6, rows)
+    return {f"x{j}": fixed(column) for j, column in enumerate(x, 1)} | {"y": fixed(y)}
+
+
+def labelled(names):
+    return lambda rng, rows: {"g": pa.array(names).take(rng.integers(0, len(names), rows)), **narrow(rng, rows)}
+
+
+def numbered(count):
+    return labelled([f"g{number}" for number in range(count)])
+
+
+def decimal_commas(rng, rows):
+    return {name: pc.replace_substring(cells, ".", ",") for name, cells in narrow(rng, rows).items()}
+
+
+def money(rng, rows):
+    return {name: fixed(1000 * values, 2) for name, values in zip("xy", line(rng, rows))}
+
+
+def thousands(rng, rows):
+    pattern, grouped = r"^(-?\d+)(\d{3}\.\d+)$", r'"\1,\2"'
+    return {name: pc.replace_substring_regex(cells, pattern, grouped) for name, cells in money(rng, rows).items()}
+
+
+def gaps(rng, rows):
+    blanks = pa.array(["", "NA"]).take(rng.integers(0, 2, rows))
+    return {name: pc.if_else(rng.random(rows) < 0.02, blanks, cells) for name, cells in narrow(rng, rows).items()}
+
+
+# name: (rows, columns, delimiter, encoding)
+INPUTS = {
+    "small": (24, narrow),
+    "narrow_1m": (1_000_000, narrow),
+    "narrow_5m": (5_000_000, narrow),
+    "narrow": (10_000_000, narrow),
+    "narrow_100m": (100_000_000, narrow),
+    "wide": (2_000_000, wide),
+    "long_digits": (5_000_000, long_digits),
+    "groups_10k": (5_000_000, numbered(10_000)),
+    "groups_100k": (5_000_000, numbered(100_000)),
+    "category": (1_000_000, numbered(200)),
+    "decimal_commas": (5_000_000, decimal_commas, ";"),
+    "money": (5_000_000, money),
+    "thousands": (5_000_000, thousands),
+    "labels": (5_000_000, labelled(ASCII_STATIONS)),
+    "cp932": (5_000_000, labelled(STATIONS), ",", "cp932"),
+    "gaps": (5_000_000, gaps),
+}
+
+
+def write(path, seed, rows, make, delimiter=",", encoding="utf-8"):
+    rng = np.random.default_rng(seed)
+    draft = path.with_suffix(".part")
+    with open(draft, "w", encoding=encoding, newline="") as file:
+        for start in range(0, rows, BATCH):
+            columns = make(rng, min(BATCH, rows - start))
+            if not start:
+                file.write(delimiter.join(columns) + "\n")
+            file.write("\n".join(pc.binary_join_element_wise(*columns.values(), delimiter).to_pylist()) + "\n")
+    draft.rename(path)
+
+
+if __name__ == "__main__":
+    folder, name, seed = sys.argv[1:]
+    write(Path(folder) / f"{name}.csv", int(seed), *INPUTS[name])

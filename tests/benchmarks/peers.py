@@ -1,0 +1,75 @@
+"""The same jobs in other tools. Each function gives a command line for a file, or None if the tool is absent."""
+
+import importlib.util
+import shutil
+import sys
+
+
+def python(code, *modules):
+    present = all(importlib.util.find_spec(module) for module in modules)
+    return lambda path: [sys.executable, "-c", f"import sys; f = sys.argv[1]\n{code}", path] if present else None
+
+
+def rscript(code):
+    script = f"library(data.table); d <- fread(commandArgs(TRUE)[1], stringsAsFactors=TRUE); {code}"
+    return lambda path: ["Rscript", "-e", script, path] if shutil.which("Rscript") else None
+
+
+def miller(*verb):
+    return lambda path: ["mlr", "--icsv", "--ocsv", *verb, path] if shutil.which("mlr") else None
+
+
+def duckdb(*statements):
+    code = "import duckdb\n" + "\n".join(f"r = duckdb.execute(f'''{sql}''').fetchall()" for sql in statements)
+    return python(code + "\nprint(len(r), r[:1])", "duckdb")
+
+
+R_LM = rscript("print(summary(lm(y ~ ., d)))")
+MILLER = miller("stats2", "-a", "linreg-ols,r2", "-f", "x,y")
+MILLER_GROUPS = miller("stats2", "-a", "linreg-ols,r2", "-f", "x,y", "-g", "g")
+STATSMODELS = python(
+    "import pandas as pd, statsmodels.api as sm\n"
+    "d = pd.read_csv(f); print(sm.OLS(d.pop('y'), sm.add_constant(d)).fit().summary())",
+    "pandas",
+    "statsmodels",
+)
+POLARS = python(
+    "import numpy as np, polars as pl\n"
+    "d = pl.read_csv(f); x = d.drop('y').with_columns(one=1.0).to_numpy()\n"
+    "print(np.linalg.lstsq(x, d['y'].to_numpy())[0])",
+    "polars",
+)
+HISTOGRAM = python(
+    "import numpy as np, pandas as pd\nd = pd.read_csv(f); print(np.histogram2d(d.x, d.y, 10)[0])", "pandas"
+)
+DUCKDB = duckdb("select regr_slope(y, x) from read_csv('{f}')")
+DUCKDB_GROUPS = duckdb(
+    "select g, regr_slope(y, x), regr_intercept(y, x), regr_r2(y, x) from read_csv('{f}') group by g"
+)
+DUCKDB_TABLE = duckdb(
+    "create table t as from read_csv('{f}')",
+    "with r as (select min(x) a, max(x) b, min(y) c, max(y) d from t) "
+    "select least(floor((x - a) / (b - a) * 10), 9), least(floor((y - c) / (d - c) * 10), 9), count(*) "
+    "from t, r group by all",
+)
+DUCKDB_RESIDUALS = duckdb(
+    "select regr_intercept(y, x), regr_slope(y, x) from read_csv('{f}')",
+    "copy (select *, {r[0][0]}::double + {r[0][1]}::double * x as fitted, y - fitted as residual "
+    "from read_csv('{f}')) to '{f}.out' (format csv)",
+)
+# Arrow's parser alone, on the same blocks and threads as regcli.
+PARSING = python(
+    "import os, pyarrow as pa\n"
+    "from concurrent.futures import ThreadPoolExecutor\n"
+    "from pyarrow import csv\n"
+    "file = open(f, 'rb'); names = file.readline().decode().strip().split(',')\n"
+    "read = csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 22)\n"
+    "convert = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float64()))\n"
+    "parse = lambda block: csv.read_csv(pa.py_buffer(block), read, None, convert).num_rows\n"
+    "pool, running = ThreadPoolExecutor(os.cpu_count()), []\n"
+    "while block := file.read(1 << 20) + file.readline():\n"
+    "    running.append(pool.submit(parse, block))\n"
+    "    if len(running) > 4: running.pop(0).result()\n"
+    "pool.shutdown(); os._exit(0)",
+    "pyarrow",
+)
