@@ -99,3 +99,14 @@ def quoted(column: Arrow, delimiter: str) -> Arrow:
     doubled = compute("replace_substring", column, pattern='"', replacement='""')
     wrapped = join([text(['"'])[0], doubled, text(['"'])[0]], "")
     return compute("if_else", compute("match_substring_regex", column, pattern=pattern), wrapped, column)
+
+
+def written(values: "Floats | Ints") -> Arrow:
+    """Numbers as the shortest text that reads back the same; null for one that is not finite."""
+    return wrap(values, np.isfinite(values)).cast(pa.string())
+
+
+def lines(columns: Sequence[Arrow], between: str, after: Arrow = None) -> memoryview:
+    """Each row's cells as a line of text, with `after` just before its end."""
+    last = join([columns[-1], *([] if after is None else [after]), text(["\n"])[0]], "")
+    return text_parts(join([*columns[:-1], last], between))[0].data

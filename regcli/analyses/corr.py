@@ -95,7 +95,7 @@ def _spearman(source: Source, names: Sequence[str], counts: str | None) -> Pairs
     ):
         for kept, column in zip(parts, [*numbers, *([frequencies] if frequencies else [])]):
             kept.append(column.values.copy())
-    columns = [np.concatenate(parts.pop(0) or [[]]) for _ in range(len(parts))]
+    columns = [np.concatenate(parts.pop(0) or [np.empty(0)]) for _ in range(len(parts))]
     weights = columns.pop() if counts else None
 
     def ranked(column: Floats) -> Floats:

@@ -52,8 +52,10 @@ def findings(
             cooks=Rough(lone[0].cooks_d),
         )
         results.append(Finding(text, residuals))
-    if bent := alarms & {"curvature", "lack_of_fit"}:
-        name = "curvature" if "curvature" in bent else "lack_of_fit"
+    serial = [] if model.counts else _autocorrelation(job, found.sums.durbin_watson, n, "curvature" in alarms)
+    # Neighbours that share their x and their error look like lack of fit, so that test then says nothing.
+    if "curvature" in alarms or ("lack_of_fit" in alarms and not serial):
+        name = "curvature" if "curvature" in alarms else "lack_of_fit"
         results.append(
             Finding(Phrase(f"finding.{name}", p=Probability(tests[name].p_value)), _curved(job, model))
         )
@@ -75,7 +77,7 @@ def findings(
             results.append(
                 Finding(Phrase("finding.not_normal", skew=Rough(skew), kurtosis=Rough(excess)), residuals)
             )
-    results += _autocorrelation(job, found.sums.durbin_watson, n, bool(bent)) if not model.counts else []
+    results += serial
     if tangled := list(_collinear(fitted, terms)):
         text = Phrase(
             "finding.collinear",

@@ -48,9 +48,8 @@ def fit_source(
         else None
     )
     result = FitResult(fitted, level, choice.left_out, robust, errors)
-    return fit_report(
-        result, source.notices(), steps, drawing and drawing.chart(source, design, fitted, level)
-    )
+    chart = drawing.chart(source, design, fitted, level) if drawing else None
+    return fit_report(result, source.notices(), steps, chart)
 
 
 def fit_report(

@@ -33,8 +33,7 @@ def equation(fitted: Fitted) -> Block:
 
 
 def conclusion(fitted: Fitted) -> Iterator[Paragraph]:
-    fit = fitted.fit
-    p, r = float(fit.p_value[0]), float(fit.r[0])
+    p, r = float(fitted.p_value[0]), float(fitted.r[0])
     if math.isnan(p):
         return
     level = significance(p)
@@ -99,7 +98,7 @@ def term_labels(fitted: Fitted) -> list[object]:
 
 def _variance_table(result: FitResult) -> Table:
     fit = result.fitted.fit
-    p = float(fit.p_value[0])
+    p = float(result.fitted.p_value[0])
     regression, residual, total = (
         [float(part.ss[0]), int(part.df[0]), float(part.ms[0])]
         for part in (fit.regression, fit.residual, fit.total)
@@ -112,7 +111,7 @@ def _variance_table(result: FitResult) -> Table:
     rows = [
         [Phrase("regression"), *regression, *test],
         [Phrase("residual"), *residual, *[""] * 4],
-        [Phrase("total" if fit.intercept else "total.uncentred"), *total[:2], *[""] * 5],
+        [Phrase("total" if result.fitted.model.intercept else "total.uncentred"), *total[:2], *[""] * 5],
     ]
     headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p", "F(5%)", "F(1%)"]
     return Table.from_rows(Phrase("anova"), headers, rows, Phrase("anova.legend"), total=True)
@@ -124,7 +123,7 @@ def _group_table(result: FitResult) -> Table:
     headers = [*by, "n", *term_labels(fitted), "R²", Phrase("residual_sd"), "p"]
     columns = [*zip(*fitted.summary.groups), fitted.fit.n.tolist(), *result.coefficients.estimate.T.tolist()]
     columns += [list(map(Rough, measures["r_squared"].tolist())), measures["residual_sd"].tolist()]
-    columns.append(list(map(Probability, fitted.fit.p_value.tolist())))
+    columns.append(list(map(Probability, fitted.p_value.tolist())))
     if any(reasons := group_reasons(fitted)):
         headers.append(Phrase("note"))
         columns.append([Phrase(f"reason.{reason}") if reason else "" for reason in reasons])

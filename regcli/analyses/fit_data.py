@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,11 @@ import numpy as np
 from regcli.analyses.notices import group_reasons
 from regcli.arrays import Floats
 from regcli.core.distributions import f_critical
-from regcli.core.least_squares import Coefficients
 from regcli.core.rounding import nearest
+from regcli.core.statistics import Coefficients
+from regcli.lazy import lazy
 from regcli.model.fitted import Fitted
+from regcli.report.report import RecordColumns
 
 _GROUPS_AT_ONCE = 4096
 SIGNIFICANCE = {0.01: "**", 0.05: "*"}
@@ -31,19 +32,19 @@ class FitResult:
     def has_errors(self) -> bool:
         return not np.isnan(self.coefficients.std_error).all()
 
-    @cached_property
+    @lazy
     def coefficients(self) -> Coefficients:
         found = self.fitted.fit.coefficients(self.level, self.robust_errors)
         return Coefficients(*(values * self.fitted.usable[:, None] for values in found))
 
-    @cached_property
+    @lazy
     def measures(self) -> dict[str, Floats]:
         fit = self.fitted.fit
-        found = fit.r, fit.r_squared, fit.adj_r_squared, fit.residual_sd, *self.fitted.information
+        found = self.fitted.r, fit.r_squared, fit.adj_r_squared, fit.residual_sd, *self.fitted.information
         keys = "r", "r_squared", "adj_r_squared", "residual_sd", "aic", "bic"
         return {key: values * self.fitted.usable for key, values in zip(keys, found)}
 
-    @cached_property
+    @lazy
     def critical_f(self) -> list[float]:
         """At 5% and at 1%."""
         fit = self.fitted.fit
@@ -51,7 +52,7 @@ class FitResult:
             sorted(SIGNIFICANCE, reverse=True), fit.df_regression[0], fit.df_residual[0]
         ).tolist()
 
-    @cached_property
+    @lazy
     def line_sums(self) -> dict[str, float]:
         """For one x with an intercept: the means, and the sums of squares and products about them."""
         model, sums = self.fitted.model, self.fitted.sums
@@ -60,7 +61,7 @@ class FitResult:
         found = sums.mean(1), sums.mean(2), sums.centred(1, 1), sums.centred(2, 2), sums.centred(1, 2)
         return dict(zip(("mean_x", "mean_y", "s_xx", "s_yy", "s_xy"), map(nearest, found)))
 
-    @cached_property
+    @lazy
     def standardised(self) -> list[float]:
         """For several x: each slope in standard deviations of y per standard deviation of its column."""
         fitted = self.fitted
@@ -86,7 +87,7 @@ def _documents(result: FitResult) -> Iterator[dict[str, Any]]:
         np.stack(list(result.measures.values()), 1),
         np.stack(result.coefficients, 2),
     ]
-    arrays += [fit.f, fit.p_value, *fit.regression, *fit.residual, *fit.total]
+    arrays += [fit.f, fitted.p_value, *fit.regression, *fit.residual, *fit.total]
     keys, response = ("term", *Coefficients._fields), fitted.model.response_name
     for n, dropped, measures, coefficients, f, p, *split in _per_group(result, arrays):
         tests = (f, p), (None, None), (None, None)
@@ -130,20 +131,17 @@ def fit_document(result: FitResult) -> dict[str, Any]:
     return {**document, **result.line_sums, **about}
 
 
-def fit_records(result: FitResult) -> Iterator[Sequence[object]]:
+def fit_records(result: FitResult) -> Iterator[Sequence[object] | RecordColumns]:
     """A row per term, after the group columns if there are any."""
-    fitted = result.fitted
-    by, names = fitted.summary.by, fitted.names
-    yield [*by, "term", *Coefficients._fields, *(["n", "r_squared", "residual_sd", "reason"] if by else [])]
-    arrays = [
-        np.stack(result.coefficients, 2),
-        fitted.fit.n,
-        result.measures["r_squared"],
-        result.measures["residual_sd"],
-    ]
-    for group, (coefficients, *rest), reason in zip(
-        fitted.summary.groups, _per_group(result, arrays), group_reasons(fitted)
-    ):
-        extra = [*rest, reason] if by else []
-        for name, values in zip(names, coefficients):
-            yield [*group, name, *values, *extra]
+    fitted, size = result.fitted, len(result.fitted.names)
+    by, groups, reasons = fitted.summary.by, fitted.summary.groups, group_reasons(fitted)
+    extras = {"n": fitted.fit.n, **{key: result.measures[key] for key in ("r_squared", "residual_sd")}}
+    yield [*by, "term", *Coefficients._fields, *([*extras, "reason"] if by else [])]
+    for start in range(0, len(groups), _GROUPS_AT_ONCE):
+        part = slice(start, start + _GROUPS_AT_ONCE)
+        group, term = np.divmod(np.arange(len(groups[part]) * size), size)
+        columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (fitted.names, term)]
+        columns += [(values[part].ravel(), None) for values in result.coefficients]
+        if by:
+            columns += [*((values[part], group) for values in extras.values()), (reasons[part], group)]
+        yield RecordColumns(columns)

@@ -19,7 +19,7 @@ def step_blocks(result: FitResult) -> Iterator[Block]:
     fit = fitted.fit
     s_t, s_r, s_e = (float(part.ss[0]) for part in (fit.total, fit.regression, fit.residual))
     lines = [
-        Phrase("step.s_t" if fit.intercept else "step.s_t.origin", s_t=s_t),
+        Phrase("step.s_t" if fitted.model.intercept else "step.s_t.origin", s_t=s_t),
         Phrase("step.s_r", formula=explained, s_r=s_r),
         Phrase("step.s_e", s_t=s_t, s_r=s_r, s_e=s_e),
         Phrase("step.r_squared", s_r=s_r, s_t=s_t, r_squared=float(fit.r_squared[0])),
@@ -55,7 +55,7 @@ def _line(fitted: Fitted) -> Generator[Block, None, Phrase]:
     derived = {"s_xx": s_xx, "s_yy": s_yy, "s_xy": s_xy, "mean_x": sums.mean(1), "mean_y": sums.mean(2)}
     derived |= {"var_x": s_xx / n, "var_y": s_yy / n, "cov": s_xy / n}
     known |= {name: nearest(value) for name, value in derived.items()}
-    known |= dict(zip(("a", "b"), fitted.fit.estimates[0].tolist()), r=float(fitted.fit.r[0]))
+    known |= dict(zip(("a", "b"), fitted.fit.estimates[0].tolist()), r=float(fitted.r[0]))
 
     def lines(*keys: str) -> list[object]:
         return [Phrase(f"step.{key}", **known) for key in keys]

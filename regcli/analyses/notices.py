@@ -8,7 +8,7 @@ from regcli.model.expressions import written
 from regcli.model.fitted import Fitted
 from regcli.model.summary import Summary
 from regcli.report.blocks import Paragraph
-from regcli.words.phrase import Joined, Phrase
+from regcli.words.phrase import Phrase, Sentences
 
 _NAMES_SHOWN = 8
 
@@ -43,7 +43,7 @@ def usage(summary: Summary, left_out: Mapping[str, str]) -> Paragraph:
             column=model.counts,
         )
     )
-    return Paragraph(Joined(tuple(parts), " "))
+    return Paragraph(Sentences(parts))
 
 
 def row_notices(summary: Summary) -> list[Phrase]:

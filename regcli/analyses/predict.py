@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -107,7 +106,7 @@ def _new_rows(job: Job, fitted: Fitted, source: Source, notices: list[Phrase]) -
         names += [f"original_{key}" for key in Prediction._fields]
     request = predictor.design.request()
     if not request.numbers and not request.labels:
-        request = replace(request, labels=(source.columns[0].name,))
+        request = request._replace(labels=(source.columns[0].name,))
     return Report(
         Phrase("title.predict"), all_notices, rows=row_stream(source, request, "predictions", names, compute)
     )
@@ -182,7 +181,7 @@ def _at_points(
 
     def table(name: str, values: Prediction) -> Table:
         marked = [Marked(value, "!" * flag) for value, flag in zip(values.fitted.tolist(), outside)]
-        columns = [
+        columns: list[Sequence[object]] = [
             *([point[name] for point in points] for name in names),
             marked,
             *(v.tolist() for v in values[1:]),

@@ -1,7 +1,6 @@
 """The input's own rows, with computed columns after them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from regcli import arrow
@@ -49,7 +48,7 @@ def row_stream(
             records = aligned(chunk.sheet, chunk.text.records)
             return formatted(RowBatch(chunk.all_lines, records, chunk.text.beyond, compute(chunk)))
 
-        return source.scan(replace(request, text=True), work)
+        return source.scan(request._replace(text=True), work)
 
     header = first.header_text()
     if header is not None and (extra := names[len(first.columns) :]):

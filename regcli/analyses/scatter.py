@@ -59,7 +59,7 @@ class Scatter:
         return chunk[len(self.extents)].astype(np.int64) if self._counted else 1
 
     def bins(self, column: int, count: int) -> "Bins":
-        return Bins(*self.extents[column], count)
+        return Bins(self.extents[column, 0], self.extents[column, 1], count)
 
     def series(self, names: Sequence[object] = (None,)) -> Iterator[Series]:
         """Column 1 against column 0, for each group."""

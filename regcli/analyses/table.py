@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -22,7 +22,7 @@ from regcli.model.summary import summarise
 from regcli.reading.source import Source
 from regcli.report.blocks import Block, Shaded, Table
 from regcli.report.report import Report
-from regcli.words.phrase import Joined, Phrase, Whole
+from regcli.words.phrase import Phrase, Sentences, Whole
 
 _LINE_KEYS = "intercept", "slope", "r"
 
@@ -85,7 +85,7 @@ def _own_classes(rule: AxisRule, source: Source, name: str) -> AxisRule:
     width = common_unit(point - midpoints[0] for point in midpoints)
     if midpoints[-1] - midpoints[0] != width * (len(midpoints) - 1):
         return rule
-    return replace(rule, bins=len(midpoints), width=width, start=midpoints[0] - width / 2)
+    return rule._replace(bins=len(midpoints), width=width, start=midpoints[0] - width / 2)
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class _Table:
 
     @property
     def from_rows(self) -> list[float]:
-        return [*self.fitted.fit.estimates[0].tolist(), float(self.fitted.fit.r[0])]
+        return [*self.fitted.fit.estimates[0].tolist(), float(self.fitted.r[0])]
 
     def document(self) -> dict[str, Any]:
         coded = self.coded
@@ -146,7 +146,7 @@ class _Table:
         closed = Phrase("table.right" if coded.x.classes.right else "table.left")
         headers = ["y \\ x", *_labels(coded.x.classes.midpoints), Phrase("margin")]
         title = Phrase("table.title", x=self.names[0], y=self.names[1])
-        return Table.from_rows(title, headers, rows, Joined((*axes, closed), " "), total=True, grid=True)
+        return Table.from_rows(title, headers, rows, Sentences([*axes, closed]), total=True, grid=True)
 
     def lines(self) -> Table:
         rows = [[Phrase("table.from_table"), *self.coded.line], [Phrase("table.from_rows"), *self.from_rows]]

@@ -1,8 +1,7 @@
 """From --bins, --width, --start and --rule to the classes of one axis."""
 
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from regcli import limits
 from regcli.core import classes
@@ -13,8 +12,7 @@ Value = TypeVar("Value")
 Pair = tuple[Value | None, Value | None]
 
 
-@dataclass(frozen=True)
-class AxisRule:
+class AxisRule(NamedTuple):
     bins: int | None = None
     width: Fraction | None = None
     start: Fraction | None = None
@@ -34,10 +32,10 @@ def make_classes(rule: AxisRule, name: str, extent: tuple[float, float], n: int,
     elif width:
         found = classes.by_width(low, high, width, start, rule.right)
         found = Classes(found.start, width, rule.bins or found.count, rule.right)
-    elif rule.bins and high > (start := low if start is None else start):
-        found = Classes(start, (high - start) / rule.bins, rule.bins, rule.right)
+    elif rule.bins and high > (first := low if start is None else start):
+        found = Classes(first, (high - first) / rule.bins, rule.bins, rule.right)
     else:
-        found = classes.by_sturges(low, high, n, rule.start, rule.right)
+        found = classes.by_sturges(low, high, n, start, rule.right)
     if found.count > limits.CLASSES:
         raise UsageError("classes", name=name, width=found.width, limit=limits.CLASSES)
     if found.end < high:

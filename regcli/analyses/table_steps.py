@@ -10,8 +10,8 @@ from regcli.words.phrase import Phrase, Whole
 
 def step_blocks(coded: CodedTable, names: tuple[str, str]) -> Iterator[Block]:
     x, y = coded.x, coded.y
-    yield _margin_table(x, coded.x_cross, names[0], "xuv")
-    yield _margin_table(y, coded.y_cross, names[1], "yvu")
+    yield _margin_table(x, coded.x_cross, names[0], ("x", "u", "v"))
+    yield _margin_table(y, coded.y_cross, names[1], ("y", "v", "u"))
     known: dict[str, object] = {
         "n": coded.n,
         "uv": coded.cross,
@@ -35,7 +35,7 @@ def _origin(margin: Margin) -> Whole:
     return Whole(margin.classes.midpoint(margin.origin))
 
 
-def _margin_table(margin: Margin, cross: BigInts, name: str, letters: str) -> Table:
+def _margin_table(margin: Margin, cross: BigInts, name: str, letters: tuple[str, str, str]) -> Table:
     axis, own, other = letters
     f, codes = margin.totals, margin.codes
     summed = [[*column, column.sum()] for column in (f, codes * f, codes**2 * f, cross, codes * cross)]

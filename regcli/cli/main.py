@@ -20,7 +20,7 @@ def main() -> NoReturn:
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
     # Imports make many objects and no garbage.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     status = 0
     try:
         from regcli.cli.commands import program

@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from regcli.arrays import Floats, Ints
+from regcli.lazy import lazy
 
 _MOST_QC_CLASSES = 100
 
@@ -25,7 +25,7 @@ class Classes:
     def end(self) -> Fraction:
         return self.start + self.count * self.width
 
-    @cached_property
+    @lazy
     def edges(self) -> Floats:
         return np.array([float(self.start + index * self.width) for index in range(self.count + 1)])
 

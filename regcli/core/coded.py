@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from regcli.arrays import BigInts
 from regcli.core.classes import Classes
+from regcli.lazy import lazy
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,13 @@ class Margin:
     classes: Classes
     totals: BigInts
 
-    @cached_property
+    @lazy
     def origin(self) -> int:
         """The class that holds the mean. Its midpoint is the provisional mean."""
         n = self.totals.sum()
         return (2 * (self.totals * np.arange(len(self.totals))).sum() + n) // (2 * n)
 
-    @cached_property
+    @lazy
     def codes(self) -> BigInts:
         return (np.arange(len(self.totals)) - self.origin).astype(object)
 

@@ -30,7 +30,7 @@ class Pair(NamedTuple):
         if self.squared is None or self.n < 3:
             return math.nan
         return (
-            math.sqrt(min(self.squared * (self.n - 2) / (1 - self.squared), 10**300))
+            math.sqrt(min(self.squared * (self.n - 2) / (1 - self.squared), Fraction(10**300)))
             if self.squared < 1
             else math.inf
         )
@@ -60,12 +60,12 @@ class PairSums:
             gappy = np.logical_or.reduce(gaps)
             rows, rest = np.flatnonzero(gappy), np.flatnonzero(~gappy)
             blocks = [block for column in columns for block in _with_mask(column.take(rows))]
-            self._gappy.add(blocks, counts and counts.take(rows).exact)
+            self._gappy.add(blocks, counts.take(rows).exact if counts else None)
             self._any_gaps = True
             columns, counts = [column.take(rest) for column in columns], counts and counts.take(rest)
         if rows_left := len(columns[0].values):
             blocks = [Block(Exact.constant(ONE, rows_left)), *(Block(column.exact) for column in columns)]
-            self._complete.add(blocks, counts and counts.exact)
+            self._complete.add(blocks, counts.exact if counts else None)
 
     def pairs(self) -> dict[tuple[int, int], Pair]:
         complete = self._complete.finish()

@@ -111,6 +111,7 @@ def _fraction(a: Floats, b: Floats, x: Floats, y: Floats) -> Floats:
             change = change * (c * d)
         result[active] *= change
         going = np.abs(c * d - 1) > 1e-15
-        active, a, b, x, y, lead, c, d = (values[going] for values in (active, a, b, x, y, lead, c, d))
+        active = active[going]
+        a, b, x, y, lead, c, d = (values[going] for values in (a, b, x, y, lead, c, d))
         first += 8
     return result

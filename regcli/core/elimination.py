@@ -6,6 +6,7 @@ Arrays have a leading axis of groups, so that many small fits cost no more calls
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +20,7 @@ _REPEATS_OF_SPREAD = 10**14
 _FLINT_FROM = 24
 
 
-@dataclass(frozen=True)
-class Factors:
+class Factors(NamedTuple):
     """Row k of `rows` combines columns 0…k into one that is orthogonal to those before it.
 
     `pivots` are the sums of squares of these combinations: zero for a column that repeats earlier ones.
@@ -93,7 +93,8 @@ class Products:
         factors = self.factor()
         inner = self._times(factors.rows, self.matrix)
         left = self._times(inner, factors.rows.swapaxes(1, 2))
-        left[:, *np.diag_indices(left.shape[1])] -= factors.pivots
+        diagonal = np.arange(left.shape[1])
+        left[:, diagonal, diagonal] -= factors.pivots
         settled = np.abs(left) <= 1 << self.precision - 40
         return bool(settled.all() and ((factors.pivots != 0).sum(axis=1) <= n).all())
 

@@ -47,8 +47,7 @@ class Exact:
 
     @classmethod
     def from_words(cls, words: Ints, bits: int, unit: Fraction) -> "Exact":
-        """Signed integers of at most `bits` bits, a row each, as little-endian 64-bit words."""
-        words = np.ascontiguousarray(words.T)
+        """Signed integers of at most `bits` bits, as rows of 64-bit words with the lowest first."""
         limbs = np.empty((max(1, -(-bits // LIMB_BITS)), words.shape[1]))
         for index, limb in enumerate(limbs):
             word, shift = divmod(index * LIMB_BITS, 64)
@@ -65,7 +64,7 @@ class Exact:
         bits = max(map(int.bit_length, integers), default=0)
         width = bits // 64 + 2
         packed = b"".join(value.to_bytes(8 * width, "little", signed=True) for value in integers)
-        return cls.from_words(np.frombuffer(packed, "<i8").reshape(-1, width), bits, unit)
+        return cls.from_words(np.frombuffer(packed, "<i8").reshape(-1, width).T, bits, unit)
 
     @property
     def rows(self) -> int:

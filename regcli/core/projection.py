@@ -8,15 +8,15 @@ exact, and the cancellation happens before anything is rounded.
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 
 from regcli.arrays import BigInts, Floats, Ints
 from regcli.core.exact import LIMB_BITS
 from regcli.core.least_squares import LeastSquares
-from regcli.core.rounding import ratio
+from regcli.core.rounding import exponent, ratio
 from regcli.core.sums import Block, Codes
+from regcli.lazy import lazy
 
 _SLICE_BITS = 22
 # Outputs are scaled to a typical size of 1. Coefficients are exact to 2^-22, and rounded below that.
@@ -53,7 +53,7 @@ class Projection:
         self._gains = (products.precision - _bit_length(np.hstack(squares) // np.maximum(mass, 1))) // 2
         self._gains[np.hstack(squares) == 0] = 0
         response = products.scales[-1]
-        self._response_bits = response.numerator.bit_length() - response.denominator.bit_length()
+        self._response_bits = exponent(response)
         self._response = response / Fraction(2) ** self._response_bits
         self._slices: dict[tuple[bytes, Fraction], Floats] = {}
 
@@ -61,7 +61,7 @@ class Projection:
     def outputs(self) -> int:
         return self._rows.shape[1]
 
-    @cached_property
+    @lazy
     def _output_scales(self) -> Floats:
         """What turns each scaled output into its own units: (outputs, groups)."""
         products = self._fit.products
@@ -88,10 +88,11 @@ class Projection:
         `columns` gives, for each class of each block, its column in the fit, or -1 for none.
         """
         rows = blocks[0].values.rows
-        plain, coded = [], []
+        plain, coded, depths = [], [], 0
         for block, index in zip(blocks, columns):
             for place, limb in enumerate(block.values.limbs):
                 slices = self._cut(index, block.values.unit * (1 << place * LIMB_BITS))
+                depths = max(depths, len(slices))
                 if groups or block.codes:
                     cells = (groups.rows * len(index) if groups else 0) + (
                         block.codes.rows if block.codes else 0
@@ -102,7 +103,7 @@ class Projection:
         limbs = np.array([limb for _, limb in plain]).reshape(-1, rows)
         zeros = np.zeros((self.outputs, 1))
         total = np.zeros((self.outputs, rows))
-        for depth in reversed(range(max(len(item[0]) for item in (*plain, *coded)))):
+        for depth in reversed(range(depths)):
             weights = [slices[depth] if depth < len(slices) else zeros for slices, _ in plain]
             part = np.hstack(weights) @ limbs if plain else np.zeros_like(total)
             for slices, limb, cells in coded:
@@ -127,7 +128,8 @@ class Projection:
                     )
             shifts = products.precision - _FRACTION_BITS - self._gains
             whole = (whole >> shifts[:, :, None]).swapaxes(0, 1).reshape(self.outputs, -1)
-            slices, width, place = [], _FRACTION_BITS - _SLICE_BITS, -_FRACTION_BITS
+            slices: list[Floats] = []
+            width, place = _FRACTION_BITS - _SLICE_BITS, -_FRACTION_BITS
             while not slices or whole.any():
                 rest = whole + (1 << width - 1) >> width
                 slices.append((whole - (rest << width)).astype(float) * 2.0**place)

@@ -1,7 +1,8 @@
 """Tests on residuals, from sums that are added up chunk by chunk. Residuals are in units of their SD."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -150,7 +151,7 @@ class Replicates:
         return _f_test(between, len(self._keys) - rank, df_residual, df_residual)
 
 
-def row_keys(columns: "list[Floats | Ints]", rows: int) -> Ints:
+def row_keys(columns: Sequence[Any], rows: int) -> Ints:
     """A 64-bit hash of each row."""
     keys = np.zeros(rows, np.uint64)
     for column in columns:

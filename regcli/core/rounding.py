@@ -24,13 +24,18 @@ def ratio(top: BigInts, bottom: "BigInts | int", scale: Fraction = ONE) -> Float
 
 def root(top: BigInts, bottom: "BigInts | int", scale: Fraction = ONE) -> Floats:
     """scale · √(top / bottom), also where the square is beyond the range of doubles."""
-    half = scale.numerator.bit_length() - scale.denominator.bit_length()
+    half = exponent(scale)
     roots = np.sqrt(ratio(top, bottom, (scale / Fraction(2) ** half) ** 2))
     with np.errstate(over="ignore"):
         result = np.ldexp(roots, half)
     if np.isinf(result).any() or roots[result < sys.float_info.min].any():
         raise OverflowError
     return result
+
+
+def exponent(value: Fraction) -> int:
+    """About log₂ of the value."""
+    return value.numerator.bit_length() - value.denominator.bit_length()
 
 
 def nearest(value: Fraction) -> float:

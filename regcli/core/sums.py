@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -154,12 +154,13 @@ class Accumulator:
     def _add_plain(self, plain: Sequence[int], left: Sequence[Exact], right: Sequence[Exact]) -> None:
         """All pairs of columns that have no classes, as one matrix product."""
         rows = right[0].rows
-        total = 0
+        total: Any = 0
         for start in range(0, rows, _ROWS_PER_PRODUCT):
             part = slice(start, start + _ROWS_PER_PRODUCT)
             b = np.concatenate([right[index].limbs[:, part] for index in plain])
             a = b if left is right else np.concatenate([left[index].limbs[:, part] for index in plain])
-            total += (a @ b.T).astype(np.int64)
+            # With so few limbs, BLAS would spend longer packing the matrices than multiplying them.
+            total += (np.vecdot(a[:, None], b) if len(a) * len(b) <= 49 else a @ b.T).astype(np.int64)
         with self._lock:
             places = [
                 [

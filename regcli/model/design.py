@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import mul
 
 import numpy as np
@@ -15,6 +15,7 @@ from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
 from regcli.core.sums import Block, Codes
 from regcli.errors import DataError
+from regcli.lazy import lazy
 from regcli.model import expressions
 from regcli.model.expressions import Expression, OutOfDomain, Variable
 from regcli.model.levels import Combinations, Levels, label_book
@@ -131,7 +132,7 @@ class Rows:
         every[self.kept] = values
         return every
 
-    @cached_property
+    @lazy
     def groups(self) -> Codes | None:
         if self.chunk_groups is None:
             return None
@@ -158,7 +159,7 @@ class Rows:
         with self._in_domain():
             return expressions.exact(expression, self.numbers, len(self))
 
-    @cached_property
+    @lazy
     def weights(self) -> "Floats | None":
         expression = self.design.model.weights
         if expression is None:
@@ -171,7 +172,7 @@ class Rows:
             )
         return weights
 
-    @cached_property
+    @lazy
     def counts(self) -> "Floats | None":
         name = self.design.model.counts
         return (
@@ -191,7 +192,7 @@ class Rows:
         factors = [factor for factor in (weights and self.exact(weights), self.exact_counts) if factor]
         return reduce(mul, factors) if factors else None
 
-    @cached_property
+    @lazy
     def blocks(self) -> list[Block]:
         """The constant, each term, and the response if there is one."""
         model = self.design.model

@@ -1,7 +1,6 @@
 """A summary, solved: the choice of baselines, the least-squares fit, and the fit applied to rows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -13,14 +12,17 @@ from regcli.arrays import Floats, Ints
 from regcli.core.influence import Influence, influence
 from regcli.core.least_squares import LeastSquares
 from regcli.core.projection import Projection
+from regcli.core.statistics import Statistics, information
 from regcli.core.sums import Codes
 from regcli.errors import DataError
+from regcli.lazy import lazy
 from regcli.model.design import Design, Rows
 from regcli.model.levels import sorted_levels
 from regcli.model.summary import DesignColumn, Summary
 from regcli.model.terms import INTERCEPT, Category, Term
 
 _NUMBERS_PER_SLICE = 1 << 17
+_GROUPS_PER_BATCH = 1024
 
 
 class Fitted:
@@ -43,14 +45,37 @@ class Fitted:
         places = {column: index for index, column in enumerate(summary.columns, 1)}
         self.sums = summary.sums.columns([0, *map(places.get, self.columns), len(summary.columns) + 1])
         self._drop_absent_baselines(places)
-        powers = [column.term.is_power for column in self.columns]
-        self.fit = LeastSquares(self.sums, summary.n, self.model.intercept, powers)
         self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
+
+    def _solve(self, groups: slice) -> LeastSquares:
+        powers = [column.term.is_power for column in self.columns]
+        return LeastSquares(self.sums.groups(groups), self.summary.n[groups], self.model.intercept, powers)
+
+    @lazy
+    def solution(self) -> LeastSquares:
+        return self._solve(slice(None))
+
+    @lazy
+    def fit(self) -> Statistics:
+        """Many groups are solved a batch at a time, because big integers take far more room than doubles."""
+        starts = range(0, len(self.summary.n), _GROUPS_PER_BATCH)
+        parts = (self._solve(slice(start, start + _GROUPS_PER_BATCH)) for start in starts)
+        return Statistics.joined(
+            part.statistics() for part in (parts if self.summary.by else [self.solution])
+        )
+
+    @lazy
+    def p_value(self) -> Floats:
+        return self.fit.p_value()
+
+    @property
+    def r(self) -> Floats:
+        return self.fit.r(self.model.intercept)
 
     def _coded_columns(self) -> list[DesignColumn]:
         """As in R: a category loses its first level wherever the model has the term without that category."""
         spanned = {Term(())} if self.model.intercept else set()
-        columns = []
+        columns: list[DesignColumn] = []
         for term in self.model.terms:
             choices = []
             for category in term.categories:
@@ -88,7 +113,7 @@ class Fitted:
             )
         return self
 
-    @cached_property
+    @lazy
     def usable(self) -> Floats:
         """1 for a group that has a fit, and NaN for one whose only estimate would be a mean."""
         return np.where((self.fit.df_regression > 0) | (not self.columns), 1, np.nan)
@@ -101,9 +126,10 @@ class Fitted:
             places[column.term].append(index)
         return list(places.values())
 
-    @cached_property
+    @lazy
     def information(self) -> tuple[Floats, Floats]:
-        return self.fit.information(self.summary.log_weights.astype(float))
+        fit = self.fit
+        return information(fit.ss_residual, fit.n, fit.rank, self.summary.log_weights.astype(float))
 
 
 class RowFit(NamedTuple):
@@ -118,7 +144,7 @@ class Projector:
     """Applies a fit to the rows of a design. Without `coordinates`, there is no leverage."""
 
     def __init__(self, fitted: Fitted, design: Design, coordinates: bool) -> None:
-        self.projection = Projection(fitted.fit, coordinates)
+        self.projection = Projection(fitted.solution, coordinates)
         self._design, self._model, self._fit = design, fitted.model, fitted.fit
         self._places = {column: index for index, column in enumerate(fitted.columns, fitted.model.intercept)}
         order = {group: index for index, group in enumerate(fitted.summary.groups)}

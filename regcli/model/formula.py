@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple, Protocol
 
@@ -44,8 +43,7 @@ class Names(Protocol):
         """The columns that "." stands for."""
 
 
-@dataclass(frozen=True)
-class Formula:
+class Formula(NamedTuple):
     response: Expression
     terms: tuple[Term, ...]
     intercept: bool

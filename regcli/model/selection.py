@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from regcli.core.distributions import f_tail
+from regcli.core.statistics import information
 from regcli.core.submodels import Submodel, Submodels
 from regcli.model.fitted import Fitted
 
@@ -15,8 +15,7 @@ from regcli.model.fitted import Fitted
 _FINALISTS = 2
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     method: str = "stepwise"
     criterion: str = "f"
     f_in: float = 2
@@ -46,7 +45,7 @@ class Selector:
 
     def __init__(self, fitted: Fitted) -> None:
         self._fitted = fitted
-        self.submodels = Submodels(fitted.fit, fitted.term_columns)
+        self.submodels = Submodels(fitted.solution, fitted.term_columns)
         self._n = int(fitted.summary.n[0])
         terms = fitted.model.terms
         # An interaction needs every term that it contains.
@@ -77,11 +76,9 @@ class Selector:
             if full.residual
             else math.nan
         )
-        total = float(self._fitted.fit.total.ss[0])
-        spread = math.log(total) + math.log(share) - math.log(n) if share > 0 else -math.inf
-        deviance = n * (math.log(2 * math.pi) + 1 + spread) - float(self._fitted.summary.log_weights[0])
-        size = model.rank + 1
-        return Measures(1 - share, adjusted, cp, deviance + 2 * size, deviance + math.log(n) * size)
+        fit, logs = self._fitted.fit, self._fitted.summary.log_weights.astype(float)
+        aic, bic = information(fit.ss_total * share, fit.n, np.array([model.rank]), logs)
+        return Measures(1 - share, adjusted, cp, float(aic[0]), float(bic[0]))
 
     def stepwise(self, rule: Rule) -> tuple[list[int], list[Step]]:
         chosen = list(self.submodels.terms) if rule.method == "backward" else []

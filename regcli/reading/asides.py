@@ -1,7 +1,7 @@
 """Emptying the records of a block that are not observations, while every line keeps its number."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -90,9 +90,9 @@ class Asides:
         return b"".join([*parts, records.data[position:]])
 
 
-def _holding(records: Records, marks: Iterable[bytes]) -> Iterator[int]:
+def _holding(records: Records, marks: Iterable[bytes]) -> list[int]:
     places = [match.start() for mark in marks for match in re.finditer(re.escape(mark), records.data)]
-    return iter(np.unique(np.searchsorted(records.starts, places, "right") - 1).tolist())
+    return sorted({*(np.searchsorted(records.starts, places, "right") - 1).tolist()})
 
 
 def _bare(cell: str) -> str:

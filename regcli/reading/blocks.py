@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,8 +56,7 @@ def cut(pieces: Iterable[bytes], separators: bytes, line: int, name: str) -> Ite
         yield replace(held, last=True)
 
 
-@dataclass(frozen=True)
-class _Unfinished:
+class _Unfinished(NamedTuple):
     data: bytes
 
     def error(self, name: str, line: int, separators: bytes) -> DataError:

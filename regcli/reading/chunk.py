@@ -1,8 +1,8 @@
 """What every kind of input gives to the analyses: chunks of typed columns."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from regcli.reading.columns import Column
 from regcli.words.phrase import Phrase
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """The columns to read as numbers and as labels, and whether the rows' own text is wanted too."""
 
     numbers: tuple[str, ...] = ()
@@ -21,8 +20,7 @@ class Request:
     text: bool = False
 
 
-@dataclass(frozen=True)
-class Wanted:
+class Wanted(NamedTuple):
     """A request, with its names looked up in one sheet."""
 
     numbers: Mapping[str, Column]
@@ -30,8 +28,7 @@ class Wanted:
     text: bool = False
 
 
-@dataclass(frozen=True)
-class RowText:
+class RowText(NamedTuple):
     """Rows as they were written, cut to the table's columns. `beyond` holds whatever followed those."""
 
     records: Arrow
@@ -66,7 +63,7 @@ class Sheet(Protocol):
     """One table from one input. `parse` may be called from several threads at once."""
 
     name: str
-    columns: Sequence[Column]
+    columns: list[Column]
     delimiter: str
 
     def blocks(self, wanted: Wanted, again: bool) -> Iterator[Any]:

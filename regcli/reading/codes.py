@@ -44,7 +44,7 @@ class CodeWatch:
 
     def _see(self, name: str, numbers: Numbers, chunk: Chunk) -> None:
         values, (low, high) = numbers.values, numbers.extent
-        found = {}
+        found: dict[float, tuple[int, int]] = {}
         while True:
             if found or not numbers.complete:
                 low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)

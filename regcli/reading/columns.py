@@ -3,14 +3,14 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from regcli.errors import DataError, UserError
 from regcli.reading.cells import Kind
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     """How a column writes numbers.
 
     `grouping` allows the other mark between thousands. `plain` says that the first rows needed no cleaning.
@@ -32,7 +32,7 @@ class Column:
     index: int
     labels: tuple[str, ...]
     kind: Kind = Kind.NUMBER
-    notation: Notation = Notation()
+    notation: Notation = field(default_factory=Notation)
     counter: bool = False
     row_names: bool = False
 

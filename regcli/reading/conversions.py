@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from regcli import arrow
@@ -78,7 +79,7 @@ class Conversions:
             if len(converter.date_orders) == 1:
                 return
             first, *others = readings.values()
-            differs = sum(abs(first - other) > 0 for other in others)
+            differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
             if example is None and differs.any():
                 example = (
                     arrow.cells(text.slice(int(differs.argmax()), 1))[0].decode(errors="replace").strip()

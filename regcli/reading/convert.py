@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -146,7 +147,7 @@ class _Shapes:
         self.index = arrow.view(encoded.indices, np.int32)
         self.distinct = [shape.decode(errors="replace") for shape in arrow.cells(encoded.dictionary)]
 
-    def per_row(self, per_shape: "list[bool] | list[int]") -> Ints:
+    def per_row(self, per_shape: "list[bool] | list[int]") -> Any:
         return np.array(per_shape).take(self.index)
 
     def unexplained(self, found: "list[cells.Plain | None] | list[dates.Parts | None]") -> Mask:

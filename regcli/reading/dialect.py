@@ -5,11 +5,11 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from regcli import limits
+from regcli.lazy import lazy
 from regcli.reading.cells import VALUES, Kind, kind
 from regcli.reading.records import CR, LF, octets, outside, quotes
 
@@ -26,19 +26,19 @@ class Row:
     last_line: int = 0
     quoted_first: bool = False
 
-    @cached_property
+    @lazy
     def kinds(self) -> list[Kind]:
         return list(map(kind, self.cells))
 
-    @cached_property
+    @lazy
     def filled(self) -> list[int]:
         return [index for index, cell in enumerate(self.cells) if cell.strip()]
 
-    @cached_property
+    @lazy
     def has_value(self) -> bool:
         return Kind.NUMBER in self.kinds or Kind.DATE in self.kinds
 
-    @cached_property
+    @lazy
     def blank(self) -> bool:
         """Empty, or a ruled line."""
         if not self.filled:

@@ -43,7 +43,7 @@ class Footer:
         end = len(rows) - (len(list(cls(body).trailing(reversed(rows)))) if complete else 0)
         labels = [_label(row) for row in rows]
         marked = [bool(_CERTAIN.fullmatch(_key(label)) or _TOTAL.fullmatch(_key(label))) for label in labels]
-        summaries = set()
+        summaries: set[str] = set()
         for index, label in enumerate(labels):
             if not marked[index] or label in data or label in summaries:
                 continue

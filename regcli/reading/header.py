@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from regcli.errors import DataError
 from regcli.reading.cells import VALUES, Kind, tidy, value
@@ -65,8 +66,7 @@ class Body:
         )
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(NamedTuple):
     """`header` is empty for a table without one. The data starts at rows[start]."""
 
     header: list[Row]

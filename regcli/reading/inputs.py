@@ -13,7 +13,7 @@ import pyarrow as pa
 from regcli.errors import DataError
 from regcli.reading.spool import scratch_file, scratch_space
 
-PIECE_BYTES = 1 << 20
+_LINE_BYTES = 1 << 14
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"} | {
     b"BZh%d1AY" % level: "bz2" for level in range(1, 10)
 }
@@ -25,6 +25,7 @@ class Input:
     def __init__(self, path: str) -> None:
         self.path = path
         self.name = "stdin" if path == "-" else path
+        self.piece_bytes = 1 << 18
         self.position = 0
         self.size: int | None = None
         with self._errors():
@@ -45,7 +46,7 @@ class Input:
             codec = next((name for magic, name in _COMPRESSIONS.items() if first.startswith(magic)), None)
             if codec:
                 stream = pa.CompressedInputStream(io.BufferedReader(_Stream(first, stored)), codec)
-                yield from iter(lambda: stream.read(PIECE_BYTES), b"")
+                yield from iter(lambda: stream.read(self.piece_bytes), b"")
             else:
                 yield first
                 yield from stored
@@ -76,16 +77,18 @@ class Input:
             sys.stdin.fileno() if self.path == "-" else self.path, "rb", closefd=self.path != "-"
         ) as file:
             file.seek(self._start)
-            yield from iter(lambda: file.read(PIECE_BYTES), b"")
+            # A piece that ends with a line can usually be parsed without being copied.
+            yield from iter(lambda: file.read(self.piece_bytes) + file.readline(_LINE_BYTES), b"")
 
     def _from_pipe(self, again: bool) -> Iterator[bytes]:
         assert self._pipe is not None
         self._kept.seek(0)
-        yield from iter(lambda: self._kept.read(PIECE_BYTES), b"")
+        yield from iter(lambda: self._kept.read(self.piece_bytes), b"")
         while not self._pipe.closed:
-            piece = self._pipe.read(PIECE_BYTES)
+            size = self.piece_bytes
+            piece = self._pipe.read(size)
             # A short read is the end. A terminal must not be asked again, or it would want a second Ctrl-D.
-            if len(piece) < PIECE_BYTES:
+            if len(piece) < size:
                 self._pipe.close()
             if again:
                 with scratch_space():

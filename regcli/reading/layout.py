@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from regcli import limits
 from regcli.errors import DataError
@@ -36,8 +37,7 @@ class Folds:
         return [part for part in parts if part.filled]
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Rows have `width` fields; any beyond the columns are expected to be empty."""
 
     dialect: Dialect
@@ -226,7 +226,8 @@ def _columns(header: list[list[str]], width: int, row_names: bool) -> list[Colum
 
     primary = max(range(len(header)), key=merit) if len(header) > 1 else 0
     # A name merged across several columns is saved in the first of them only.
-    for upper, lower in zip(header[:1], header[1:]):
+    if len(header) > 1:
+        upper, lower = header[:2]
         repeats = len(set(lower)) < len(lower) and all(lower[1:])
         for index in range(1, width):
             if not upper[index] and lower[index] and (primary or repeats):

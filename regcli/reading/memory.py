@@ -7,7 +7,8 @@ import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Floats, Ints
-from regcli.core.numbers import Numbers, short_decimals
+from regcli.core.decimals import short_decimals
+from regcli.core.numbers import Numbers
 from regcli.reading.cells import Kind
 from regcli.reading.chunk import Chunk, RowText, Wanted
 from regcli.reading.columns import Column

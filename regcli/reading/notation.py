@@ -44,7 +44,7 @@ def describe(
             notation = Notation(plain=False, date_orders=orders)
         elif mark is None:
             doubt = DataError("decimal_mark", file=file, column=column.name, cell=reading.either[0].strip())
-            notation = replace(notation, doubt=doubt)
+            notation = notation._replace(doubt=doubt)
         counter = column.index == columns[0].index or columns[0].row_names
         counter = counter and reading.kind is Kind.NUMBER and _counts_rows(column.name, sample)
         described.append(replace(column, kind=reading.kind, notation=notation, counter=counter))

@@ -1,10 +1,9 @@
 """Where the lines, records and fields of delimited text lie."""
 
-from functools import cached_property
-
 import numpy as np
 
 from regcli.arrays import Ints, Mask
+from regcli.lazy import lazy
 
 LF, CR, QUOTE = b'\n\r"'
 
@@ -78,23 +77,23 @@ class Records:
     def __getitem__(self, index: int) -> bytes:
         return self.data[self.starts[index] : self.ends[index]]
 
-    @cached_property
+    @lazy
     def lines(self) -> Ints:
         """How many lines come before each record."""
         return (
             np.arange(len(self)) if self._closing is None else np.concatenate([[0], self._closing + 1])[:-1]
         )
 
-    @cached_property
+    @lazy
     def separators(self) -> Ints:
         found = np.flatnonzero(octets(self.data) == self._delimiter[0])
         return found[outside(found, self.quotes)] if len(self.quotes) else found
 
-    @cached_property
+    @lazy
     def first_separators(self) -> Ints:
         return np.searchsorted(self.separators, self.starts)
 
-    @cached_property
+    @lazy
     def widths(self) -> Ints:
         return np.diff(self.first_separators, append=len(self.separators)) + 1
 

@@ -10,10 +10,11 @@ from regcli.reading.chunk import Chunk, Request, Sheet, Wanted
 from regcli.reading.codes import CodeWatch
 from regcli.reading.columns import Column, find_column
 from regcli.reading.encoding import Transcoder
+from regcli.reading.head import Text
 from regcli.reading.inputs import Input
 from regcli.reading.options import ReadOptions
-from regcli.reading.text import Text, TextSheet
-from regcli.reading.threads import in_order
+from regcli.reading.text import TextSheet
+from regcli.reading.threads import in_order, worker_count
 from regcli.words.phrase import Phrase
 
 Result = TypeVar("Result")
@@ -72,6 +73,8 @@ class Source:
         """The results of `work` on each chunk, in order. `again` promises another scan."""
         kept = [number for text in self.options.keep if (number := cells.value(text)) is not None]
         watch = None if self.checked else CodeWatch(kept)
+        for entry in self.inputs:
+            entry.piece_bytes = _piece_bytes(request, len(self.columns))
         plans = [(sheet, self._wanted(sheet, request)) for sheet in self.sheets]
 
         def run(sheet: Sheet, wanted: Wanted, block: Any) -> Result:
@@ -104,6 +107,12 @@ class Source:
             {name: look_up(name) for name in names} for names in (request.numbers, request.labels)
         )
         return Wanted(numbers, labels, request.text)
+
+
+def _piece_bytes(request: Request, columns: int) -> int:
+    """Long enough that each column has thousands of rows, within what the workers may hold together."""
+    wanted = 1 << 19 if request.text else (4 + columns) << 18
+    return min(wanted, (6 << 20) // worker_count(), 3 << 20)
 
 
 def _magic(entry: Input) -> bytes:

@@ -1,6 +1,6 @@
 """A table of delimited text, parsed block by block with Arrow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -17,66 +17,10 @@ from regcli.reading.cells import MISSING_WORDS, Kind
 from regcli.reading.chunk import Chunk, RowText, Wanted
 from regcli.reading.columns import Column
 from regcli.reading.conversions import Conversions, labels, used_indexes
-from regcli.reading.dialect import Dialect, Row
-from regcli.reading.layout import Layout, find_layout, split_head
-from regcli.reading.options import ReadOptions
-from regcli.reading.records import Records, last_record_end, line_ends, octets, quotes
+from regcli.reading.dialect import Row
+from regcli.reading.head import Text
+from regcli.reading.records import Records, line_ends, octets
 from regcli.words.phrase import Phrase
-
-_HEAD_BYTES = 1 << 15
-_HEAD_LINES = 200
-_LONGEST_HEAD = 1 << 18
-
-
-class Text:
-    """UTF-8 text that can be read from the start again. `notes` says how it was got."""
-
-    def __init__(
-        self,
-        name: str,
-        pieces: Callable[[bool], Iterator[bytes]],
-        notes: Callable[[], list[Phrase]],
-        options: ReadOptions,
-    ) -> None:
-        self.name, self.pieces, self.notes, self.options = name, pieces, notes, options
-
-    def head(self, size: int) -> tuple[Dialect, list[Row], bool]:
-        """The rows in about `size` bytes (more, if rows are long), and whether they are all the rows."""
-        data, end = b"", None
-        for piece in after_lines(self.pieces(True), self.options.skip):
-            data += piece
-            if b"\0" in data[:size]:
-                raise DataError("binary", file=self.name)
-            ends = np.flatnonzero(line_ends(data)) + 1
-            count = max(
-                np.searchsorted(ends, size), min(np.searchsorted(ends, _LONGEST_HEAD), _HEAD_LINES), 4
-            )
-            if np.diff(ends, prepend=0, append=len(data)).max() >= limits.ROW_BYTES:
-                line = self.options.skip + int(np.diff(ends, prepend=0, append=len(data)).argmax()) + 1
-                raise DataError("long_row", file=self.name, line=line, limit=limits.ROW_BYTES >> 20)
-            if count < len(ends) - 1:
-                end = ends[count]
-                break
-        text = data[:end].rstrip(b"\x1a")
-        dialect, rows = split_head(text + b"\n", self.options, self.name)
-        if end is None and len(quotes(text, dialect.separators)) % 2:
-            line = (
-                self.options.skip
-                + 1
-                + np.count_nonzero(line_ends(text[: last_record_end(text, dialect.separators)]))
-            )
-            raise DataError("open_quote", file=self.name, line=int(line))
-        return dialect, rows, end is None
-
-    def layout(self) -> Layout:
-        size = _HEAD_BYTES
-        while True:
-            dialect, rows, complete = self.head(size)
-            # A long preamble, or a long quoted cell, may have left few rows of data in the sample.
-            data = sum(row.has_value and not row.cell(0).startswith("# ") for row in rows)
-            if complete or data >= 3 or size >= limits.ROW_BYTES // 8:
-                return find_layout(dialect, rows, complete, self.options, self.name)
-            size *= 4
 
 
 class TextSheet:
@@ -148,10 +92,10 @@ class TextSheet:
         data = self._asides.without_notes(data, block.lines, block.last)
         # Most blocks are regular and plain, and Arrow reads those in one call.
         with suppress(pa.ArrowInvalid, DataError):
-            return self._chunk(data, block, wanted, self._read(data, wanted, self._layout.width, direct=True))
+            return self._chunk(data, block, wanted, self._layout.width, direct=True)
         data = self._asides.without_headers(data, block.lines)
         data, width = self._regular(Records(data, self.delimiter.encode()), block)
-        return self._chunk(data, block, wanted, self._read(data, wanted, width, direct=False))
+        return self._chunk(data, block, wanted, width, direct=False)
 
     def _read(self, data: bytes, wanted: Wanted, width: int, direct: bool) -> dict[int, Arrow]:
         """With `direct`, plain columns come as doubles, and fields past the last column must be empty."""
@@ -173,7 +117,9 @@ class TextSheet:
             csv.ReadOptions(
                 use_threads=False, block_size=len(data) + 1, column_names=list(map(str, range(width)))
             ),
-            csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=False),
+            csv.ParseOptions(
+                delimiter=self.delimiter, quote_char=b'"' in data and '"', ignore_empty_lines=False
+            ),
             csv.ConvertOptions(
                 include_columns=list(map(str, types)),
                 column_types={str(index): kind for index, kind in types.items()},
@@ -204,8 +150,7 @@ class TextSheet:
                 uneven.append(int(index))
                 break
         if uneven:
-            index = min(uneven)
-            line, fields = int(block.lines[records.lines[index]]), int(records.widths[index])
+            line, fields = int(block.lines[records.lines[min(uneven)]]), int(records.widths[min(uneven)])
             problem = "long_record" if fields > width else "short_record"
             raise DataError(problem, file=self.name, line=line, fields=fields, width=width)
         widest = max(int(records.widths.max()), width)
@@ -213,7 +158,8 @@ class TextSheet:
             raise DataError("columns", file=self.name, limit=limits.COLUMNS)
         return records.padded(widest), widest
 
-    def _chunk(self, data: bytes, block: TextBlock, wanted: Wanted, arrays: dict[int, Arrow]) -> Chunk:
+    def _chunk(self, data: bytes, block: TextBlock, wanted: Wanted, fields: int, direct: bool) -> Chunk:
+        arrays = self._read(data, wanted, fields, direct)
         records, lines = None, block.lines
         count = len(next(iter(arrays.values())))
         if count != len(lines) or wanted.text:
@@ -233,21 +179,15 @@ class TextSheet:
                 chunk = Chunk(self, chunk.line_numbers(rows), numbers, texts)
         if records is None or not wanted.text:
             return chunk
-        return Chunk(self, chunk.lines, chunk.numbers, chunk.labels, self._row_text(records, rows))
+        return Chunk(self, chunk.lines, chunk.numbers, chunk.labels, self._row_text(records, rows, fields))
 
-    def _row_text(self, records: Records, rows: "Ints | None") -> RowText:
+    def _row_text(self, records: Records, rows: "Ints | None", fields: int) -> RowText:
         rows = np.arange(len(records)) if rows is None else rows
-        width = len(self.columns)
-        regular = np.count_nonzero(octets(records.data) == ord(self.delimiter)) <= len(records) * (width - 1)
-        regular = (
-            regular and len(self._layout.dialect.row(records[rows[0]]).cells) <= width if len(rows) else True
-        )
-        ends = records.ends if regular else records.field_ends(width)
-        pieces = arrow.text_from_parts(
-            records.data, np.column_stack([records.starts, ends, records.ends]).ravel()
-        )
-        beyond = None
-        if not regular and (records.ends - ends > np.maximum(records.widths - width, 0)).any():
+        extra = fields - len(self.columns)
+        ends = records.field_ends(len(self.columns)) if extra else records.ends
+        offsets = np.column_stack([records.starts, ends, records.ends]).ravel()
+        pieces, beyond = arrow.text_from_parts(records.data, offsets), None
+        if extra and (records.ends - ends > extra).any():
             beyond = arrow.compute("ascii_rtrim", arrow.take(pieces, 3 * rows + 1), characters=self.delimiter)
         return RowText(arrow.take(pieces, 3 * rows), beyond)
 

@@ -6,17 +6,26 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-import pyarrow as pa
+import numpy as np
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# One thread reads for all the workers, and cannot feed more than this.
-_MOST_WORKERS = 6
+# Each worker holds a few chunks, so more would break the bound on memory.
+_MOST_WORKERS = 4
+_LARGE_BLOCK = 8 << 20
+
+
+def worker_count() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_WORKERS)
 
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    workers = min(pa.cpu_count(), os.cpu_count() or 1, _MOST_WORKERS)
+    workers = worker_count()
+    # Freeing one large block teaches glibc to keep such memory, where it would map and fault in every
+    # chunk's arrays anew. The block is never touched, so it costs nothing anywhere.
+    np.empty(_LARGE_BLOCK, np.uint8)
     pool = ThreadPoolExecutor(workers)
     running: deque[Future[Result]] = deque()
     try:

@@ -10,8 +10,8 @@ from regcli import limits
 from regcli.errors import DataError
 from regcli.reading import cells
 from regcli.reading.dialect import Row
+from regcli.reading.head import Text
 from regcli.reading.memory import MemorySheet
-from regcli.reading.text import Text
 from regcli.words.phrase import Phrase
 
 COUNT = "count"

@@ -15,8 +15,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from regcli import limits
 from regcli.errors import DataError
 from regcli.reading.columns import fold
+from regcli.reading.head import Text
 from regcli.reading.options import ReadOptions
-from regcli.reading.text import Text
 from regcli.words.phrase import Phrase
 
 

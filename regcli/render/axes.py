@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.report.blocks import Chart
+from regcli.report.blocks import Chart, Curve, Series
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Axis:
 
 def chart_axes(chart: Chart) -> tuple[Axis, Axis]:
     """They hold every point and the fitted curves; bands may run off the edge."""
-    parts = [*chart.series, *chart.curves]
+    parts: list[Series | Curve] = [*chart.series, *chart.curves]
     return Axis.around((part.x for part in chart.series), chart.x_dates), Axis.around(
         part.y for part in parts
     )

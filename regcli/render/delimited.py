@@ -3,27 +3,40 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from typing import Any
 
-from regcli.report.report import Report
+import numpy as np
+
+from regcli import arrow
+from regcli.arrays import Arrow
+from regcli.report.report import RecordColumns, Report
 from regcli.words.phrase import printable
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
-def render(report: Report, delimiter: str) -> Iterator[str]:
+def render(report: Report, delimiter: str) -> Iterator[str | memoryview]:
     for record in report.records():
-        fields = [
-            (repr(cell) if math.isfinite(cell) else "") if type(cell) is float else _field(cell, delimiter)
-            for cell in record
-        ]
-        yield delimiter.join(fields) + "\n"
+        if isinstance(record, RecordColumns):
+            columns = [(_fields(cells, delimiter), index) for cells, index in record.columns]
+            yield arrow.lines(
+                [cells if index is None else arrow.take(cells, index) for cells, index in columns], delimiter
+            )
+        else:
+            yield delimiter.join(_field(cell, delimiter) for cell in record) + "\n"
 
 
-@lru_cache(maxsize=1024, typed=True)
+def _fields(cells: Any, delimiter: str) -> Arrow:
+    if isinstance(cells, np.ndarray):
+        return arrow.written(cells)
+    return arrow.text([_field(cell, delimiter) for cell in cells])
+
+
 def _field(cell: object, delimiter: str) -> str:
     if cell is None:
         return ""
+    if isinstance(cell, float):
+        return repr(float(cell)) if math.isfinite(cell) else ""
     if not isinstance(cell, str):
         return str(cell).lower()
     text = printable(cell)

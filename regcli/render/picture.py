@@ -50,7 +50,8 @@ def _settings(**extra: object) -> Iterator[None]:
         "axes.spines.top": False,
         "axes.spines.right": False,
     }
-    with matplotlib.rc_context(settings | {key.replace("_", "."): value for key, value in extra.items()}):
+    settings.update({key.replace("_", "."): value for key, value in extra.items()})
+    with matplotlib.rc_context(settings):
         yield
 
 
@@ -126,10 +127,8 @@ def _figure(chart: Chart, style: Style, title: str) -> Figure:
 
 
 def _points(axes: Any, series: Series, index: int, binned: bool) -> Any:
-    sizes = np.maximum(series.counts, 1)
-    sizes = (
-        3 if binned else (24 if len(sizes) < 300 else 8) * np.maximum(sizes / max(sizes.max() / 12, 1), 0.4)
-    )
+    rows = np.maximum(series.counts, 1)
+    sizes = 3 if binned else (24 if len(rows) < 300 else 8) * np.maximum(rows / max(rows.max() / 12, 1), 0.4)
     look = {
         "color": _COLOURS[index],
         "marker": _MARKERS[index],

@@ -8,7 +8,6 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from regcli import arrow
 from regcli.arrays import Arrow
@@ -25,9 +24,7 @@ def render(stream: RowStream, delimiter: str | None) -> Iterator[bytes | memoryv
             batch.records if own else arrow.text([_joined(cells, between) for cells in split(stream, batch)])
         )
         new = [_new_cells(column, between, stream.decimal) for column in batch.columns]
-        beyond = [] if batch.beyond is None else [batch.beyond]
-        lines = arrow.join([arrow.join([records, *new], between), *beyond, arrow.text(["\n"])[0]], "")
-        return arrow.text_parts(lines)[0].data
+        return arrow.lines([records, *new], between, batch.beyond)
 
     batches = stream.batches(formatted)
     # An error in the first rows comes before any output.
@@ -42,7 +39,7 @@ def _new_cells(values: Any, delimiter: str, decimal: str) -> Arrow:
     if values.dtype == np.int8:
         cells = arrow.take(arrow.text(["", "false", "true"]), values + 1)
     else:
-        cells = arrow.wrap(values, np.isfinite(values)).cast(pa.string())
+        cells = arrow.written(values)
     if decimal != ".":
         cells = arrow.compute("replace_substring", cells, pattern=".", replacement=decimal)
         cells = arrow.quoted(cells, delimiter) if decimal == delimiter else cells

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import TypeAlias
 
 from rich.cells import cell_len
+
+from regcli.lazy import lazy
 
 # Pieces of text, each with the name of a Rich style. Users' text is never parsed for markup.
 Line: TypeAlias = list[tuple[str, str]]
@@ -31,7 +33,7 @@ class Screen:
     colour: bool = False
     ascii_only: bool = False
 
-    @cached_property
+    @lazy
     def unicode(self) -> bool:
         """Whether rules, shades and symbols may be used. Users' text needs only the encoding."""
         return self.encoding.lower().startswith("utf") and not self.ascii_only
@@ -53,8 +55,22 @@ class Screen:
             start = False
         yield line
 
+    def balance(self, pieces: Sequence[str], hang: str) -> list[str]:
+        """As `flow`, but on lines of about equal length."""
+        lines = list(self.flow(pieces, hang=hang))
+        for width in range(self.width - 1, 0, -1) if 1 < len(lines) < 4 else ():
+            if len(narrower := list(replace(self, width=width).flow(pieces, hang=hang))) > len(lines):
+                break
+            lines = narrower
+        return lines
+
     def wrap(self, text: str, indent: str = "", hang: str = "") -> Iterator[str]:
         return self.flow(_WORD.findall(text), indent, hang)
+
+    def sentences(self, texts: Sequence[str]) -> Iterator[str]:
+        """Lines that break between sentences where they can."""
+        for line in self.flow(" " + text for text in texts):
+            yield from self.wrap(line)
 
     def paint(self, line: Line) -> str:
         if not self.colour:

@@ -7,7 +7,7 @@ from regcli.render.screen import Line, Screen
 from regcli.render.text_table import table_lines
 from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Table, Working
 from regcli.report.report import Report
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import Phrase, Sentences, Style
 
 
 def render(report: Report, style: Style, screen: Screen) -> Iterator[str]:
@@ -33,6 +33,8 @@ def _runs_on(previous: Block, block: Block) -> bool:
 
 def _lines(block: Block, style: Style, screen: Screen) -> Iterator[Line]:
     def wrapped(value: object, look: str = "", indent: str = "", hang: str = "") -> Iterator[Line]:
+        if isinstance(value, Sentences):
+            return ([(text, look)] for text in screen.sentences(list(map(style.show, value.parts))))
         return ([(text, look)] for text in screen.wrap(style.show(value), indent, hang))
 
     match block:
@@ -48,9 +50,9 @@ def _lines(block: Block, style: Style, screen: Screen) -> Iterator[Line]:
             pieces = (" " + piece for piece in equation_pieces(block, style))
             yield from ([(text, "bold")] for text in screen.flow(pieces, hang="    "))
         case Facts():
-            pieces = (f"   {style.show(label)} = {style.show(value)}" for label, value in block.items)
-            title = [style.show(block.title)] if block.title else []
-            yield from ([(text, "")] for text in screen.flow([*title, *pieces], hang="  " * len(title)))
+            facts = [style.show(block.title)] if block.title else []
+            facts += [f"   {style.show(label)} = {style.show(value)}" for label, value in block.items]
+            yield from ([(text, "")] for text in screen.balance(facts, hang="  " if block.title else ""))
         case Working():
             yield from wrapped(block.title, "bold")
             for line in block.lines:

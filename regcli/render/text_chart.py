@@ -1,10 +1,11 @@
 """A chart in characters: a mark for each point, Braille dots for lines, and shades where points pile up."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
-from regcli.arrays import Floats
+from regcli.arrays import Floats, Mask
 from regcli.render.axes import Axis, chart_axes
 from regcli.render.screen import Line, Screen, width_of
 from regcli.report.blocks import Chart, Curve
@@ -29,9 +30,9 @@ class _Canvas:
         column, row = self.x.place(x, width), height - self.y.place(y, height)
         inside = (column >= 0) & (column < width) & (row >= 0) & (row < height)
         cells = row[inside].astype(int) * width + column[inside].astype(int)
-        return np.bincount(cells, weights[inside], width * height).reshape(height, width)
+        return np.bincount(cells, weights[inside], width * height).reshape(height, width).astype(float)
 
-    def put(self, where: Floats, chars: object, style: str) -> None:
+    def put(self, where: Mask, chars: Any, style: str) -> None:
         self.chars = np.where(where, chars, self.chars)
         self.styles = np.where(where, style, self.styles)
 

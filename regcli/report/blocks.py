@@ -1,41 +1,35 @@
 """The blocks that reports for people are made of. Any `object` in them is something a Style can show."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from regcli.arrays import Floats
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(NamedTuple):
     text: object
     strong: bool = False
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     """A command line to try."""
 
     text: str
 
 
-@dataclass(frozen=True)
-class Equation:
+class Equation(NamedTuple):
     """left = Σ coefficient · name. The intercept's name is empty."""
 
     left: object
     terms: Sequence[tuple[float, str]]
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(NamedTuple):
     items: Sequence[tuple[object, object]]
     title: object = None
 
 
-@dataclass(frozen=True)
-class Working:
+class Working(NamedTuple):
     """Lines of a calculation."""
 
     title: object
@@ -54,8 +48,7 @@ class Marked(NamedTuple):
     mark: str
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """The first `labels` columns name the rows. With `total`, the last row sums the others.
 
     A `grid` is a two-way table, kept as narrow as it can be.
@@ -101,8 +94,7 @@ class Curve(NamedTuple):
     prediction: tuple[Floats, Floats] | None = None
 
 
-@dataclass(frozen=True)
-class Chart:
+class Chart(NamedTuple):
     """Curve i belongs to series i. If `binned`, points are the centres of the cells of a fine grid."""
 
     title: object

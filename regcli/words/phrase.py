@@ -3,10 +3,11 @@
 import importlib
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+
+from regcli.lazy import lazy
 
 LANGUAGES = ("en", "ja")
 DASH = "–"
@@ -33,12 +34,15 @@ class Whole(float):
     """A number, such as a class edge, that is shown with all its digits."""
 
 
-@dataclass(frozen=True)
 class Joined:
     """Pieces shown one after another."""
 
-    parts: tuple[object, ...]
-    between: str = ""
+    def __init__(self, parts: Iterable[object], between: str = " ") -> None:
+        self.parts, self.between = list(parts), between
+
+
+class Sentences(Joined):
+    """Pieces that are best kept whole on a line."""
 
 
 def printable(text: str) -> str:
@@ -51,7 +55,7 @@ class Style:
     language: str = "en"
     digits: int = 6
 
-    @cached_property
+    @lazy
     def catalogue(self) -> Mapping[str, str]:
         return importlib.import_module(f"regcli.words.{self.language}").CATALOGUE
 

@@ -31,7 +31,9 @@ def compare(rng, label, rows, columns, places):
     print(f"| `fit`, {label} | {ours} | {bare} | {full} |")
     if columns == 1 and places:
         ours = timed(lambda: regcli.correlation_table(x[:, 0], y, bins=10))
-        print(f"| `correlation_table`, {label} | {ours} | {timed(lambda: np.histogram2d(x[:, 0], y, 10))} | |")
+        print(
+            f"| `correlation_table`, {label} | {ours} | {timed(lambda: np.histogram2d(x[:, 0], y, 10))} | |"
+        )
 
 
 if __name__ == "__main__":

@@ -37,7 +37,10 @@ def wide(rng, rows):
 
 
 def labelled(names):
-    return lambda rng, rows: {"g": pa.array(names).take(rng.integers(0, len(names), rows)), **narrow(rng, rows)}
+    return lambda rng, rows: {
+        "g": pa.array(names).take(rng.integers(0, len(names), rows)),
+        **narrow(rng, rows),
+    }
 
 
 def numbered(count):
@@ -54,12 +57,16 @@ def money(rng, rows):
 
 def thousands(rng, rows):
     pattern, grouped = r"^(-?\d+)(\d{3}\.\d+)$", r'"\1,\2"'
-    return {name: pc.replace_substring_regex(cells, pattern, grouped) for name, cells in money(rng, rows).items()}
+    return {
+        name: pc.replace_substring_regex(cells, pattern, grouped) for name, cells in money(rng, rows).items()
+    }
 
 
 def gaps(rng, rows):
     blanks = pa.array(["", "NA"]).take(rng.integers(0, 2, rows))
-    return {name: pc.if_else(rng.random(rows) < 0.02, blanks, cells) for name, cells in narrow(rng, rows).items()}
+    return {
+        name: pc.if_else(rng.random(rows) < 0.02, blanks, cells) for name, cells in narrow(rng, rows).items()
+    }
 
 
 # name: (rows, columns, delimiter, encoding)
@@ -91,7 +98,9 @@ def write(path, seed, rows, make, delimiter=",", encoding="utf-8"):
             columns = make(rng, min(BATCH, rows - start))
             if not start:
                 file.write(delimiter.join(columns) + "\n")
-            file.write("\n".join(pc.binary_join_element_wise(*columns.values(), delimiter).to_pylist()) + "\n")
+            file.write(
+                "\n".join(pc.binary_join_element_wise(*columns.values(), delimiter).to_pylist()) + "\n"
+            )
     draft.rename(path)
 
 

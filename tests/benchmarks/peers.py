@@ -7,7 +7,9 @@ import sys
 
 def python(code, *modules):
     present = all(importlib.util.find_spec(module) for module in modules)
-    return lambda path: [sys.executable, "-c", f"import sys; f = sys.argv[1]\n{code}", path] if present else None
+    return lambda path: (
+        [sys.executable, "-c", f"import sys; f = sys.argv[1]\n{code}", path] if present else None
+    )
 
 
 def rscript(code):

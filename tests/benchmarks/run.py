@@ -34,7 +34,17 @@ FIT = regcli("fit")
 BY_GROUP = regcli("fit", "-g", "g", "--format", "csv")
 # name, input, ours, and for each peer its command and the least speed-up that we aim for.
 JOBS = [
-    ("fit, 24 rows", "small", FIT, {"R": (peers.R_LM, 1), "statsmodels": (peers.STATSMODELS, 5), "DuckDB": (peers.DUCKDB, None), "Miller": (peers.MILLER, None)}),
+    (
+        "fit, 24 rows",
+        "small",
+        FIT,
+        {
+            "R": (peers.R_LM, 1),
+            "statsmodels": (peers.STATSMODELS, 5),
+            "DuckDB": (peers.DUCKDB, None),
+            "Miller": (peers.MILLER, None),
+        },
+    ),
     (
         "fit, 10M rows",
         "narrow",
@@ -49,22 +59,51 @@ JOBS = [
         },
     ),
     ("fit, 2M rows by 20 x", "wide", FIT, {"R": (peers.R_LM, 3), "Polars + lstsq": (peers.POLARS, 1.5)}),
-    ("fit, 5M rows of 17 digits", "long_digits", FIT, {"Polars + lstsq": (peers.POLARS, 1), "Miller": (peers.MILLER, 2.5), "DuckDB": (peers.DUCKDB, None)}),
-    ("fit -g, 10,000 groups", "groups_10k", BY_GROUP, {"Miller": (peers.MILLER_GROUPS, 4), "DuckDB": (peers.DUCKDB_GROUPS, None)}),
-    ("fit -g, 100,000 groups", "groups_100k", BY_GROUP, {"Miller": (peers.MILLER_GROUPS, None), "DuckDB": (peers.DUCKDB_GROUPS, None)}),
+    (
+        "fit, 5M rows of 17 digits",
+        "long_digits",
+        FIT,
+        {"Polars + lstsq": (peers.POLARS, 1), "Miller": (peers.MILLER, 2.5), "DuckDB": (peers.DUCKDB, None)},
+    ),
+    (
+        "fit -g, 10,000 groups",
+        "groups_10k",
+        BY_GROUP,
+        {"Miller": (peers.MILLER_GROUPS, 4), "DuckDB": (peers.DUCKDB_GROUPS, None)},
+    ),
+    (
+        "fit -g, 100,000 groups",
+        "groups_100k",
+        BY_GROUP,
+        {"Miller": (peers.MILLER_GROUPS, None), "DuckDB": (peers.DUCKDB_GROUPS, None)},
+    ),
     ("fit, 200-level category", "category", regcli("fit", "-x", "x,g"), {"R": (peers.R_LM, 4)}),
     (
         "table --bins 10, 10M rows",
         "narrow",
         regcli("table", "--bins", "10"),
-        {"pandas + histogram2d": (peers.HISTOGRAM, 2), "DuckDB": (peers.DUCKDB_TABLE, None), "our fit": (FIT, 1 / 1.75)},
+        {
+            "pandas + histogram2d": (peers.HISTOGRAM, 2),
+            "DuckDB": (peers.DUCKDB_TABLE, None),
+            "our fit": (FIT, 1 / 1.75),
+        },
     ),
     ("plot, 10M rows", "narrow", regcli("plot"), {"our fit": (FIT, 1 / 1.75)}),
     ("corr, 10M rows", "narrow", regcli("corr"), {"our fit": (FIT, 1 / 1.75)}),
-    ("residuals, 10M rows", "narrow", regcli("residuals", "-o", "{}.out"), {"DuckDB": (peers.DUCKDB_RESIDUALS, 1.25)}),
+    (
+        "residuals, 10M rows",
+        "narrow",
+        regcli("residuals", "-o", "{}.out"),
+        {"DuckDB": (peers.DUCKDB_RESIDUALS, 1.25)},
+    ),
     ("select, 2M rows by 20 x", "wide", regcli("select"), {"our fit": (FIT, 1 / 1.25)}),
     ("diagnose, 2M rows by 20 x", "wide", regcli("diagnose"), {"our fit": (FIT, 1 / 3)}),
-    ("fit --robust hc3, 2M rows by 20 x", "wide", regcli("fit", "--robust", "hc3"), {"our fit": (FIT, 1 / 3)}),
+    (
+        "fit --robust hc3, 2M rows by 20 x",
+        "wide",
+        regcli("fit", "--robust", "hc3"),
+        {"our fit": (FIT, 1 / 3)},
+    ),
     *(
         (f"fit, 5M rows, messy: {label}", name, FIT, {"clean twin": (regcli("fit", on=twin), 1 / 2)})
         for label, name, twin in [
@@ -86,7 +125,9 @@ class Bench:
         # Another process writes the input, because a child's peak memory starts from its parent's.
         path = self.folder / f"{name}.csv"
         if not path.exists():
-            subprocess.run([sys.executable, HERE / "inputs.py", self.folder, name, str(self.seed)], check=True)
+            subprocess.run(
+                [sys.executable, HERE / "inputs.py", self.folder, name, str(self.seed)], check=True
+            )
         return str(path)
 
     def once(self, command, piped=None):
@@ -116,14 +157,20 @@ class Bench:
     def speed(self, jobs):
         print("| job | regcli | beside | its time | speed-up | target |\n|---|---|---|---|---|---|")
         for name, source, ours, others in jobs:
-            found = {peer: make(self.path(getattr(make, "input", None) or source)) for peer, (make, _) in others.items()}
+            found = {
+                peer: make(self.path(getattr(make, "input", None) or source))
+                for peer, (make, _) in others.items()
+            }
             found = {peer: command for peer, command in found.items() if command}
             own, *theirs = self.side_by_side([ours(self.path(source)), *found.values()])
             lead = f"{name} | {own[0]:.2f} s, {own[1]:.0f} MB"
             for peer, (seconds, megabytes) in zip(found, theirs):
                 gain, target = seconds / own[0], others[peer][1]
                 verdict = "" if target is None else f"{target:.2f}" + (" **missed**" if gain < target else "")
-                print(f"| {lead} | {peer} | {seconds:.2f} s, {megabytes:.0f} MB | {gain:.2f} | {verdict} |", flush=True)
+                print(
+                    f"| {lead} | {peer} | {seconds:.2f} s, {megabytes:.0f} MB | {gain:.2f} | {verdict} |",
+                    flush=True,
+                )
                 lead = " | "
             if not found:
                 print(f"| {lead} | | | | |")
@@ -134,7 +181,9 @@ class Bench:
             command = regcli(name)
             found = [self.once(command("-"), self.path(source)) for source in ("narrow_1m", "narrow")]
             found.append(self.once(command(self.path("narrow"))))
-            print(f"| {name} | " + " | ".join(f"{s:.2f} s, {mb:.0f} MB" for s, mb in found) + " |", flush=True)
+            print(
+                f"| {name} | " + " | ".join(f"{s:.2f} s, {mb:.0f} MB" for s, mb in found) + " |", flush=True
+            )
 
 
 def main():
@@ -146,7 +195,9 @@ def main():
     args = parser.parse_args()
 
     def chosen(name):
-        return any(word in name for word in args.words) if args.words else "100M" not in name and name != "API"
+        return (
+            any(word in name for word in args.words) if args.words else "100M" not in name and name != "API"
+        )
 
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.folder or Path(scratch), args.runs, args.seed)
