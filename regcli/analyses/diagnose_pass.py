@@ -53,7 +53,8 @@ class ResidualPass:
         self._projector = Projector(fitted, design, coordinates=True)
         fit = fitted.fit
         self._sd = float(fit.residual_sd[0])
-        self._centre = float(fitted.sums.mean(-1)) if fitted.model.intercept else 0.0
+        has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
+        self._centre = float(fitted.sums.mean(-1)) if has_constant else 0.0
         self._spread = math.sqrt(fit.total.ss[0] / float(fitted.sums.value(0, 0)))
         self._outlying = float(t_critical(1 - max(ALARM_LEVEL / fit.n[0], 1e-15), fit.df_residual - 1)[0])
         self.sums, self.replicates, self.scatter = ResidualSums(len(fitted.names)), Replicates(), Scatter()

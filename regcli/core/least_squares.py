@@ -18,6 +18,8 @@ class LeastSquares:
     def __init__(self, sums: Sums, n: Ints, intercept: bool, unrounded: Sequence[bool]) -> None:
         products = Products.of(sums, [True, *unrounded, True])
         self.n, self.intercept = n, intercept
+        # The sum of the weights, in multiples of `products.weight`.
+        self.mass: BigInts = sums.matrix[:, 0, 0]
         self.products = products if intercept else products.columns(range(1, len(sums.units)))
         self.factors = self.products.factor()
         self.kept: Mask = self.factors.pivots[:, :-1] != 0

@@ -49,9 +49,9 @@ class Projection:
             squares.append(factors.pivots[:, :-1])
         self._rows = np.concatenate(rows, axis=1)
         # 2^-gain is the typical size of an output in the scaled units of `products`.
-        mass = fit.n.astype(object)[:, None]
-        self._gains = (products.precision - _bit_length(np.hstack(squares) // np.maximum(mass, 1))) // 2
-        self._gains[np.hstack(squares) == 0] = 0
+        sizes = np.hstack(squares)
+        self._gains = (products.precision - _bit_length(sizes) + _bit_length(fit.mass)[:, None]) // 2
+        self._gains[sizes == 0] = 0
         response = products.scales[-1]
         self._response_bits = exponent(response)
         self._response = response / Fraction(2) ** self._response_bits

@@ -45,6 +45,11 @@ class Row:
             return True
         return not self.has_value and len(text := "".join(self.cells)) < 2000 and bool(_RULE.fullmatch(text))
 
+    @property
+    def remark(self) -> bool:
+        """Starts with a # that stands alone."""
+        return self.cell(0)[:2] in ("#", "# ")
+
     def cell(self, index: int) -> str:
         return self.cells[index].strip() if index < len(self.cells) else ""
 
@@ -118,6 +123,7 @@ class Dialect:
 def find_dialect(text: bytes, delimiter: str | None) -> Dialect:
     """The dialect that finds the most numbers in the most regular rows. Earlier candidates win ties."""
     lines = text.splitlines(keepends=True)
+    lines = [line for line in lines if not line.startswith(b"# ")] or lines
     sample = b"".join(lines if len(lines) <= 90 else lines[:60] + lines[-30:])
     candidates = []
     for mark in [delimiter] if delimiter else "\t,;| ":
@@ -140,16 +146,18 @@ def find_dialect(text: bytes, delimiter: str | None) -> Dialect:
 
 
 def _merit(dialect: Dialect, rows: list[Row]) -> float:
-    rows = [row for row in rows if not row.blank and not row.cells[0].startswith("# ")]
+    rows = [row for row in rows if not row.blank]
     data = [row for row in rows if len(row.cells) > 1 and row.has_value]
     if not data:
-        return 0.0 if dialect.gap else 0.1
-    width = Counter(len(row.cells) for row in data).most_common(1)[0][0]
+        return 0.0 if dialect.gap else 0.01
+    # Export details come first, so the later rows say more of the table.
+    middle = rows[max(min(len(rows) // 2, len(rows) - 12), 0)].line
+    later = [row for row in data if row.line >= middle] or data[:1]
+    width = Counter(len(row.cells) for row in later).most_common(1)[0][0]
     regular = sum(len(row.cells) == width for row in rows) / len(rows)
-    characters = sum(
-        len(cell.replace(" ", "")) + 1
-        for row in data
-        for cell, found in zip(row.cells, row.kinds)
-        if found in VALUES
-    )
-    return characters * (1 + regular) * (0.9 if dialect.gap else 1)
+    merit = 0.0
+    for row in later:
+        sizes = [len(cell.replace(" ", "")) + 1 for cell in row.cells]
+        in_values = sum(size for size, found in zip(sizes, row.kinds) if found in VALUES)
+        merit += in_values**2 / sum(sizes)
+    return merit * (1 + regular) * (0.9 if dialect.gap else 1)

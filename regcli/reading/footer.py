@@ -10,9 +10,9 @@ from regcli.reading.dialect import Row
 from regcli.reading.header import Body
 
 _CERTAIN = re.compile(r"合計|小計|総計|総合計|計|総数|平均値?|(grand|sub)[ -]?totals?|zwischensumme")
-_TOTAL = re.compile(
-    r"totals?|sum|summe|gesamt|totale|σ|∑|mean|average|avg|mittelwert|全体|全国|和|.* total|total .*"
-)
+_MEAN = re.compile(r"mean|average|avg|mittelwert|全体|全国")
+_COMPOUND = re.compile(r".* total|total .*")
+_TOTAL = re.compile(rf"totals?|sum|summe|gesamt|totale|σ|∑|和|{_MEAN.pattern}|{_COMPOUND.pattern}")
 # These are summaries only next to a total, or to each other.
 _STATISTIC = re.compile(
     r"m(in|ax)(imum)?|median|s\.?d|std\.? ?(dev)?|stdev|count|n|最[大小]値?|標準偏差|中央値|分散"
@@ -51,15 +51,11 @@ class Footer:
             section = next((i + 1 for i in reversed(range(index - 1)) if marked[i]), 0)
             parts = [[row for row, mark in zip(rows[section:index], marked[section:]) if not mark], others]
             adds_up = any(_summarises(rows[index], part, body) for part in parts)
+            named = bool(_COMPOUND.fullmatch(_key(label))) and not _CERTAIN.fullmatch(_key(label))
             if index < end:
-                leads = (
-                    index == 0
-                    and not complete
-                    and _exceeds(rows[0], others, body)
-                    and labels.count(label) == 1
-                )
+                leads = index == 0 and labels.count(label) == 1 and not named
                 (summaries if adds_up or leads or _CERTAIN.fullmatch(_key(label)) else data).add(label)
-            elif not adds_up and "total" in _key(label) and _is_ordinary(rows[index], others, body):
+            elif named and not adds_up and _is_ordinary(rows[index], others, body):
                 data.add(label)
         unlabelled = complete and end > 4 and _is_unlabelled_total(rows[end - 1], rows[: end - 1], body)
         return cls(body, frozenset(summaries), frozenset(data), unlabelled)
@@ -125,20 +121,18 @@ def _columns(row: Row, others: Sequence[Row], body: Body) -> Iterator[tuple[floa
 
 
 def _summarises(row: Row, others: Sequence[Row], body: Body) -> bool:
-    """Whether the row holds the others' sums or means, allowing for rounding."""
+    """Whether the row holds the others' sums, or means if its label says so, allowing for rounding."""
+    mean = bool(_MEAN.fullmatch(_key(_label(row))))
     agree = [
-        len(rest) > 1 and any(abs(number - sum(rest) / n) <= 0.005 * abs(number) for n in (1, len(rest)))
+        len(rest) > 1
+        and any(abs(number - sum(rest) / n) <= 0.005 * abs(number) for n in (1, len(rest) if mean else 1))
         for number, rest in _columns(row, others, body)
     ]
     return 2 * sum(agree) >= max(len(agree), 1)
 
 
-def _exceeds(row: Row, others: Sequence[Row], body: Body) -> bool:
-    return any(rest and number >= sum(rest) > 0 for number, rest in _columns(row, others, body))
-
-
 def _is_ordinary(row: Row, others: Sequence[Row], body: Body) -> bool:
-    """Too small to be a sum: a company called Total."""
+    """Too small to be a sum: a company called Total Energy."""
     labelled = 0 not in body.numeric
     return labelled and all(
         rest and min(rest) >= 0 and number < max(rest) for number, rest in _columns(row, others, body)

@@ -58,7 +58,7 @@ class Text(NamedTuple):
         while True:
             dialect, rows, complete = self.head(size)
             # A long preamble, or a long quoted cell, may have left few rows of data in the sample.
-            data = sum(row.has_value and not row.cell(0).startswith("# ") for row in rows)
+            data = sum(row.has_value and not row.remark for row in rows)
             if complete or data >= 3 or size >= limits.ROW_BYTES // 8:
                 return find_layout(dialect, rows, complete, self.options, self.name)
             size *= 4

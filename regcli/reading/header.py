@@ -39,11 +39,11 @@ class Body:
         first = row.cell(0)
         if not first.startswith("#") or _EXCEL_ERROR.fullmatch(first):
             return False
-        if len(row.cells) != self.width:
-            return True
-        if first == "#":
-            return False
-        return 0 in self.numeric or first.startswith("# ") or not self.count(row, *VALUES)
+        return len(row.cells) != self.width or 0 in self.numeric or row.remark or not self.count(row, *VALUES)
+
+    def counts_with_hash(self, row: Row) -> bool:
+        """A header whose first column is called #."""
+        return row.cell(0) == "#" and len(row.cells) == self.width > 2 and not row.has_value
 
     def is_solid(self, row: Row) -> bool:
         """Certainly data."""
@@ -61,9 +61,7 @@ class Body:
 
     def has_names(self, row: Row) -> bool:
         shifted = len(row.cells) == self.width - 1 and Kind.TEXT in row.kinds
-        return (self.is_wide(row) or (shifted and self.width == 2 and not self.numeric[0])) and bool(
-            self.count(row, Kind.TEXT) or shifted
-        )
+        return self.is_wide(row) and bool(self.count(row, Kind.TEXT) or shifted)
 
 
 class Heading(NamedTuple):
@@ -74,12 +72,16 @@ class Heading(NamedTuple):
     body: Body
 
 
-def find_heading(rows: Sequence[Row], wanted: bool | None, file: str) -> Heading:
-    """`wanted` is the user's word on whether there is a header."""
+def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: str) -> Heading:
+    """`wanted` is the user's word on whether there is a header. `commas` says that they are the delimiter."""
     if not any(row.has_value for row in rows):
         return _text_heading(rows, wanted is not False)
     body = _body(rows)
-    live = [index for index, row in enumerate(rows) if not row.blank and not body.is_comment(row)]
+    live = [
+        index
+        for index, row in enumerate(rows)
+        if not row.blank and (not body.is_comment(row) or body.counts_with_hash(row))
+    ]
     first = next((index for index in live if body.is_solid(rows[index])), None)
     if first is None:
         first = next(
@@ -91,6 +93,9 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, file: str) -> Heading
     last = None if wanted is False else _last_header_row(rows, above, body)
     if last is None:
         start = _headerless_start(rows, first, body, wanted)
+        # Under too few names, unquoted decimal commas may have split the numbers. The rows will be refused.
+        if commas and wanted is None and start - 1 in above and len(rows[start - 1].filled) > 1:
+            return Heading([rows[start - 1]], start, body)
         if not wanted and (wanted is False or not _names_are_numbers(rows[start], rows[start + 1 :], body)):
             comment = [] if wanted is False else _comment_header(rows[:start], body)
             return _checked(Heading(comment, start, body), rows, file)
@@ -113,7 +118,7 @@ def _body(rows: Sequence[Row]) -> Body:
     run: list[Row] = []
     best: list[Row] = []
     for row in rows:
-        if row.has_value and not row.cells[0].startswith("# "):
+        if row.has_value and not row.remark:
             run.append(row)
         elif (
             len(row.filled) > 1

@@ -14,6 +14,7 @@ from regcli.errors import DataError
 from regcli.reading.spool import scratch_file, scratch_space
 
 _LINE_BYTES = 1 << 14
+_PIPE_BYTES = 1 << 16
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5\x2f\xfd": "zstd"} | {
     b"BZh%d1AY" % level: "bz2" for level in range(1, 10)
 }
@@ -31,7 +32,7 @@ class Input:
         with self._errors():
             file = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
             status = os.fstat(file.fileno())
-        self._pipe: IO[bytes] | None = None
+        self._pipe: io.BufferedReader | None = None
         if stat.S_ISREG(status.st_mode):
             self._start, self.size = file.tell(), status.st_size
             file.close()
@@ -85,11 +86,7 @@ class Input:
         self._kept.seek(0)
         yield from iter(lambda: self._kept.read(self.piece_bytes), b"")
         while not self._pipe.closed:
-            size = self.piece_bytes
-            piece = self._pipe.read(size)
-            # A short read is the end. A terminal must not be asked again, or it would want a second Ctrl-D.
-            if len(piece) < size:
-                self._pipe.close()
+            piece = _read_piece(self._pipe, self.piece_bytes)
             if again:
                 with scratch_space():
                     self._kept.write(piece)
@@ -105,6 +102,18 @@ class Input:
             if reason := getattr(error, "strerror", None):
                 raise DataError("unreadable", file=self.name, reason=reason) from error
             raise DataError("damaged", file=self.name, reason=str(error)) from error
+
+
+def _read_piece(pipe: io.BufferedReader, size: int) -> bytes:
+    """In small reads, between which Ctrl-C is noticed even if the writer has stalled."""
+    parts = []
+    while size > 0 and not pipe.closed:
+        parts.append(pipe.read1(min(size, _PIPE_BYTES)))
+        size -= len(parts[-1])
+        # A terminal must not be asked again after its end, or it would want a second Ctrl-D.
+        if not parts[-1]:
+            pipe.close()
+    return b"".join(parts)
 
 
 class _Stream(io.RawIOBase):

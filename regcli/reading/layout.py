@@ -78,7 +78,7 @@ def find_layout(dialect: Dialect, rows: list[Row], complete: bool, options: Read
             Kind.ODD if c.strip() in options.na and k is Kind.TEXT else k
             for c, k in zip(row.cells, row.kinds)
         ]
-    heading = find_heading(rows, options.header, file)
+    heading = find_heading(rows, options.header, dialect.delimiter == ",", file)
     body = heading.body
     data = [row for row in rows[heading.start :] if not row.blank and not body.is_comment(row)]
     if not data:

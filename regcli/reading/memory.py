@@ -12,6 +12,9 @@ from regcli.core.numbers import Numbers
 from regcli.reading.cells import Kind
 from regcli.reading.chunk import Chunk, RowText, Wanted
 from regcli.reading.columns import Column
+from regcli.reading.conversions import Conversions
+from regcli.reading.dialect import Dialect
+from regcli.reading.options import ReadOptions
 from regcli.words.phrase import Phrase
 
 _CELLS_PER_CHUNK = 1 << 18
@@ -38,6 +41,7 @@ class MemorySheet:
             Column(title, index, (title,), Kind.TEXT if values.dtype.kind in "OU" else Kind.NUMBER)
             for index, (title, values) in enumerate(data.items())
         ]
+        self._conversions = Conversions(name, ReadOptions())
         self._rows = len(next(iter(data.values())))
         self._lines = range(1, self._rows + 1) if lines is None else lines
         self._binary = {
@@ -48,16 +52,15 @@ class MemorySheet:
         return self._notes
 
     def header_text(self) -> str:
-        return arrow.cells(arrow.join([arrow.quoted(arrow.text([name]), ",") for name in self._data], ","))[
-            0
-        ].decode()
+        return Dialect(",").join(list(self._data))
 
     def blocks(self, wanted: Wanted, again: bool) -> Iterator[slice]:
-        step = min(max(_CELLS_PER_CHUNK // max(len(wanted.numbers), 1), 8192), 1 << 16)
+        self._conversions.prepare(wanted, lambda _: iter(()))
+        step = min(max(_CELLS_PER_CHUNK // max(len(wanted.numbers), 1), 16384), 1 << 16)
         return (slice(start, start + step) for start in range(0, self._rows, step))
 
     def parse(self, block: slice, wanted: Wanted) -> Chunk:
-        numbers = {name: self._numbers(column.name, block) for name, column in wanted.numbers.items()}
+        numbers = {name: self._numbers(column, block) for name, column in wanted.numbers.items()}
         labels = {name: self._text(column.name, block) for name, column in wanted.labels.items()}
         text = None
         if wanted.text:
@@ -66,11 +69,14 @@ class MemorySheet:
             )
         return Chunk(self, self._lines[block], numbers, labels, text)
 
-    def _numbers(self, name: str, block: slice) -> Numbers:
-        values = self._data[name][block]
+    def _numbers(self, column: Column, block: slice) -> Numbers:
+        values = self._data[column.name][block]
+        if column.kind is Kind.TEXT:
+            cells = {column.index: self._text(column.name, block)}
+            return self._conversions.numbers(Wanted({"": column}, {}), cells, self._lines[block])[""]
         doubles = np.ascontiguousarray(values, float)
         long = values.dtype.kind in "iu" and np.abs(doubles).max() >= 2.0**51
-        return Numbers(doubles, arrow.wrap(values).cast("string") if long else None, name in self._binary)
+        return Numbers(doubles, arrow.written(values) if long else None, column.name in self._binary)
 
     def _text(self, name: str, block: slice) -> Any:
         return arrow.text(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -30,18 +31,8 @@ def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
         raise DataError("not_two_way", file=text.name)
     mark = text.options.decimal or ("," if dialect.delimiter == ";" else ".")
     rows = [row for row in rows if not row.blank]
-    top = next(
-        (i for i, row in enumerate(rows) if sum(_midpoint(c, mark) is not None for c in row.cells[1:]) > 1),
-        None,
-    )
-    if (
-        top is None
-        and len(rows) > 1
-        and len(rows[0].cells) > 1
-        and _midpoint(rows[0].cells[1], mark) is not None
-    ):
-        top = 0
-    if top is None or top + 1 == len(rows):
+    top = next((index for index, pair in enumerate(pairwise(rows)) if _is_header(*pair, mark)), None)
+    if top is None:
         raise DataError("not_two_way", file=text.name)
     header, body = rows[top], rows[top + 1 :]
     while body and len(body[-1].filled) == 1 and _midpoint(body[-1].cell(0), mark) is None:
@@ -76,6 +67,11 @@ def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
         text.name, data, np.array([row.line for row in body], int)[down], [*text.notes(), note]
     )
     return sheet, {x_name: x, y_name: y}
+
+
+def _is_header(row: Row, below: Row, mark: str) -> bool:
+    classes = sum(_midpoint(cell, mark) is not None for cell in row.cells)
+    return classes > 1 or (classes == 1 and len(row.cells) > 1 and _midpoint(below.cell(0), mark) is not None)
 
 
 def _midpoint(label: str, mark: str) -> float | None:

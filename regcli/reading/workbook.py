@@ -54,7 +54,7 @@ def _choose(book: CalamineWorkbook, wanted: str | None, name: str) -> CalamineSh
     if wanted is None:
         for about in book.sheets_metadata:
             usable = about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
-            if usable and (sheet := book.get_sheet_by_name(about.name)).height:
+            if usable and (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).height:
                 return sheet
         raise DataError("empty", file=name)
     known = {str(place): title for place, title in enumerate(names, 1)} | {
@@ -62,7 +62,7 @@ def _choose(book: CalamineWorkbook, wanted: str | None, name: str) -> CalamineSh
     }
     if wanted not in names and fold(wanted) not in known:
         raise DataError("no_sheet", file=name, sheet=wanted, sheets=names)
-    return book.get_sheet_by_name(wanted if wanted in names else known[fold(wanted)])
+    return book.get_sheet_by_name(wanted if wanted in names else known[fold(wanted)], load_merged_cells=False)
 
 
 def _as_csv(sheet: CalamineSheet) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ MESSAGES = {
     "read.sheet": 'sheet "{sheet}" of {count} (see --sheet)',
     "read.title": "skipped {count:line|lines} {lines} above the table",
     "read.header_rows": "{count} header rows",
-    "read.no_header": "no header, so columns are V1, V2...",
+    "read.no_header": "no header, so columns are named V1, V2 and so on",
     "read.row_names": "the header is one field short, so the first column is row names",
     "read.unnamed_last": "the header is one field short, so the last column has no name",
     "read.folds": "stacked {count} blocks that stand side by side",

@@ -7,7 +7,7 @@ MESSAGES = {
     "read.sheet": "{count} 枚のうちシート「{sheet}」を使用（--sheet で変更）",
     "read.title": "表の前の {lines} 行目（{count} 行）を読み飛ばし",
     "read.header_rows": "見出しは {count} 行",
-    "read.no_header": "見出しがないため列名は V1, V2...",
+    "read.no_header": "見出しがないため列名は V1、V2 など",
     "read.row_names": "見出しが1つ少ないため先頭の列は行名",
     "read.unnamed_last": "見出しが1つ少ないため最後の列は名前なし",
     "read.folds": "横に並んだ {count} 個のブロックを縦に連結",

@@ -1,0 +1,256 @@
+"""Tables as people save them. Each form holds the same five points, on the line y = 0.6 + 0.8x."""
+
+import pytest
+from support import DATA, SAMPLES, SO2, blocks_of, estimates, notices, refusal, result, table
+
+BODY = "1,1\n2,3\n3,2\n4,5\n5,4\n"
+LABELLED = "A,1,1\nB,2,3\nC,3,2\nD,4,5\nE,5,4\n"
+FORMS = {
+    "no header": BODY,
+    "no final line end": "x,y\n" + BODY[:-1],
+    "mixed line ends": "x,y\r1,1\r\n2,3\n3,2\r4,5\r\n5,4\r",
+    "DOS end of file": "x,y\r\n" + BODY + "\x1a",
+    "sep line": "sep=:\nx:y\n" + BODY.replace(",", ":"),
+    "title": "Trial 7, second run\n\nx,y\n" + BODY,
+    "padded title": "Results,\n,\nx,y\n" + BODY,
+    "title, no header": "Results\n" + BODY,
+    "export details": "Exported,2024-03-01\nOperator,K\nSamples,5\n\nx,y\n" + BODY,
+    "details against the header": "Date:,2024-03-01,\nRange,0,\nid,x,y\n" + LABELLED,
+    "many details": "".join(f"Setting {i},{i}\n" for i in range(30)) + "\nx,y\n" + BODY,
+    "long comment": "# made with settings 1, 2 and 3\n" * 900 + "x,y\n" + BODY,
+    "comments among rows": "x,y\n1,1\n# pause, 5 min\n2,3\n#9,9\n3,2\n4,5\n5,4\n",
+    "comment header": "# made by hand\n# x y\n" + BODY.replace(",", " "),
+    "hash as a name": "#,x,y\n1,1,1\n2,2,3\n3,3,2\n4,4,5\n5,5,4\n",
+    "hash in labels": "id,x,y\n#1,1,1\n#2,2,3\n#3,3,2\n#4,4,5\n#5,5,4\n",
+    "units": "x,y\n(mm),(kg)\n" + BODY,
+    "group names": ",measured,\nid,x,y\n" + LABELLED,
+    "years as names": "country,2019,2020\n" + LABELLED,
+    "pandas index": ",a,b\n0,1,1\n1,2,3\n2,3,2\n3,4,5\n4,5,4\n",
+    "pandas default names": ",0,1\n0,1,1\n1,2,3\n2,3,2\n3,4,5\n4,5,4\n",
+    "row names": "a,b\n" + LABELLED,
+    "row numbers": '"a" "b"\n"1" 1 1\n"2" 2 3\n"3" 3 2\n"4" 4 5\n"5" 5 4\n',
+    "R's print": "  a b\n1 1 1\n2 2 3\n3 3 2\n4 4 5\n5 5 4\n",
+    "unnamed last column": "x,y\n2,3,ok\n1,1,ok\n3,2,low\n4,5,ok\n5,4,ok\n",
+    "some remarks": "x,y\n1,1\n2,3\n3,2,ok\n4,5\n5,4,,3.0\n",
+    "trailing delimiters": "x,y\n" + BODY.replace("\n", ",,\n"),
+    "empty rows and columns": ",,,\n,x,,y\n,1,,1\n\n,2,,3\n,,,\n,3,,2\n   \n,4,,5\n,5,,4\n,,,\n",
+    "short rows": "x,y,note\n1,1\n2,3,ok\n3,2\n4,5\n5,4\n",
+    "header again": "x,y\n1,1\n2,3\nx,y\n3,2\n4,5\n5,4\n",
+    "three folds": "x,y,,x,y,,x,y\n1,1,,3,2,,5,4\n2,3,,4,5,,,\nSource: none\n",
+    "folds in spaces": "x y  x y\n1 1  4 5\n2 3  5 4\n3 2\n",
+    "folds with a total": "n,x,y,n,x,y\nA,1,1,D,4,5\nB,2,3,E,5,4\nC,3,2,計,15,15\n",
+    "footnotes": "x,y\n" + BODY + "\nSource: Smith, 2020\n* provisional\n※ 速報値\n",
+    "one-word footer": "x,y\n" + BODY + "END\n",
+    "total and mean": "id,x,y\n" + LABELLED + "合　計,15,15\n平均,3,3\nMax,5,5\nNote: none,,\n",
+    "total first": "id,x,y\nTotal,15,15\n" + LABELLED,
+    "total in a number column": "x,y\n" + BODY + "Total,15\n",
+    "unlabelled total": "id,x,y\n" + LABELLED + ",15,15\n",
+    "subtotals": "id,x,y\nA,1,1\nB,2,3\nSubtotal,3,4\nC,3,2\nD,4,5\nE,5,4\nSubtotal,12,11\nTotal,15,15\n",
+    "a company called Total": "id,x,y\nA,1,1\nTotal,2,3\nC,4,5\nD,5,4\nMax,3,2\n",
+    "Total sorts last": "id,x,y\nA,1,1\nB,2,3\nC,4,5\nD,5,4\nTotal Oil,3,2\n",
+    "a starred label last": "id,x,y\n" + LABELLED.replace("E", "*E"),
+    "inch marks": 'id,x,y\n3" pipe,1,1\nB,2,3\n"C, 5"" x\n2",3,2\n6",4,5\nE,5,4\n',
+    "padded quotes": 'x, y, id\n1, 1, "a, b"\n2, 3, "c"\n3, 2, "d"\n4, 5, "e"\n5, 4, "f"\n',
+    "markdown": "```\n| x | y |\n|:--|--:|\n"
+    + "".join(f"| {r[0]} | {r[2]} |\n" for r in BODY.split())
+    + "```\n",
+    "psql": " x | y\n---+---\n" + BODY.replace(",", " | ") + "(5 rows)\n",
+    "mysql": "+---+---+\n| x | y |\n+---+---+\n"
+    + "".join(f"| {r[0]} | {r[2]} |\n" for r in BODY.split())
+    + "+---+---+\n",
+    "aligned, with spaces in names": "City name   flow x  out y\nNew York    1       1\nRome        2       3\nSan Jose    3       2\nOslo        4       5\nLima        5       4\n",
+    "aligned, with units": "a (mm) b (kg)\n" + BODY.replace(",", " "),
+    "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
+    "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),
+    "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,$5\n5%,4円\n',
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_form(name):
+    got = result("fit", data=FORMS[name])
+    assert (got["n"], got["dropped"], estimates(got)) == (5, 0, [0.6, 0.8])
+
+
+def test_a_plain_file_has_no_notices():
+    assert result("fit", SO2)["notices"] == []
+
+
+def test_the_table_as_printed():
+    got = result("fit", SAMPLES / "so2_no2_pasted.tsv")
+    assert got["coefficients"][1] == result("fit", SO2)["coefficients"][1] | {"term": "二酸化硫黄"}
+    assert "stacked 2 blocks" in notices(got)
+
+
+def test_one_line_says_what_was_inferred():
+    got = result("fit", data=("題\n名,x,y\n" + LABELLED + "合計,15,15\n注 なし\n").encode("cp932"))
+    (notice,) = got["notices"]
+    assert all(
+        part in notice["message"]
+        for part in ("cp932", "line 1 above", "total row at line 8", "footnote at line 9")
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "delimiter", "values"),
+    [
+        (["1,5", "2", "1.234,5"], ";", [1.5, 2, 1234.5]),
+        (["1 234,5", "2", "3"], ";", [1234.5, 2, 3]),
+        (["0,125", "1,250", "2,500"], "\t", [0.125, 1.25, 2.5]),
+        (['"1,234"', "776", '"1,234,567"'], ",", [1234, 776, 1234567]),
+        (["1'234.5", "12,34,567", "3"], "\t", [1234.5, 1234567, 3]),
+        (["−1.5", "▲2", "(3.5)"], ",", [-1.5, -2, -3.5]),
+        (["-$4", "$(5)", "6-"], ",", [-4, -5, -6]),
+        (["－１．５", "¥1,200", "€ 3"], "\t", [-1.5, 1200, 3]),
+        (["-.18", "5 %", "1E+3"], ",", [-0.18, 5, 1000]),
+    ],
+)
+def test_numbers(cells, delimiter, values):
+    rows = result("residuals", "--formula", "y ~ C(x)", data=table("xy", enumerate(cells), delimiter))["rows"]
+    assert [row["fitted"] for row in rows] == values
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2024-02-28", "2024-03-01"],
+        ["2024/2/28", "2024/3/1"],
+        ["2024年2月28日(水)", "2024年3月1日(金)"],
+        ["令和6年2月28日", "R6.3.1"],
+        ["28/02/2024", "01/03/2024"],
+        ["2/28/2024", "3/1/2024"],
+        ["2/28/24", "3/1/24"],
+        ["28.02.2024", "01.03.2024"],
+        ["28-Feb-24", "1 March 2024"],
+        ["Feb 28, 2024", "Mar 1, 2024"],
+        ["2024-02-28T09:00:00+09:00", "2024-02-29 24:00"],
+        ["2024-02-28 12:00 AM", "2024-03-01T00:00:00.000Z"],
+    ],
+)
+def test_dates(cells):
+    got = result("fit", "-x", "day", data=table(["day", "y"], zip(cells, [1, 3]), "\t"))
+    assert estimates(got) == [-19780, 1]
+    assert "days since 1970-01-01" in notices(got)
+
+
+def test_seconds_are_exact_fractions_of_a_day():
+    rows = [(f"2024-03-01 10:00:0{second}.5", second) for second in range(4)]
+    assert estimates(result("fit", "-x", "t", data=table("ty", rows)))[1] == 86400
+
+
+def test_date_order_is_settled_by_a_late_row_or_an_option():
+    rows = "01/02/2024,1\n02/02/2024,2\n" * 600
+    assert "--date-order dmy" in refusal("fit", "-x", "d", data="d,y\n" + rows)
+    assert estimates(result("fit", "-x", "d", "--date-order", "mdy", data="d,y\n" + rows))[1] == 1 / 31
+    with blocks_of(1000):
+        assert estimates(result("fit", "-x", "d", data="d,y\n" + rows + "13/02/2024,13\n"))[1] == 1
+
+
+LONG = "x,y\n" + "".join(f"{i},{2 * i}\n" for i in range(3000))
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        ("x,y\nND,1\n" + BODY, ["line 2", '"x"', "--na ND"]),
+        ("x,y\nND,ND\n" + BODY, ["line 2", "--na ND"]),
+        ("x,y\nabout 5,1\n" + BODY, ["line 2", "--na 'about 5'"]),
+        ("about 5,1\n" + BODY, ["line 1", "about 5"]),
+        ("x,y\n" + BODY + "about 5,1\n", ["line 7", "about 5"]),
+        ("x,y\n" + BODY + "foo,bar\n", ["line 7", "foo"]),
+        ("x,y\n1,1\nfoo,bar\n" + BODY, ["line 3", "foo"]),
+        ("x,y\n1,inf\n" + BODY, ["line 2", "inf"]),
+        ("x,y\n1,1e999\n" + BODY, ["line 2", "1e999"]),
+        ("x,y\n1,#DIV/0!\n" + BODY, ["line 2", "#DIV/0!"]),
+        ("x,y\n1,<0.01\n2,<0.01\n3,<0.01\n4,0.02\n", ["line 2", "<0.01"]),
+        ("x,y\n1,10²\n" + BODY, ["line 2", "10²"]),
+        ('T\n\nid,x,y\n"a\nb",1,1\n\nc,2,oops\nd,3,3\n', ["line 7", "oops"]),
+        ("x\ty\n1\t1,234\n2\t2,345\n3\t3,001\n", ["1,234", "--decimal"]),
+        ("x;y\n1;1,5\n2;2.5\n3;3,5\n", ["line 3", "2.5"]),
+        ("x,y\n1,5,2,5\n2,5,3,5\n4,5,6,5\n", ["line 2", "4 fields"]),
+        ("x,y\n1,1\n2,1,234\n3,2\n", ["line 3", "3 fields"]),
+        ("x,y,\n1,1,\n2,1,234\n3,2,\n", ["line 3", "3 fields"]),
+        ("a,b\n1,5,7\n2,3,9\n3,8,4\n", ["--row-names", "--no-row-names"]),
+        ("a b c\n1 2 3\n4   6\n7 8 8\n", ["line 3", "NA"]),
+        ('x,y,id\n1,1,"a\n2,3,b\n', ["line 2", "quote"]),
+        ('x,y,id\n1,1,"a\n2,3,b\n3,2,"c\n4,5,d\n5,4,e\n', ["line 2", "quote"]),
+        ("1,1\n2,3\n\na,b,c\n1,2,3\n4,5,7\n7,8,8\n", ["line 4", "--skip 3"]),
+        (LONG + '1,"0,125"\n' + "1,2\n" * 9, ["line 3002", "0,125"]),
+        (LONG.replace(",", ";") + "1;1,234\n", ["line 3002", "--decimal"]),
+        (LONG.replace(",", ";") + "1;1,5\n", ["line 3002", "--decimal"]),
+        ("x,y\n", ["no rows"]),
+        ("\n \n", ["empty"]),
+        ("a,b\nc,d\n", ["numeric columns"]),
+        ((DATA / "small" / "dates.csv").read_text(), ['-x "day"']),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_refusal_names_the_cause(data, words):
+    with blocks_of(4000):
+        message = refusal("fit", data=data)
+    assert all(word in message for word in words), message
+
+
+def test_options_settle_what_is_ambiguous():
+    data = "x\ty\n1\t1,000\n2\t2,000\n"
+    assert [estimates(result("fit", "--decimal", mark, data=data))[1] for mark in ".,"] == [1000, 1]
+    data = "a,b\n1,5,10\n2,3,6\n3,8,16\n"
+    assert estimates(result("fit", "--row-names", data=data)) == [0, 2]
+    assert (
+        result("fit", "--no-row-names", "-x", "a", "-y", "b", data=data)["coefficients"][1]["estimate"] == 1.5
+    )
+    assert result("fit", "--header", data="10,20\n" + BODY)["response"] == "20"
+    assert result("fit", "--skip", 2, data="9,9\n8,8\n" + BODY)["n"] == 5
+    assert result("fit", "--keep", "平均", data="id,x,y\n" + LABELLED + "平均,3,3\n")["n"] == 6
+    assert result("fit", "-d", "~", data=BODY.replace(",", "~"))["n"] == 5
+
+
+def test_forms_first_seen_late_are_read():
+    with blocks_of(4000):
+        got = result("fit", data=LONG + '0.25,0.5\n"1,000",２０００\n▲3,(6)\n' + LONG[4:])
+    assert (got["n"], estimates(got)) == (6003, [0, 2])
+
+
+def test_missing_cells_drop_only_rows_in_use():
+    words = ["", "NA", "n/a", "nan", "NULL", "#N/A", "欠測", "-", "***", " . ", "ND", "-9.0"]
+    data = "x,y,z\n" + "".join(f"9,{word},1\n" for word in words) + BODY.replace("\n", ",NA\n")
+    got = result("fit", "--na", "ND", "--na", "-9", data=data)
+    assert (got["n"], got["dropped"], estimates(got)) == (5, 12, [0.6, 0.8])
+    assert "lines 2, 3, 4, 5, 6, ..." in notices(got)
+
+
+@pytest.mark.parametrize("code", ["-200", "-999", "9999", "-99.9", "999.9"])
+def test_a_repeated_code_is_ambiguous(code):
+    data = f"x,y\n6,{code}\n" + BODY + f"7,{code}\n"
+    with blocks_of(8):
+        message = refusal("fit", data=data)
+    assert f"--na {code}" in message and f"--keep {code}" in message
+    assert estimates(result("fit", "--na", code, data=data)) == [0.6, 0.8]
+    assert result("fit", "--keep", code, data=data)["n"] == 7
+
+
+@pytest.mark.parametrize(
+    "x",
+    [
+        [0, 0, 500, 510, 520],
+        [1, 10, 100, 1000, 1000],
+        [-100, -100, 0, 100, 100],
+        [80, 90, 95, 99, 99],
+        [-200, -200, -150, -100, -50],
+    ],
+)
+def test_designed_levels_are_not_codes(x):
+    assert result("fit", data=table("xy", zip(x, [1, 3, 2, 5, 4])))["n"] == 5
+
+
+def test_naming_columns():
+    data = ',Tokyo,Tokyo,Osaka,Osaka\nday,Temp,Temp,Temp,"a,b"\n,,flag,,\n1,1,8,1,5\n2,2,8,3,6\n3,3,7,2,9\n'
+
+    def named(name):
+        return result("fit", "-y", 1, "-x", name, data=data)["coefficients"][1]["term"]
+
+    assert [named(name) for name in ("Tokyo Temp", "ｏｓａｋａ  temp", "flag", "3", "a,b")] == [
+        "Tokyo Temp", "Osaka Temp", "Temp flag", "Temp flag", "a,b",
+    ]  # fmt: skip
+    assert "2 (Tokyo Temp), 3 (Temp flag), 4 (Osaka Temp)" in refusal("fit", "-x", "Temp", data=data)
+    assert "Nearest: so2" in refusal("fit", SO2, "-x", "so3")
