@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from scipy import stats
 from support import DATA, blocks_of, estimates, exact_fit, refusal, result, table, text
@@ -95,6 +95,7 @@ def test_binary_limbs_lose_nothing(values):
     st.lists(st.floats(-1e4, 1e4) | st.floats(-1e22, 1e22), min_size=1, max_size=20),
     st.sampled_from(["{!r}", "{:.17g}", "{:.18e}", "{:.15f}", "{:.1f}", "{:+.22f}"]),
 )
+@example([5340.0, 7.926524163277385e-78], "{!r}")
 def test_long_cells_are_read_as_typed(values, form):
     cells = [form.format(value) for value in values]
     numbers = Numbers(np.array([float(cell) for cell in cells]), arrow.text(cells))
@@ -119,6 +120,11 @@ def test_sums_pass_64_bits(grouped):
     for _ in range(rounds):
         sums.add([column], groups=Codes(np.zeros(rows, int), 1) if grouped else None)
     assert sums.finish().value(0, 0) == rows * rounds * largest**2 > 2**63
+
+
+def test_an_exact_fit_of_long_numbers_has_no_f():
+    rows = [(f"{100 + x}e30", f"{10**12 + x**3}.4") for x in range(6)]
+    assert result("fit", "--degree", 3, data=table("xy", rows))["anova"][0]["statistic"] is None
 
 
 def test_many_terms_match_numpy():

@@ -135,7 +135,19 @@ def test_damaged_tables_end_in_a_result_or_a_clear_error(command, data, edits):
     ends_cleanly(command, data)
 
 
-@pytest.mark.parametrize("data", ["#", "\ufeff", "sep=,\n", "---\n", '""', "# 1"])
+@pytest.mark.parametrize(
+    "data",
+    [
+        "#",
+        "\ufeff",
+        "sep=,\n",
+        "---\n",
+        '""',
+        "# 1",
+        'x,y\n\ufeff"1,\n2,3\n',
+        'x\u3000y\n1\u3000"1\n2\u30003\n',
+    ],
+)
 @pytest.mark.parametrize("command", COMMANDS)
 def test_inputs_that_once_crashed(command, data):
     ends_cleanly(command, data)

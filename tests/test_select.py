@@ -65,7 +65,7 @@ def test_a_category_enters_whole_and_rows_are_fixed():
     got = result("select", PARTS, "-x", "speed,grain,moisture,line")
     assert "line" in got["selected"] and len(got["fit"]["coefficients"]) == 6
     got = result(
-        "select", data="a,b,y\n1,5,1.1\n2,NA,2\n3,6,2.9\n4,4,4.1\n5,5,5\n7,6,7.1\n8,4,7.9\n", *["-x", "a,b"]
+        "select", "-x", "a,b", data="a,b,y\n1,5,1.1\n2,NA,2\n3,6,2.9\n4,4,4.1\n5,5,5\n7,6,7.1\n8,4,7.9\n"
     )
     assert (got["selected"], got["fit"]["n"]) == (["a"], 6)
 

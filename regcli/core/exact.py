@@ -52,7 +52,7 @@ class Exact:
         for index, limb in enumerate(limbs):
             word, shift = divmod(index * LIMB_BITS, 64)
             part = words[word] >> shift
-            if shift > 64 - LIMB_BITS and word + 1 < len(words):
+            if shift >= 64 - LIMB_BITS and word + 1 < len(words):
                 part &= (1 << 64 - shift) - 1
                 part |= words[word + 1] << 64 - shift
             # The top limb keeps the sign.

@@ -6,7 +6,7 @@ exact, and the cancellation happens before anything is rounded.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
@@ -23,7 +23,7 @@ _SLICE_BITS = 22
 _FRACTION_BITS = _SLICE_BITS + 62
 _NOISE = 2.0**-50
 
-_bit_length = np.frompyfunc(int.bit_length, 1, 1)
+_bit_length: Callable[[BigInts], BigInts] = np.frompyfunc(int.bit_length, 1, 1)
 
 
 class Projection:

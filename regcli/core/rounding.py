@@ -13,8 +13,7 @@ def ratio(top: BigInts, bottom: "BigInts | int", scale: Fraction = ONE) -> Float
     """scale · top / bottom, correctly rounded; NaN where `bottom` is zero."""
     bottom = np.asarray(bottom, object)
     undefined = bottom == 0
-    if scale.numerator != 1:
-        top = top * scale.numerator
+    top = np.where(undefined, 0, top * scale.numerator)
     result = np.asarray(top / (np.where(undefined, 1, bottom) * scale.denominator), float)
     result[np.broadcast_to(undefined, result.shape)] = np.nan
     if top[np.abs(result) < sys.float_info.min].any():

@@ -69,7 +69,11 @@ def plain(cell: str, mark: str) -> Plain | None:
     if not match:
         return None
     signs = [sign for sign in match.group("open", "bracket", "before", "sign", "after") if sign]
-    if len(signs) > 1 or (signs == ["("]) != bool(match["close"]):
+    if (
+        len(signs) > 1
+        or (mark == "," and match["fraction"] == "")
+        or (signs == ["("]) != bool(match["close"])
+    ):
         return None
     whole = "".join(filter(str.isdigit, match["whole"]))
     fraction = "." + match["fraction"] if match["fraction"] else ""

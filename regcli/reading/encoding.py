@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 from regcli.errors import DataError
 
 _CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
-_SAMPLE_BYTES = 1 << 16
+# chardet expects prose: past 15 such bytes, it takes a few Japanese labels repeated down a column for noise.
+_SAMPLE = re.compile(rb"[\0-\x7f]*(?:[\x80-\xff][\0-\x7f]*){0,15}")
 _ASCII = bytes(range(1, 128))
 
 
@@ -45,15 +46,11 @@ class Transcoder:
         import chardet
 
         start = max(len(data) - len(data.lstrip(_ASCII)) - 64, 0)
-        sample = data[start : start + _SAMPLE_BYTES]
-        # chardet expects prose, and takes a few labels repeated down a column for noise. It gets each once.
-        if b"\0" not in sample:
-            sample = b"\n".join(
-                cell for cell in dict.fromkeys(re.split(rb"[\r\n\t,;]", sample)) if not cell.isascii()
-            )
-        found = chardet.detect(
+        sample = _SAMPLE.findall(data[start : start + 16384])[0]
+        guess = chardet.detect(
             sample, include_encodings=_CANDIDATES, no_match_encoding="cp932", compat_names=False
-        )["encoding"]
+        )
+        found = guess["encoding"]
         if found not in _CANDIDATES:
             raise DataError("binary", file=self._name)
         self.encoding = found

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from regcli.reading.cells import VALUES, Kind, value
 from regcli.reading.columns import fold
@@ -42,7 +43,7 @@ class Footer:
         rows = [row for row in rows if not row.blank]
         end = len(rows) - (len(list(cls(body).trailing(reversed(rows)))) if complete else 0)
         labels = [_label(row) for row in rows]
-        marked = [bool(_CERTAIN.fullmatch(_key(label)) or _TOTAL.fullmatch(_key(label))) for label in labels]
+        marked = list(map(_is_total, labels))
         summaries: set[str] = set()
         for index, label in enumerate(labels):
             if not marked[index] or label in data or label in summaries:
@@ -108,8 +109,15 @@ class Footer:
 
 
 def _label(row: Row) -> str:
-    """The first cell, if it is text."""
-    return row.cell(row.filled[0]) if row.filled and row.kinds[row.filled[0]] is Kind.TEXT else ""
+    """The text cell that names a summary, or else the first cell if it is text."""
+    texts = [cell.strip() for cell, kind in zip(row.cells, row.kinds) if kind is Kind.TEXT]
+    first = texts[0] if texts and row.kinds[row.filled[0]] is Kind.TEXT else ""
+    return next((text for text in texts if _is_total(text) and not _COMPOUND.fullmatch(_key(text))), first)
+
+
+@lru_cache(maxsize=1024)
+def _is_total(label: str) -> bool:
+    return bool(_CERTAIN.fullmatch(_key(label)) or _TOTAL.fullmatch(_key(label)))
 
 
 def _columns(row: Row, others: Sequence[Row], body: Body) -> Iterator[tuple[float, list[float]]]:

@@ -46,7 +46,7 @@ def describe(
             doubt = DataError("decimal_mark", file=file, column=column.name, cell=reading.either[0].strip())
             notation = notation._replace(doubt=doubt)
         counter = column.index == columns[0].index or columns[0].row_names
-        counter = counter and reading.kind is Kind.NUMBER and _counts_rows(column.name, sample)
+        counter = counter and reading.kind is Kind.NUMBER and _counts_rows(column.name, sample, notation.mark)
         described.append(replace(column, kind=reading.kind, notation=notation, counter=counter))
     return described
 
@@ -102,15 +102,14 @@ def _reads(cell: str, mark: str) -> bool:
     return number is not None and not (number.grouped and number.text.lstrip("-").startswith("0"))
 
 
-def _counts_rows(name: str, sample: Sequence[str]) -> bool:
-    """1, 2, 3… or 0, 1, 2…; in any order, if the name is that of a counter."""
-    texts = [cells.tidy(cell) for cell in sample]
-    numbers = [int(text) if text.isascii() and text.isdigit() and len(text) < 12 else None for text in texts]
+def _counts_rows(name: str, sample: Sequence[str], mark: str) -> bool:
+    """1, 2, 3…, but for one odd cell; from 0 or 1 in any order, if the name is that of a counter."""
+    numbers = [cells.value(cell, mark) for cell in sample]
     while numbers and numbers[-1] is None:
         numbers.pop()
     known = [number for number in numbers if number is not None]
     if len(known) < 2 or len(known) < len(numbers) - 1:
         return False
     if COUNTER_NAMES.fullmatch(fold(name)):
-        return len(set(known)) == len(known) and min(known) <= 1 and max(known) <= len(numbers)
+        return len(set(known)) == len(known) and set(known) <= set(range(len(numbers) + 1))
     return all(number in (None, place) for place, number in enumerate(numbers, 1))

@@ -95,7 +95,10 @@ class TextSheet:
             return self._chunk(data, block, wanted, self._layout.width, direct=True)
         data = self._asides.without_headers(data, block.lines)
         data, width = self._regular(Records(data, self.delimiter.encode()), block)
-        return self._chunk(data, block, wanted, width, direct=False)
+        try:
+            return self._chunk(data, block, wanted, width, direct=False)
+        except pa.ArrowInvalid as error:
+            raise DataError("damaged", file=self.name, reason=str(error)[:200]) from error
 
     def _read(self, data: bytes, wanted: Wanted, width: int, direct: bool) -> dict[int, Arrow]:
         """With `direct`, plain columns come as doubles, and fields past the last column must be empty."""
@@ -165,8 +168,10 @@ class TextSheet:
         if count != len(lines) or wanted.text:
             records = Records(data, self.delimiter.encode())
         if records is not None and count != len(lines):
-            if (runaway := records.runaway_quote()) is not None:
-                raise DataError("open_quote", file=self.name, line=int(lines[records.lines[runaway]]))
+            runaway = records.runaway_quote()
+            if runaway is not None or count != len(records):
+                line = lines[0 if runaway is None else records.lines[runaway]]
+                raise DataError("open_quote", file=self.name, line=int(line))
             lines = np.asarray(lines)[records.lines]
         chunk = Chunk(self, lines, self._conversions.numbers(wanted, arrays, lines), labels(wanted, arrays))
         rows = None
