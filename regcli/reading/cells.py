@@ -17,7 +17,11 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketran
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _CURRENCY = r"(?:[A-Z]{0,2}\$|[¥€£₹₩₽\\円元]|USD|EUR|JPY|GBP|CHF)"
 # What a failed measurement or formula leaves in a column of numbers.
-_ODD = r"(?i)[<>≤≥≦≧~]=? ?[-+.\d].*|n\.?d\.?|[-+]?inf(inity)?|bdl|<?lo[dq]|err(or)?|#[A-Z/0]+[!?]|不検出|.*\d ?未満"
+_ODD = (
+    r"(?i)[<>≤≥≦≧~]=? ?[-+.\d].*|.*\d ?未満|#[A-Z/0]+[!?]|[-+]?inf(inity)?"
+    r"|n\.?d\.?|n\.a\.?|bdl|<?lo[dq]|none|missing|\?+|[×…]|不検出|不明|未測定"
+)
+_UNIT = r"[(\[].*[)\]]|.*[/%℃°^²³].*|[kcmnµμMG]?([mgsLlNVAWJK]|Pa|Hz|mol)|pp[mbt]|min|sec|h|units?|[xy]|[円個人度分秒]"
 
 
 class Kind(Enum):
@@ -84,6 +88,10 @@ def plain(cell: str, mark: str) -> Plain | None:
 def value(cell: str, mark: str = ".") -> float | None:
     number = plain(cell, mark) or plain(cell, "," if mark == "." else ".")
     return number and float(number.text)
+
+
+def is_unit(cell: str) -> bool:
+    return is_missing(cell) or bool(re.fullmatch(_UNIT, cell))
 
 
 def shape(cell: str) -> str:

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from regcli.errors import DataError
 
 _CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "cp1252")
-# chardet expects prose: past 15 such bytes, it takes a few Japanese labels repeated down a column for noise.
-_SAMPLE = re.compile(rb"[\0-\x7f]*(?:[\x80-\xff][\0-\x7f]*){0,15}")
 _ASCII = bytes(range(1, 128))
 
 
@@ -45,10 +43,8 @@ class Transcoder:
     def _detect(self, data: bytes) -> None:
         import chardet
 
-        start = max(len(data) - len(data.lstrip(_ASCII)) - 64, 0)
-        sample = _SAMPLE.findall(data[start : start + 16384])[0]
         guess = chardet.detect(
-            sample, include_encodings=_CANDIDATES, no_match_encoding="cp932", compat_names=False
+            _sample(data), include_encodings=_CANDIDATES, no_match_encoding="cp932", compat_names=False
         )
         found = guess["encoding"]
         if found not in _CANDIDATES:
@@ -62,3 +58,16 @@ class Transcoder:
             return decoder.decode(piece, final).encode()
         except UnicodeError as error:
             raise DataError("encoding", file=self._name, encoding=self.encoding) from error
+
+
+def _sample(data: bytes) -> bytes:
+    """The first few distinct cells that are not ASCII.
+
+    chardet expects prose. Given more, it takes a few Japanese labels repeated down a column for noise.
+    """
+    start = max(len(data) - len(data.lstrip(_ASCII)) - 64, 0)
+    sample = data[start : start + 16384]
+    if b"\0" in sample:
+        return sample
+    cells = (cell for cell in dict.fromkeys(re.split(rb"[\r\n\t,;]", sample)) if not cell.isascii())
+    return re.findall(rb"[\0-\x7f]*(?:[\x80-\xff][\0-\x7f]*){0,15}", b"\n".join(cells))[0]

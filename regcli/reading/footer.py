@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import takewhile
 
+from regcli.reading.body import Body
 from regcli.reading.cells import VALUES, Kind, value
 from regcli.reading.columns import fold
 from regcli.reading.dialect import Row
-from regcli.reading.header import Body
 
 _CERTAIN = re.compile(r"合計|小計|総計|総合計|計|総数|平均値?|(grand|sub)[ -]?totals?|zwischensumme")
 _MEAN = re.compile(r"mean|average|avg|mittelwert|全体|全国")
@@ -58,6 +59,13 @@ class Footer:
                 (summaries if adds_up or leads or _CERTAIN.fullmatch(_key(label)) else data).add(label)
             elif named and not adds_up and _is_ordinary(rows[index], others, body):
                 data.add(label)
+        # Max is a person, unless the row does hold the maxima.
+        for row, label in zip(rows[end:], labels[end:]):
+            extreme = {"max": max, "min": min}.get(_key(label))
+            if extreme and not any(
+                rest and number == extreme(rest) for number, rest in _columns(row, rows[:end], body)
+            ):
+                data.add(label)
         unlabelled = complete and end > 4 and _is_unlabelled_total(rows[end - 1], rows[: end - 1], body)
         return cls(body, frozenset(summaries), frozenset(data), unlabelled)
 
@@ -89,6 +97,10 @@ class Footer:
                 yield from held
                 held = []
 
+    def footnotes(self, rows: Sequence[Row]) -> int:
+        """How many of the last rows, none of them blank, are footnotes."""
+        return len(list(takewhile("footnote".__eq__, self.trailing(reversed(rows)))))
+
     def _is_footnote(self, row: Row) -> bool:
         first = row.cell(row.filled[0])
         if row.kinds[row.filled[0]] is not Kind.TEXT:
@@ -96,7 +108,8 @@ class Footer:
         if self.body.count(row, *VALUES, Kind.ODD):
             # "Source: Smith, 2020" splits at its comma, and so does a row of data labelled "*B".
             labelled = len(row.cells) == self.body.width and 0 not in self.body.numeric
-            marked = bool(_NOTE.match(first)) and not (labelled and not re.search("[:：]", first))
+            sentence = re.search("[:：]", first) and len(row.cells) == 2 and row.cells[1].startswith(" ")
+            marked = bool(_NOTE.match(first) and (sentence or not labelled))
             return marked or (
                 len(row.cells) < self.body.width and bool(re.search("[:：] ?[^\\d]|[:：]$", first))
             )

@@ -1,67 +1,13 @@
 """Finding the header and the first row of data among a file's first rows."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from regcli.errors import DataError
-from regcli.reading.cells import VALUES, Kind, tidy, value
+from regcli.reading.body import Body, find_body
+from regcli.reading.cells import VALUES, Kind, is_unit
 from regcli.reading.dialect import Row
-
-_EXCEL_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-
-
-@dataclass(frozen=True)
-class Body:
-    """The usual width of a row of data, and the columns in which such rows hold numbers or dates."""
-
-    width: int
-    numeric: Sequence[int]
-
-    @classmethod
-    def of(cls, rows: Sequence[Row]) -> "Body":
-        width = Counter(len(row.cells) for row in reversed(rows)).most_common(1)[0][0]
-        numeric = []
-        for index, kinds in enumerate(zip(*(row.kinds for row in rows if len(row.cells) == width))):
-            values = sum(map(kinds.count, (*VALUES, Kind.ODD)))
-            if values and values >= kinds.count(Kind.TEXT):
-                numeric.append(index)
-        return cls(width, numeric)
-
-    def count(self, row: Row, *kinds: Kind) -> int:
-        return sum(row.kinds[index] in kinds for index in self.numeric if index < len(row.cells))
-
-    def is_comment(self, row: Row) -> bool:
-        """A row that starts with #, unless that is a spreadsheet's error or the start of a label like #12."""
-        first = row.cell(0)
-        if not first.startswith("#") or _EXCEL_ERROR.fullmatch(first):
-            return False
-        return len(row.cells) != self.width or 0 in self.numeric or row.remark or not self.count(row, *VALUES)
-
-    def counts_with_hash(self, row: Row) -> bool:
-        """A header whose first column is called #."""
-        return row.cell(0) == "#" and len(row.cells) == self.width > 2 and not row.has_value
-
-    def is_solid(self, row: Row) -> bool:
-        """Certainly data."""
-        values = self.count(row, *VALUES)
-        full = values == len(self.numeric) or values >= max(2, len(self.numeric) / 2)
-        return full and values > 0 and len(row.cells) >= self.width and not self.count(row, Kind.TEXT)
-
-    def is_wide(self, row: Row) -> bool:
-        """Laid out in columns, as a title is not."""
-        return (
-            len(row.cells) >= len(self.numeric) - 1
-            and bool(row.filled)
-            and (row.filled != [0] or self.width == 1)
-        )
-
-    def has_names(self, row: Row) -> bool:
-        shifted = len(row.cells) == self.width - 1 and Kind.TEXT in row.kinds
-        return self.is_wide(row) and bool(self.count(row, Kind.TEXT) or shifted)
+from regcli.reading.numeric_names import numbers_are_names
 
 
 class Heading(NamedTuple):
@@ -76,7 +22,7 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: s
     """`wanted` is the user's word on whether there is a header. `commas` says that they are the delimiter."""
     if not any(row.has_value for row in rows):
         return _text_heading(rows, wanted is not False)
-    body = _body(rows)
+    body = find_body(rows)
     live = [
         index
         for index, row in enumerate(rows)
@@ -96,7 +42,10 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: s
         # Under too few names, unquoted decimal commas may have split the numbers. The rows will be refused.
         if commas and wanted is None and start - 1 in above and len(rows[start - 1].filled) > 1:
             return Heading([rows[start - 1]], start, body)
-        if not wanted and (wanted is False or not _names_are_numbers(rows[start], rows[start + 1 :], body)):
+        named = numbers_are_names(rows[start], rows[start + 1 :], body) if wanted is None else wanted
+        if named is None:
+            raise DataError("header_or_data", file=file, line=rows[start].line)
+        if not named:
             comment = [] if wanted is False else _comment_header(rows[:start], body)
             return _checked(Heading(comment, start, body), rows, file)
         last = start
@@ -117,48 +66,34 @@ def _text_heading(rows: Sequence[Row], named: bool) -> Heading:
     return Heading([rows[top]] if named else [], top + named, Body(len(rows[top].cells), []))
 
 
-def _body(rows: Sequence[Row]) -> Body:
-    """Judged from the rows under the last line of names, so that export details do not count."""
-    run: list[Row] = []
-    best: list[Row] = []
-    for row in rows:
-        if row.has_value and not row.remark:
-            run.append(row)
-        elif (
-            len(row.filled) > 1
-            and Kind.TEXT in row.kinds
-            and (not run or len(row.cells) >= len(run[-1].cells) - 1)
-        ):
-            best, run = run if len(run) > 1 or not best else best, []
-    run = run if len(run) > 1 or len(best) <= 1 else best
-    run = run or best or [row for row in rows if row.has_value]
-    body = Body.of(run)
-    return body if body.numeric else Body(body.width, [i for i, k in enumerate(run[0].kinds) if k in VALUES])
-
-
 def _last_header_row(rows: Sequence[Row], above: Sequence[int], body: Body) -> int | None:
-    """The nearest row of names above the data. Some may be numbers, if no row of pure names is nearer."""
-    mixed = None
-    for index in reversed(above):
+    """The nearest row of names above the data. A row that mixes names and numbers must prove itself."""
+    for place, index in reversed(list(enumerate(above))):
         row = rows[index]
         if not body.has_names(row):
             continue
-        if not body.count(row, *VALUES, Kind.ODD):
-            apart = mixed is not None and (
-                rows[mixed - 1].blank or len(row.filled) < len(rows[mixed].filled) - 1
-            )
-            return mixed if apart and not body.is_solid(rows[mixed or 0]) else index
-        if len(row.cells) >= body.width - 1 and (mixed is None or len(row.filled) > len(rows[mixed].filled)):
-            mixed = index
-    # In a first row like "about 5,3" the text is a bad cell, not a name.
-    if mixed is not None and body.count(rows[mixed], Kind.NUMBER) and _resembles_data(rows[mixed], body):
-        return None
-    return mixed
+        before = rows[above[place - 1]] if place else None
+        if body.count(row, *VALUES):
+            under_names = before and before.line == row.line - 1 and len(before.filled) >= len(row.filled)
+            if (
+                not under_names
+                and len(row.cells) >= body.width - 1
+                and numbers_are_names(row, rows[index + 1 :], body)
+            ):
+                return index
+        elif not (before and _is_bad_data(row, before, body)):
+            return index
+    return None
 
 
-def _resembles_data(row: Row, body: Body) -> bool:
-    texts = [row.cell(i) for i in body.numeric if i < len(row.cells) and row.kinds[i] is Kind.TEXT]
-    return all(re.search(r"(^|\s)[-+]?\.?\d", text) for text in texts)
+def _is_bad_data(row: Row, before: Row, body: Body) -> bool:
+    """Whether words under a full row of names are failed measurements, as in "A,ND,lost", and not more names."""
+    names = [before.cell(index) for index in body.numeric]
+    if body.count(before, Kind.TEXT) < len(names) or len(set(names)) < len(names):
+        return False
+    words = {row.cell(index) for index in body.numeric} - {""}
+    labelled = any(index not in body.numeric and not is_unit(row.cell(index)) for index in row.filled)
+    return body.count(row, Kind.ODD) > 0 or (labelled and len(words) == 1 and not is_unit(min(words)))
 
 
 def _headerless_start(rows: Sequence[Row], first: int, body: Body, wanted: bool | None) -> int:
@@ -173,21 +108,6 @@ def _headerless_start(rows: Sequence[Row], first: int, body: Body, wanted: bool 
             break
         start = index
     return start
-
-
-def _names_are_numbers(top: Row, below: Sequence[Row], body: Body) -> bool:
-    """Whether a first row like "country,2019,2020" or ",0,1" is a header."""
-    named = [index for index in body.numeric if top.cell(index)]
-    numbers = [value(top.cell(index)) or 0 for index in named]
-    steps = {b - a for a, b in pairwise(numbers)}
-    if len(steps) != 1 or min(steps) <= 0 or not below or not all(tidy(top.cell(i)).isdigit() for i in named):
-        return False
-    if not top.cell(0):
-        return steps == {1} and numbers[0] in (0, 1) and all(row.cell(0) for row in below if not row.blank)
-    if not all(1800 <= number <= 2200 for number in numbers) or 0 in body.numeric:
-        return False
-    years = [all(1800 <= (value(row.cell(i)) or 0) <= 2200 for i in named) for row in below if row.has_value]
-    return sum(years) <= len(years) / 2
 
 
 def _comment_header(above: Sequence[Row], body: Body) -> list[Row]:

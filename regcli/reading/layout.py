@@ -2,43 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from regcli import limits
 from regcli.errors import DataError
-from regcli.reading.cells import Kind, tidy
+from regcli.reading.body import Body
+from regcli.reading.cells import Kind, is_unit, tidy
 from regcli.reading.columns import Column, fold, unique_names
 from regcli.reading.dialect import Dialect, Row, find_dialect
 from regcli.reading.footer import Footer
-from regcli.reading.header import Body, Heading, find_heading
+from regcli.reading.header import Heading, find_heading
 from regcli.reading.notation import COUNTER_NAMES, describe
 from regcli.reading.options import ReadOptions
+from regcli.reading.restack import Restack, find_folds, find_sideways
 from regcli.words.phrase import Phrase
-
-_UNIT = r"[(\[].*[)\]]|.*[/%℃°^²³].*|[kcmnµμMG]?([mgsLlNVAWJK]|Pa|Hz|mol)|pp[mbt]|min|sec|h|units?|[xy]|[円個人度分秒]"
-
-
-@dataclass(frozen=True)
-class Folds:
-    """A table printed as `count` blocks side by side, each `step` columns after the one before."""
-
-    count: int
-    step: int
-    width: int
-    footer: Footer
-
-    def unfold(self, rows: Sequence[Row]) -> list[Row]:
-        parts = (
-            Row([*row.cells[start : start + self.width], *[""] * self.width][: self.width], row.line)
-            for start in range(0, self.count * self.step, self.step)
-            for row in rows
-        )
-        return [part for part in parts if part.filled]
 
 
 class Layout(NamedTuple):
-    """Rows have `width` fields; any beyond the columns are expected to be empty."""
+    """Rows have `width` fields; any beyond the columns are expected to be empty.
+
+    With `restack`, the observations are not one to a line, and must be rearranged first.
+    """
 
     dialect: Dialect
     columns: list[Column]
@@ -47,7 +32,7 @@ class Layout(NamedTuple):
     header: list[Row]
     preamble: list[Row]
     footer: Footer
-    folds: Folds | None
+    restack: Restack | None
     notes: list[Phrase]
 
 
@@ -78,6 +63,10 @@ def find_layout(dialect: Dialect, rows: list[Row], complete: bool, options: Read
             Kind.ODD if c.strip() in options.na and k is Kind.TEXT else k
             for c, k in zip(row.cells, row.kinds)
         ]
+    if complete and options.header is None and (sideways := find_sideways(rows)):
+        layout = find_layout(dialect, sideways.upright, True, replace(options, header=True), file)
+        notes = [Phrase("read.sideways")]
+        return layout._replace(first_line=sideways.upright[0].line, restack=sideways, notes=notes)
     heading = find_heading(rows, options.header, dialect.delimiter == ",", file)
     body = heading.body
     data = [row for row in rows[heading.start :] if not row.blank and not body.is_comment(row)]
@@ -90,11 +79,7 @@ def find_layout(dialect: Dialect, rows: list[Row], complete: bool, options: Read
     if dialect.gap:
         header = [_attach_units(cells, body.width) for cells in header]
     if complete:
-        ending = list(Footer(body).trailing(reversed(data)))
-        data = (
-            data[: len(data) - next((i for i, end in enumerate(ending) if end != "footnote"), len(ending))]
-            or data
-        )
+        data = data[: len(data) - Footer(body).footnotes(data)] or data
     row_names = False
     if header and _is_one_short(header, data):
         row_names = _has_row_names(header[-1], data, dialect, options, file)
@@ -102,10 +87,10 @@ def find_layout(dialect: Dialect, rows: list[Row], complete: bool, options: Read
         header = [["", *cells] if row_names else [*cells, ""] for cells in header]
     width = _table_width(header, data, body)
     header = [[*cells, *[""] * width][:width] for cells in header]
-    folds = _find_folds(header, Footer(body))
+    folds = find_folds(header, body)
     if folds:
-        notes.append(Phrase("read.folds", count=folds.count))
-        header, data, width = [cells[: folds.width] for cells in header], folds.unfold(data), folds.width
+        notes.append(Phrase("read.folds", count=folds.blocks))
+        header, data, width = [cells[: folds.width] for cells in header], folds.restack(data), folds.width
         body = Body(width, [index for index in body.numeric if index < width])
     footer = Footer.of(data, body, complete, options.keep)
     ending = list(footer.trailing(reversed(data))) if complete else []
@@ -162,14 +147,14 @@ def _table_width(header: Sequence[Sequence[str]], data: Sequence[Row], body: Bod
 
 
 def _attach_units(cells: list[str], width: int) -> list[str]:
-    """Where spaces separate the fields, "length (mm)" is still one name."""
+    """Where spaces separate the fields, "length (mm)" is still one name, and a leading "Data:" is none."""
     names: list[str] = []
-    for cell in cells:
-        if names and len(cells) > width and cell.startswith(("(", "[")):
+    for cell in cells[cells[0].endswith(":") :]:
+        if names and cell.startswith(("(", "[")):
             names[-1] += " " + cell
         else:
             names.append(cell)
-    return names
+    return names if len(names) == width else cells
 
 
 def _has_row_names(
@@ -207,21 +192,10 @@ def _has_row_names(
     raise DataError("short_header", file=file, line=data[0].line, names=len(names), fields=len(names) + 1)
 
 
-def _find_folds(header: Sequence[Sequence[str]], footer: Footer) -> Folds | None:
-    """Whether the whole header repeats across the page, perhaps with empty columns between."""
-    labels = list(zip(*header))
-    for step in range(2, len(labels) - 1):
-        if labels[step] == labels[0] and labels[step:] == labels[:-step]:
-            width = _filled_width(["".join(label) for label in labels[:step]])
-            if len(set(filter(any, labels[:step]))) > 1 and (len(labels) - width) % step == 0:
-                return Folds((len(labels) - width) // step + 1, step, width, footer)
-    return None
-
-
 def _columns(header: list[list[str]], width: int, row_names: bool) -> list[Column]:
     def merit(index: int) -> tuple[int, int]:
         names = set(filter(None, header[index]))
-        units = index > 0 and 2 * sum(bool(re.fullmatch(_UNIT, name)) for name in names) >= len(names)
+        units = index > 0 and 2 * sum(is_unit(name) for name in names) >= len(names)
         return len(names), -index if units else index
 
     primary = max(range(len(header)), key=merit) if len(header) > 1 else 0

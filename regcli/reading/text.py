@@ -18,8 +18,10 @@ from regcli.reading.chunk import Chunk, RowText, Wanted
 from regcli.reading.columns import Column
 from regcli.reading.conversions import Conversions, labels, used_indexes
 from regcli.reading.dialect import Row
+from regcli.reading.footer import Footer
 from regcli.reading.head import Text
 from regcli.reading.records import Records, line_ends, octets
+from regcli.reading.restack import Restack
 from regcli.words.phrase import Phrase
 
 
@@ -58,37 +60,28 @@ class TextSheet:
         layout = self._layout
         pieces = after_lines(self._text.pieces(again), layout.first_line - 1)
         blocks = cut(pieces, layout.dialect.separators, layout.first_line, self.name)
-        return self._unfolded(blocks) if layout.folds else blocks
+        return self._restacked(layout.restack, blocks) if layout.restack else blocks
 
-    def _unfolded(self, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
-        """A folded table is a printed page, so it is restacked in memory."""
-        folds, dialect = self._layout.folds, self._layout.dialect
-        assert folds is not None
+    def _restacked(self, plan: Restack, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
+        """Such a table is a printed page, so it is rearranged in memory."""
+        dialect, width = self._layout.dialect, plan.page.width
         rows = dialect.rows(dialect.normalise(b"".join(block.data for block in blocks)))
         rows = [Row(row.cells, row.line + self._layout.first_line - 1) for row in rows if not row.blank]
-        for ending in list(folds.footer.trailing(reversed(rows))):
-            if ending != "footnote":
-                break
-            self._asides.record(ending, [rows.pop().line])
+        for _ in range(Footer(plan.page).footnotes(rows)):
+            self._asides.record("footnote", [rows.pop().line])
         for row in rows:
-            if row.filled[-1] >= folds.count * folds.step:
+            if row.filled[-1] >= width:
                 raise DataError(
-                    "long_record",
-                    file=self.name,
-                    line=row.line,
-                    fields=len(row.cells),
-                    width=folds.count * folds.step,
+                    "long_record", file=self.name, line=row.line, fields=len(row.cells), width=width
                 )
-        rows = folds.unfold(rows)
+        rows = plan.restack(rows)
         records = [dialect.join(row.cells).encode() + b"\n" for row in rows]
-        lines = np.repeat(
-            [row.line for row in rows], [np.count_nonzero(line_ends(record)) for record in records]
-        )
+        heights = [np.count_nonzero(line_ends(record)) for record in records]
         if records:
-            yield TextBlock(b"".join(records), lines, last=True)
+            yield TextBlock(b"".join(records), np.repeat([row.line for row in rows], heights), last=True)
 
     def parse(self, block: TextBlock, wanted: Wanted) -> Chunk:
-        data = block.data if self._layout.folds else self._layout.dialect.normalise(block.data)
+        data = block.data if self._layout.restack else self._layout.dialect.normalise(block.data)
         data = self._asides.without_notes(data, block.lines, block.last)
         # Most blocks are regular and plain, and Arrow reads those in one call.
         with suppress(pa.ArrowInvalid, DataError):
@@ -147,7 +140,7 @@ class TextSheet:
             extra = dialect.row(records.data[ends[index] + 1 : records.ends[index]])
             # Words after a last column of numbers, or anything after an empty field, pushed nothing aside.
             remark = not extra.cell(0) or (
-                self.columns[-1].kind is Kind.NUMBER and not extra.has_value and not dialect.gap
+                self.columns[-1].kind in (Kind.NUMBER, Kind.EMPTY) and not extra.has_value
             )
             if (extra.filled and not remark) or records.widths[index] > width + 100:
                 uneven.append(int(index))
@@ -156,7 +149,7 @@ class TextSheet:
             line, fields = int(block.lines[records.lines[min(uneven)]]), int(records.widths[min(uneven)])
             problem = "long_record" if fields > width else "short_record"
             raise DataError(problem, file=self.name, line=line, fields=fields, width=width)
-        widest = max(int(records.widths.max()), width)
+        widest = int(records.widths.max(initial=width))
         if widest > limits.COLUMNS:
             raise DataError("columns", file=self.name, limit=limits.COLUMNS)
         return records.padded(widest), widest

@@ -40,7 +40,7 @@ th, td { padding: .18rem .65rem; text-align: left; }
 th { border-top: 1px solid #1c2430; border-bottom: 1px solid #9aa4b2; font-weight: 600; }
 .number { text-align: right; white-space: nowrap; }
 .total td { border-top: 1px solid #9aa4b2; }
-.grid th, .grid td { padding: .18rem .5rem; text-align: right; }
+.grid th, .grid td { min-width: 2.4em; padding: .18rem .4rem; text-align: right; }
 .empty { color: #b4bcc8; }
 svg { max-width: 100%; height: auto; }
 @page { margin: 16mm; }

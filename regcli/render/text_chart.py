@@ -77,8 +77,9 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
     grids = [canvas.tally(series.x, series.y, np.maximum(series.counts, 1)) for series in chart.series]
     most = grids[0].max() if chart.series[0].counts.any() else 1
     dense = most > 9 and not grouped
+    crowded = dense or sum(series.counts.sum() for series in chart.series) > 200
     legend = []
-    if not dense and not grids[0].sum() > 200:
+    if not crowded:
         legend += _draw_curves(canvas, chart.curves, chart.level, grouped)
     if grouped:
         for index, (series, grid) in enumerate(zip(chart.series, grids)):
@@ -97,7 +98,7 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
         )
         legend += [Phrase("legend.overlap")] * int(most > 1)
     # Among many points a line must be on top to be seen, but it never hides a lone one.
-    if dense or grids[0].sum() > 200:
+    if crowded:
         lone, chars, styles = sum(grids) == 1, canvas.chars, canvas.styles
         legend += _draw_curves(canvas, chart.curves, chart.level, grouped, bands=False)
         canvas.chars, canvas.styles = (

@@ -53,6 +53,8 @@ def table_lines(table: Table, style: Style, screen: Screen) -> Iterator[Line]:
                 columns[-1].width, max(screen.width - _total(columns[:-1], gap) - gap, _NARROWEST_LIST)
             )
         if _total(columns, gap) <= screen.width:
+            if table.grid:
+                _even_out(columns[1:], screen.width - _total(columns, gap))
             break
     else:
         gap, staggered, columns = 1 if table.grid else 2, False, built[True]
@@ -105,6 +107,14 @@ def _set_widths(columns: Sequence[_Column], staggered: bool) -> None:
             # The header may reach back over the column before, whose own header is on the other line.
             needed = max(needed - columns[index - 1].width - 1, needed // 2)
         column.width = max(column.body_width, needed)
+
+
+def _even_out(columns: Sequence[_Column], spare: int) -> None:
+    """Equal classes look equal, if there is room."""
+    widest = max(column.width for column in columns)
+    if sum(widest - column.width for column in columns) <= spare:
+        for column in columns:
+            column.width = widest
 
 
 def _total(columns: Sequence[_Column], gap: int) -> int:

@@ -11,6 +11,7 @@ MESSAGES = {
     "read.row_names": "the header is one field short, so the first column is row names",
     "read.unnamed_last": "the header is one field short, so the last column has no name",
     "read.folds": "stacked {count} blocks that stand side by side",
+    "read.sideways": ("each line is a variable, so the table was turned"),
     "read.total": "dropped {count:a total row at line|total rows at lines} {lines}",
     "read.footnote": "skipped {count:a footnote at line|footnotes at lines} {lines}",
     "read.comment": "skipped {count:a comment at line|comments at lines} {lines}",
@@ -97,6 +98,9 @@ MESSAGES = {
     "error.two_tables": (
         "{file} has rows of numbers from line {first}, and then a header at line {line}.\n"
         "To read the table under that header, add --skip {skip}"
+    ),
+    "error.header_or_data": (
+        "{file}, line {line}: this row could be names or data.\nAdd --header or --no-header"
     ),
     "error.short_header": (
         "{file}, line {line}: the header has {names} {names:name|names} but the rows have {fields} "

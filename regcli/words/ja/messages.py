@@ -11,6 +11,7 @@ MESSAGES = {
     "read.row_names": "見出しが1つ少ないため先頭の列は行名",
     "read.unnamed_last": "見出しが1つ少ないため最後の列は名前なし",
     "read.folds": "横に並んだ {count} 個のブロックを縦に連結",
+    "read.sideways": ("各行が変数なので、表の縦と横を入れ替え"),
     "read.total": "合計・平均の行（{lines} 行目、{count} 行）を除外",
     "read.footnote": "脚注（{lines} 行目、{count} 行）を読み飛ばし",
     "read.comment": "コメント（{lines} 行目、{count} 行）を読み飛ばし",
@@ -85,6 +86,9 @@ MESSAGES = {
     "error.two_tables": (
         "{file} には {first} 行目から数値の行があり、その後の {line} 行目に見出しがあります。\n"
         "見出しの下の表を読むには --skip {skip} を付けてください。"
+    ),
+    "error.header_or_data": (
+        "{file} の {line} 行目: 見出しかデータか判断できません。\n--header か --no-header を付けてください。"
     ),
     "error.short_header": (
         "{file} の {line} 行目: 見出しは {names} 個ですが、データは {fields} 個あります。\n"
