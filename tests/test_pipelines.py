@@ -60,8 +60,11 @@ def test_a_group_too_small_gets_nulls_and_a_reason():
     data = "g,x,y\na,1,1\nb,1,1\nc,NA,1\na,2,3\nd,2,1\nd,2,5\n,1,1\na,3,4\n"
     groups = result("fit", "-g", "g", data=data)["groups"]
     assert [(g["n"], g["dropped"], estimates(g)[1], g["reason"]) for g in groups] == [
-        (3, 0, 1.5, None), (1, 0, None, "too_few_rows"), (0, 1, None, "too_few_rows"), (2, 0, None, "constant_x"),
-    ]  # fmt: skip
+        (3, 0, 1.5, None),
+        (1, 0, None, "too_few_rows"),
+        (0, 1, None, "too_few_rows"),
+        (2, 0, None, "constant_x"),
+    ]
     assert "too few rows" in text("fit", "-g", "g", "--plot", data=data)
     assert text("residuals", "-g", "g", data=data).split()[2:4] == ["b,1,1,,", "c,NA,1,,"]
 

@@ -70,7 +70,10 @@ FORMS = {
     "mysql": "+---+---+\n| x | y |\n+---+---+\n"
     + "".join(f"| {r[0]} | {r[2]} |\n" for r in BODY.split())
     + "+---+---+\n",
-    "aligned, with spaces in names": "City name   flow x  out y\nNew York    1       1\nRome        2       3\nSan Jose    3       2\nOslo        4       5\nLima        5       4\n",
+    "aligned, with spaces in names": (
+        "City name   flow x  out y\nNew York    1       1\nRome        2       3\n"
+        "San Jose    3       2\nOslo        4       5\nLima        5       4\n"
+    ),
     "aligned, with units": "a (mm) b (kg)\n" + BODY.replace(",", " "),
     "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
     "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),

@@ -1,15 +1,14 @@
 """regcli predict: values at new points, with confidence and prediction intervals."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from regcli import arrow
 from regcli.analyses.fit_blocks import equation, percent
 from regcli.analyses.job import Job
 from regcli.analyses.notices import fit_notices, usage
+from regcli.analyses.predict_points import parse_points, points_chunk
 from regcli.analyses.row_stream import row_stream
 from regcli.errors import DataError, UsageError
 from regcli.model.choice import choose
@@ -19,12 +18,8 @@ from regcli.model.prediction import Prediction, Predictor
 from regcli.model.saved import load
 from regcli.model.summary import summarise
 from regcli.model.terms import Model
-from regcli.reading.cells import Kind
 from regcli.reading.chunk import Chunk
-from regcli.reading.columns import Column, Notation, matching
-from regcli.reading.convert import BadCell, Converter
-from regcli.reading.memory import MemorySheet
-from regcli.reading.options import ReadOptions
+from regcli.reading.columns import Column, matching
 from regcli.reading.source import Source
 from regcli.report.blocks import Block, Marked, Table
 from regcli.report.report import Report, records_of
@@ -53,7 +48,7 @@ def analyse(job: Job, at: Sequence[str] = (), new: str | None = None, saved: str
     fitted = Fitted(summary).require_answer()
     notices += fit_notices(fitted)
     if at:
-        return _at_points(job, fitted, _points(at, summary.model, columns), notices, left_out)
+        return _at_points(job, fitted, parse_points(at, summary.model, columns), notices, left_out)
     return _new_rows(job, fitted, job.open([new] if new else []), notices)
 
 
@@ -112,54 +107,13 @@ def _new_rows(job: Job, fitted: Fitted, source: Source, notices: list[Phrase]) -
     )
 
 
-def _points(texts: Sequence[str], model: Model, columns: Sequence[Column]) -> list[dict[str, str]]:
-    needed = [*model.variables, *(category.name for category in model.categories)]
-    names = list(dict.fromkeys([*needed, *variables(model.weights)]))
-    columns = columns or [Column(name, index, (name,)) for index, name in enumerate(names)]
-    points = []
-    for text in texts:
-        point = {}
-        for item in (
-            re.split(r",(?=[^,=]*=)", text) if "=" in text else [f"{needed[0]}={text}"] * (len(needed) == 1)
-        ):
-            name, _, value = item.rpartition("=")
-            found = matching(columns, name)
-            if len(found) != 1:
-                raise UsageError("at_name", name=name.strip(), names=needed)
-            point[found[0].name] = value.strip()
-        if lacking := [name for name in needed if name not in point]:
-            raise UsageError(
-                "at_lacks", text=text, names=lacking, example=",".join(f"{name}=..." for name in needed)
-            )
-        points.append({name: point[name] for name in names if name in point})
-    return points
-
-
-def _chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, options: ReadOptions) -> Chunk:
-    request, numbers = predictor.design.request(), {}
-    for name in request.numbers:
-        cells = [point[name] for point in points]
-        column = Column(name, 0, (), notation=Notation(options.decimal or ".", grouping=False, plain=False))
-        if name in predictor.design.model.dates and not all(
-            re.fullmatch(r"[-+]?\d*\.?\d+", cell) for cell in cells
-        ):
-            orders = (options.date_order,) if options.date_order else ("ymd",)
-            column = Column(name, 0, (), Kind.DATE, Notation(date_orders=orders))
-        try:
-            numbers[name] = Converter(column, options).from_text(arrow.text(cells))
-        except BadCell as bad:
-            raise UsageError("at_value", name=name, value=bad.text) from None
-    labels = {name: arrow.text([point[name] for point in points]) for name in request.labels}
-    return Chunk(MemorySheet("--at", {"": np.zeros(len(points))}), range(1, len(points) + 1), numbers, labels)
-
-
 def _at_points(
     job: Job, fitted: Fitted, points: list[dict[str, str]], notices: list[Phrase], left_out: Mapping[str, str]
 ) -> Report:
     model = fitted.model
     weighted = all(name in point for point in points for name in variables(model.weights))
     predictor = _predictor(job, fitted, weighted, notices)
-    rows = predictor.rows(_chunk(points, predictor, job.reading))
+    rows = predictor.rows(points_chunk(points, predictor, job.reading))
     if len(rows.missing):
         raise UsageError(
             "at_missing", point=", ".join(f"{n}={v}" for n, v in points[rows.missing[0]].items())

@@ -19,7 +19,7 @@ def row_stream(
     new_names: Sequence[str],
     compute: Callable[[Chunk], Sequence[Any]],
 ) -> RowStream:
-    """Rows of later files are put in the first file's column order, with any columns of their own at the end."""
+    """Rows of later files take the first file's column order, with any columns of their own at the end."""
     first = source.sheets[0]
     dialect, columns = Dialect(first.delimiter), list(first.columns)
     places = {id(first): list(range(len(columns)))}

@@ -116,7 +116,7 @@ _command(
 )
 _command(
     "plot",
-    "Scatter diagram with the fitted line and its bands. With -o and a name ending in .png, .svg or .pdf, it is a picture.",
+    "Scatter diagram with the fitted line and its bands. -o also writes .png, .svg and .pdf.",
     ("plot data.csv", "plot data.csv --degree 2 -o curve.png"),
     options.model,
     options.by,

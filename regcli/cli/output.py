@@ -6,7 +6,6 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain
 from typing import IO
 
 from regcli.errors import DataError, UsageError
@@ -17,7 +16,7 @@ Piece = str | bytes | memoryview
 
 _PICTURES = ("png", "svg", "pdf")
 _EXTENSIONS = {"json": "json", "csv": "csv", "tsv": "tsv", "md": "markdown", "html": "html", "htm": "html"}
-_FIRST_WRITE = 1 << 16
+_WRITE_SIZE = 1 << 16
 
 
 def tell(message: Phrase, style: Style) -> None:
@@ -64,7 +63,6 @@ class Destination:
         if self.path:
             write_file(self.path, pieces)
         else:
-            pieces = _after_a_start(pieces)
             if not report.rows or sys.stdout.isatty():
                 before_screen()
             with _write_errors("stdout"):
@@ -101,19 +99,28 @@ class Destination:
         return text.render(report, style, screen.Screen(width, encoding, colour, self._ascii))
 
 
-def _after_a_start(pieces: Iterator[Piece]) -> Iterator[Piece]:
-    """The same pieces, the first of them already made, so that an early error leaves no half a report."""
-    start, size = [], 0
+def _batched(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Short texts joined, so that writes are few and an early error leaves no half a report."""
+    held: list[str] = []
+    size = 0
     for piece in pieces:
-        start.append(piece)
-        if (size := size + len(piece)) >= _FIRST_WRITE:
-            break
-    return chain(start, pieces)
+        if isinstance(piece, str):
+            held.append(piece)
+            size += len(piece)
+        if size >= _WRITE_SIZE or not isinstance(piece, str):
+            yield "".join(held)
+            held, size = [], 0
+        if not isinstance(piece, str):
+            yield piece
+    yield "".join(held)
 
 
 def _write(stream: IO[bytes], pieces: Iterable[Piece], encoding: str) -> None:
-    for piece in pieces:
-        stream.write(piece.encode(encoding, "backslashreplace") if isinstance(piece, str) else piece)
+    for piece in _batched(pieces):
+        data = memoryview(piece.encode(encoding, "backslashreplace") if isinstance(piece, str) else piece)
+        # An unbuffered stream, as under python -u, may take only a part.
+        while data:
+            data = data[stream.write(data) :]
     stream.flush()
 
 

@@ -59,7 +59,7 @@ def round_width(rough: Fraction) -> Fraction:
 
 
 def by_width(low: Fraction, high: Fraction, width: Fraction, start: Fraction | None, right: bool) -> Classes:
-    """From the class that holds `low` (or from `start`) to the one that holds `high`, by the ordinary rule."""
+    """From the class that holds `low`, or from `start`, to the one that holds `high`."""
 
     def holding(offset: Fraction) -> int:
         return math.ceil(offset / width) - 1 if right else math.floor(offset / width)

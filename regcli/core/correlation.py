@@ -48,7 +48,10 @@ def p_values(pairs: Sequence[Pair]) -> list[float]:
 
 
 class PairSums:
-    """Complete rows need only the plain sums. For rows with gaps, each column brings its square and a mask."""
+    """Complete rows need only the plain sums.
+
+    For rows with gaps, each column brings its square and a mask.
+    """
 
     def __init__(self, size: int) -> None:
         self._size = size

@@ -89,7 +89,7 @@ class Products:
         return first, slopes, self._with(rest, range(count, self.matrix.shape[1]))
 
     def could_be_real(self, n: Ints) -> bool:
-        """Whether some n rows could have these sums: no sum of squares is negative, and the rank is at most n."""
+        """Whether n rows could have these sums: no sum of squares is negative, and the rank is n or less."""
         factors = self.factor()
         inner = self._times(factors.rows, self.matrix)
         left = self._times(inner, factors.rows.swapaxes(1, 2))

@@ -13,7 +13,10 @@ from regcli.core.sums import Sums
 
 
 class LeastSquares:
-    """The fit of the last column of `sums` on those before it, before any rounding. Column 0 is the constant."""
+    """The fit of the last column of `sums` on those before it, before any rounding.
+
+    Column 0 is the constant.
+    """
 
     def __init__(self, sums: Sums, n: Ints, intercept: bool, unrounded: Sequence[bool]) -> None:
         products = Products.of(sums, [True, *unrounded, True])

@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 class Calibration:
-    """`standards` holds the x and the weight of some standards, for weights that are not a formula in x and y."""
+    """`standards` holds their x and their weights, for weights that are not a formula in x and y."""
 
     def __init__(self, fitted: Fitted, level: float, standards: tuple[Floats, Floats]) -> None:
         model = self._model = fitted.model

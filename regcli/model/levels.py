@@ -16,7 +16,10 @@ Key = TypeVar("Key")
 
 
 class Codebook(Generic[Key]):
-    """`keys[code]` is what a code stands for. `clean` gives a cell's key, or None if it is missing (code -1)."""
+    """`keys[code]` is what a code stands for.
+
+    `clean` gives a cell's key, or None if it is missing (code -1).
+    """
 
     def __init__(self, clean: Callable[[Any], Key | None]) -> None:
         self.keys: list[Key] = []

@@ -33,7 +33,7 @@ class DesignColumn(NamedTuple):
 
 @dataclass(frozen=True)
 class Summary:
-    """The columns of `sums` are the constant, then `columns` (every level, none a baseline), then the response.
+    """The columns of `sums` are the constant, `columns` (with every level) and the response.
 
     `n`, `dropped` and `log_weights` (exact sums) have an entry for each group. `ungrouped` counts the rows
     dropped for having no group, and `weightless` those whose weight or count is zero.
@@ -157,7 +157,7 @@ def _finish(design: Design, tally: _Tally) -> Summary:
     first, dropped = (np.pad(values, (0, count + 1))[:count] for values in (tally.first, tally.dropped))
     order = np.argsort(first, kind="stable")
     groups = [design.groups[index] for index in order.tolist()]
+    per_group = sums.groups(order), n[order].astype(np.int64), dropped[order], logs[order]
     return Summary(
-        model, columns, sums.groups(order), n[order].astype(np.int64), dropped[order], logs[order], tally.ranges,
-        design.by, groups, tally.ungrouped, tally.weightless,
-    )  # fmt: skip
+        model, columns, *per_group, tally.ranges, design.by, groups, tally.ungrouped, tally.weightless
+    )

@@ -21,7 +21,10 @@ _ODD = (
     r"(?i)[<>≤≥≦≧~]=? ?[-+.\d].*|.*\d ?未満|#[A-Z/0]+[!?]|[-+]?inf(inity)?"
     r"|n\.?d\.?|n\.a\.?|bdl|<?lo[dq]|none|missing|\?+|[×…]|不検出|不明|未測定"
 )
-_UNIT = r"[(\[].*[)\]]|.*[/%℃°^²³].*|[kcmnµμMG]?([mgsLlNVAWJK]|Pa|Hz|mol)|pp[mbt]|min|sec|h|units?|[xy]|[円個人度分秒]"
+_UNIT = (
+    r"[(\[].*[)\]]|.*[/%℃°^²³].*|[kcmnµμMG]?([mgsLlNVAWJK]|Pa|Hz|mol)"
+    r"|pp[mbt]|min|sec|h|units?|[xy]|[円個人度分秒]"
+)
 
 
 class Kind(Enum):

@@ -79,7 +79,7 @@ def find_column(columns: Sequence[Column], name: str, file: str) -> Column:
 
 
 def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
-    """The cell in the primary header row, with more of the header (or the position) where that is not enough."""
+    """The cell in the primary header row; where that is not enough, more of the header or the position."""
 
     def joined(cells: Sequence[str]) -> str:
         return " ".join(filter(None, cells))

@@ -87,7 +87,7 @@ def _last_header_row(rows: Sequence[Row], above: Sequence[int], body: Body) -> i
 
 
 def _is_bad_data(row: Row, before: Row, body: Body) -> bool:
-    """Whether words under a full row of names are failed measurements, as in "A,ND,lost", and not more names."""
+    """Whether words under a full row of names are failed measurements, as in "A,ND,lost"."""
     names = [before.cell(index) for index in body.numeric]
     if body.count(before, Kind.TEXT) < len(names) or len(set(names)) < len(names):
         return False

@@ -3,7 +3,6 @@
 import io
 import os
 import stat
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -30,7 +29,7 @@ class Input:
         self.position = 0
         self.size: int | None = None
         with self._errors():
-            file = open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")  # noqa: SIM115
+            file = self._open()
             status = os.fstat(file.fileno())
         self._pipe: io.BufferedReader | None = None
         if stat.S_ISREG(status.st_mode):
@@ -55,7 +54,7 @@ class Input:
     def whole(self, magic: bytes) -> IO[bytes]:
         """The content as a file that can seek, for formats that are not read front to back."""
         if self._pipe is None and self.path != "-":
-            file = open(self.path, "rb")  # noqa: SIM115
+            file = self._open()
             if file.read(len(magic)) == magic:
                 file.seek(0)
                 return file
@@ -67,6 +66,9 @@ class Input:
         copy.seek(0)
         return copy
 
+    def _open(self) -> io.BufferedReader:
+        return open(0, "rb", closefd=False) if self.path == "-" else open(self.path, "rb")
+
     def _stored(self, again: bool) -> Iterator[bytes]:
         self.position = 0
         for piece in self._from_file() if self._pipe is None else self._from_pipe(again):
@@ -74,9 +76,7 @@ class Input:
             yield piece
 
     def _from_file(self) -> Iterator[bytes]:
-        with open(
-            sys.stdin.fileno() if self.path == "-" else self.path, "rb", closefd=self.path != "-"
-        ) as file:
+        with self._open() as file:
             file.seek(self._start)
             # A piece that ends with a line can usually be parsed without being copied.
             yield from iter(lambda: file.read(self.piece_bytes) + file.readline(_LINE_BYTES), b"")

@@ -14,7 +14,8 @@ _HEAD = """<!doctype html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
+<meta http-equiv="Content-Security-Policy"
+  content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <title>{title}</title>
 <style>{sheet}</style>
 </head>
@@ -62,7 +63,8 @@ def render(report: Report, style: Style) -> Iterator[str]:
         yield from _block(block, style, number)
     if stream := report.rows:
         numeric = [False] * len(stream.names) + [True] * len(stream.new_names)
-        yield f'<section class="long"><table>\n<thead>{_row("th", [*stream.names, *stream.new_names], numeric, style)}</thead>\n'
+        header = _row("th", [*stream.names, *stream.new_names], numeric, style)
+        yield f'<section class="long"><table>\n<thead>{header}</thead>\n'
         yield from stream.batches(
             lambda batch: "".join(_row("td", cells, numeric, style) for cells in shown(stream, batch))
         )
@@ -106,8 +108,9 @@ def _block(block: Block, style: Style, number: int) -> Iterator[str]:
 def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
     rows = list(zip(*table.columns))
-    yield f"""<section{' class="long"' * (len(rows) > _LONG_TABLE)}><h2>{escape(style.show(table.title))}</h2>\n"""
-    yield f"""<table{' class="grid"' * table.grid}>\n<thead>{_row("th", table.headers, numeric, style)}</thead>\n"""
+    section, look = ' class="long"' * (len(rows) > _LONG_TABLE), ' class="grid"' * table.grid
+    yield f"<section{section}><h2>{escape(style.show(table.title))}</h2>\n"
+    yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"
     for number, cells in enumerate(rows, 1):
         yield _row("td", cells, numeric, style, total=table.total and number == len(rows))
     yield "</table>\n"

@@ -15,8 +15,9 @@ from regcli.lazy import lazy
 Line: TypeAlias = list[tuple[str, str]]
 
 _PLAINER = {
-    "─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "–": "-", "−": "-", "·": "*", "×": "*", "²": "^2", "₀": "0",
-    "φ": "df", "Σ": "sum ", "√": "sqrt", "ȳ": "y_bar", "x̄": "x_bar", "░": ".", "▒": ":", "▓": "+", "█": "#",
+    "─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "░": ".", "▒": ":", "▓": "+", "█": "#",
+    "–": "-", "−": "-", "·": "*", "×": "*", "²": "^2", "₀": "0",
+    "φ": "df", "Σ": "sum ", "√": "sqrt", "ȳ": "y_bar", "x̄": "x_bar",
 }  # fmt: skip
 # A wide character may start a line, unless it is closing punctuation.
 _WORD = re.compile(r" *(?:[^ \u3000-\u9fff\uff00-\uffef]+|[（「]?.)[、。，）」：ー]*")

@@ -9,7 +9,10 @@ from regcli.words.phrase import Phrase
 
 
 class RecordColumns(NamedTuple):
-    """Many records at once. Each column is its distinct cells, and which of them each record has (or None)."""
+    """Many records at once.
+
+    Each column is its distinct cells, and which of them each record has (or None).
+    """
 
     columns: Sequence[tuple[Any, "Ints | None"]]
 
@@ -29,7 +32,8 @@ class RowBatch(NamedTuple):
 class RowStream(NamedTuple):
     """The input's rows with new columns. `key` names the list in JSON.
 
-    `batches(format)` applies `format` to each batch on the threads that made it, and yields the results in order.
+    `batches(format)` applies `format` to each batch on the threads that made it, and yields the results in
+    order.
     """
 
     key: str

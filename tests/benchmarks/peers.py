@@ -1,4 +1,7 @@
-"""The same jobs in other tools. Each function gives a command line for a file, or None if the tool is absent."""
+"""The same jobs in other tools.
+
+Each function gives a command line for a file, or None if the tool is absent.
+"""
 
 import importlib.util
 import shutil
