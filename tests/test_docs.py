@@ -25,7 +25,9 @@ def sessions(text):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="the manual's commands are for a Unix shell")
-@pytest.mark.parametrize("page", [page for page in PAGES if "```console" in MANUAL[page]], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in MANUAL[page]], ids=lambda page: page.name
+)
 def test_commands_print_what_is_shown(page, tmp_path):
     shutil.copytree(SAMPLES, tmp_path / "samples")
     (tmp_path / "regcli").write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
@@ -34,7 +36,9 @@ def test_commands_print_what_is_shown(page, tmp_path):
     for command, shown in sessions(MANUAL[page]):
         if command.startswith("parallel") and not shutil.which("parallel"):
             pytest.skip("the rest of the page needs GNU parallel")
-        done = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            ["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, encoding="utf-8"
+        )
         assert done.returncode == 0, done.stderr
         pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
         assert re.fullmatch(pattern, done.stdout), f"{command}\n{done.stdout}"

@@ -230,6 +230,26 @@ def test_forms_first_seen_late_are_read():
     assert (got["n"], estimates(got)) == (6003, [0, 2])
 
 
+@pytest.mark.parametrize("label", ["Total", "January total", "合計", "小計"])
+def test_a_subtotal_first_seen_late(label):
+    rows = [("a", i % 9, 2 * (i % 9)) for i in range(2000)]
+    rows[1500:1500] = [(label, 5991, 11982), ("Total Oil", 1, 2)]
+    with blocks_of(4000):
+        got = result("fit", data=table("gxy", rows))
+    assert got["n"] == 2001 and "total row at line 1502" in notices(got)
+
+
+def test_a_rating_called_average_is_data():
+    rows = [
+        ("Good", 24.9, 1),
+        ("Poor", 25.1, 3),
+        ("Average", 25.0, 2),
+        ("Good", 25.2, 5),
+        ("Average", 24.7, 1),
+    ]
+    assert result("fit", data=table("gxy", rows * 2))["n"] == 10
+
+
 def test_missing_cells_drop_only_rows_in_use():
     words = ["", "NA", "n/a", "nan", "NULL", "#N/A", "欠測", "-", "***", " . ", "ND", "-9.0"]
     data = "x,y,z\n" + "".join(f"9,{word},1\n" for word in words) + BODY.replace("\n", ",NA\n")

@@ -71,7 +71,7 @@ def _original(model: Model, found: Prediction) -> Prediction | None:
         fitted, *ends = map(back, found)
     for low in (0, 2):
         # An interval that spans a pole, as one for 1/y may, has no image.
-        sound = (ends[low] - fitted) * (ends[low + 1] - fitted) <= 0
+        sound = (np.fmin(*ends[low : low + 2]) <= fitted) & (fitted <= np.fmax(*ends[low : low + 2]))
         ends[low : low + 2] = np.where(sound, np.sort(ends[low : low + 2], axis=0), np.nan)
     return Prediction(fitted, *ends)
 

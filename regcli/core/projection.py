@@ -77,7 +77,7 @@ class Projection:
         products, factors = self._fit.products, self._fit.factors
         lengths = np.sqrt(ratio(factors.reciprocals[:, :-1], 1 << products.precision))
         loadings = (
-            ratio(factors.rows[:, :-1, :-1] >> products.precision - 200, 1 << 200) * lengths[:, :, None]
+            ratio(factors.rows[:, :-1, :-1] >> products.precision - 192, 1 << 192) * lengths[:, :, None]
         )
         scales = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
         return loadings, np.array(scales)

@@ -11,6 +11,7 @@ from regcli.reading.records import Records, line_ends
 from regcli.words.phrase import Phrase
 
 _LINES_SHOWN = 3
+_NEARBY = 8
 
 
 class Asides:
@@ -39,22 +40,27 @@ class Asides:
 
     def without_notes(self, data: bytes, lines: "range | Ints", last: bool) -> bytes:
         """Comments and totals anywhere, and in the last block whatever trails the data."""
-        footer = self._layout.footer
-        marks = [label.encode() for label in footer.summaries if label.encode() in data]
+        footer, dialect = self._layout.footer, self._layout.dialect
+        places = _places(data, footer.totals.patterns(data))
         if b"#" in data and (data.startswith(b"#") or b"\n#" in data or b"\r#" in data):
-            marks.append(b"#")
-        if not marks and not last:
+            places += _places(data, [b"#"])
+        if not places and not last:
             return data
         records = Records(data, self._delimiter)
         found = {}
-        for index in _holding(records, marks):
-            row = self._layout.dialect.row(records[index])
+        for index in _holding(records, places):
+            row = dialect.row(records[index])
+            nearby = (
+                near
+                for near in range(max(index - _NEARBY, 0), min(index + _NEARBY, len(records)))
+                if near != index
+            )
             if footer.body.is_comment(row):
                 found[index] = "comment"
-            elif footer.is_summary(row):
+            elif footer.totals.holds(row, (dialect.row(records[near]) for near in nearby), footer.body):
                 found[index] = "total"
         if last:
-            filled = [index for index in self._upward(records) if index not in found]
+            filled = [index for index in self._upward(records) if found.get(index) != "comment"]
             rows = (self._layout.dialect.row(records[index]) for index in filled)
             found.update(zip(filled, footer.trailing(rows)))
         return self._emptied(records, found, lines)
@@ -66,7 +72,7 @@ class Asides:
         marks = {max(cells, key=len).encode() for cells in known} | {b"---", b"==="}
         records = Records(data, self._delimiter)
         found = {}
-        for index in _holding(records, marks - {b""}):
+        for index in _holding(records, _places(data, map(re.escape, marks - {b""}))):
             row = layout.dialect.row(records[index])
             if row.blank or tuple(map(_bare, row.cells)) in known:
                 found[index] = "blank" if row.blank else "repeated_header"
@@ -90,8 +96,11 @@ class Asides:
         return b"".join([*parts, records.data[position:]])
 
 
-def _holding(records: Records, marks: Iterable[bytes]) -> list[int]:
-    places = [match.start() for mark in marks for match in re.finditer(re.escape(mark), records.data)]
+def _places(data: bytes, patterns: Iterable[bytes]) -> list[int]:
+    return [match.start() for pattern in patterns for match in re.finditer(pattern, data)]
+
+
+def _holding(records: Records, places: Sequence[int]) -> list[int]:
     return sorted({*(np.searchsorted(records.starts, places, "right") - 1).tolist()})
 
 

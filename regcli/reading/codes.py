@@ -12,7 +12,10 @@ from regcli.errors import DataError
 from regcli.reading.chunk import Chunk
 from regcli.words.phrase import Phrase
 
-_CODE = re.compile(r"-9+(\.9+)?|9{2,}(\.9+)?|-[1-9]00+|-?(7{3,}|8{3,})|-3276[78]|32767|65535|-?9(\.9+)e\+\d+")
+_CODE = re.compile(
+    r"-9+(\.9+)?|9{2,}(\.9+)?|-[1-9]00+|-?(7{3,}|8{3,})|-3276[78]|32767|65535"
+    r"|-?(1|3\.4\d*|9\.9+)e\+[23]\d"
+)
 _MOST_CODES = 3
 
 

@@ -20,7 +20,7 @@ class Notation(NamedTuple):
     mark: str = "."
     grouping: bool = True
     plain: bool = True
-    date_orders: tuple[str, ...] = ("dmy", "mdy")
+    date_orders: tuple[str, ...] = ("ymd",)
     doubt: UserError | None = None
 
 

@@ -43,8 +43,10 @@ def date_parts(cell: str) -> Parts | None:
 def possible_orders(cells: Sequence[str]) -> tuple[str, ...]:
     """The orders that cells like 01/02/2024 may be in, before their values are checked."""
     matches = [match for cell in cells if (match := date_parts(cell)) and "first" in match.groupdict()]
-    orders: tuple[str, ...] = ("dmy",) if matches and matches[0]["mark"] == "." else ("dmy", "mdy")
-    if not matches or len(matches[0]["third"]) == 4:
+    if not matches:
+        return ("ymd",)
+    orders: tuple[str, ...] = ("dmy",) if matches[0]["mark"] == "." else ("dmy", "mdy")
+    if len(matches[0]["third"]) == 4:
         return orders
     # With two-digit years, the year is the field that changes least.
     first, second, third = (len({match[part] for match in matches}) for part in ("first", "second", "third"))

@@ -16,6 +16,7 @@ from regcli.reading.header import Heading, find_heading
 from regcli.reading.notation import COUNTER_NAMES, describe
 from regcli.reading.options import ReadOptions
 from regcli.reading.restack import Restack, find_folds, find_sideways
+from regcli.reading.totals import label_of
 from regcli.words.phrase import Phrase
 
 
@@ -98,7 +99,7 @@ def find_layout(dialect: Dialect, rows: list[Row], complete: bool, options: Read
     data = [
         row
         for row in data[: len(data) - len(ending)]
-        if not footer.is_summary(row) and tuple(row.cells) not in names
+        if label_of(row) not in footer.totals.summaries and tuple(row.cells) not in names
     ]
     columns = _columns(header, width, row_names)
     samples = [[row.cell(index) for row in data] for index in range(width)]
