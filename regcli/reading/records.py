@@ -12,6 +12,17 @@ def octets(data: bytes) -> Ints:
     return np.frombuffer(data, np.uint8)
 
 
+def contains(data: bytes, word: bytes) -> bool:
+    """As `word in data`, but several times faster on a large block, and mostly without the GIL."""
+    starts = len(data) - len(word) + 1
+    if starts < 1 or not all(byte in data for byte in word):
+        return False
+    found = np.ones(starts, bool)
+    for place, byte in enumerate(word):
+        found &= octets(data)[place : place + starts] == byte
+    return bool(found.any())
+
+
 def line_ends(data: bytes) -> Mask:
     """Which bytes end a line: LF, or a CR that no LF follows."""
     ends = octets(data) == LF

@@ -10,6 +10,7 @@ from regcli.reading.body import Body
 from regcli.reading.cells import Kind, plain
 from regcli.reading.columns import fold
 from regcli.reading.dialect import Row
+from regcli.reading.records import contains
 
 # The role of a label. A "statistic" is a summary only at the end, next to another.
 _ROLES = {
@@ -20,9 +21,9 @@ _ROLES = {
     "statistic": r"m(in|ax)(imum)?|median|s\.?d|std\.? ?(dev)?|count|n|最[大小]値?|標準偏差|中央値|分散",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _ROLES.items()))
-# To find a total among a million rows: a byte that is quick to rule out, then the end of the label.
-_HINTS = {b"l": rb"otals?", b"L": rb"OTALS?", b"\x88": "計".encode(), b"\x9d": "平均".encode()}
-_CELL_END = rb':?"? *[,;\t| \r\n]'
+# How the labels end that are looked for among a million rows.
+_ENDINGS = (b"otal", b"OTAL", "計".encode(), "平均".encode())
+_CELL_END = rb'[sS]?:?"? *[,;\t| \r\n]'
 
 
 @lru_cache(maxsize=1024)
@@ -48,14 +49,11 @@ class Totals(NamedTuple):
 
     def patterns(self, block: bytes) -> list[bytes]:
         """What to search a block for. Only the rows that match need a closer look."""
+        # An ending that ordinary labels have here would match all over.
+        ordinary = [label.encode() for label in self.data]
+        endings = [end for end in _ENDINGS if not any(label.endswith(end) for label in ordinary)]
         known = [re.escape(label.encode()) for label in self.summaries]
-        # A word that is an ordinary label here would match all over.
-        hints = {
-            byte: word
-            for byte, word in _HINTS.items()
-            if not any(re.search(word + b"$", label.encode()) for label in self.data)
-        }
-        return known + [word + _CELL_END for byte, word in hints.items() if byte in block]
+        return known + [ending + _CELL_END for ending in endings if contains(block, ending)]
 
     def holds(self, row: Row, nearby: Iterable[Row], body: Body) -> bool:
         """Whether a row among the data is a total. One with a new label must tower over its neighbours."""
