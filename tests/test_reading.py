@@ -1,84 +1,8 @@
-"""Tables as people save them. Each form holds the same five points, on the line y = 0.6 + 0.8x."""
+"""The rules for layout, numbers, dates and missing values."""
 
 import pytest
+from forms import BODY, FORMS, LABELLED
 from support import DATA, SAMPLES, SO2, blocks_of, estimates, notices, refusal, result, table
-
-BODY = "1,1\n2,3\n3,2\n4,5\n5,4\n"
-LABELLED = "A,1,1\nB,2,3\nC,3,2\nD,4,5\nE,5,4\n"
-FORMS = {
-    "no header": BODY,
-    "no final line end": "x,y\n" + BODY[:-1],
-    "mixed line ends": "x,y\r1,1\r\n2,3\n3,2\r4,5\r\n5,4\r",
-    "DOS end of file": "x,y\r\n" + BODY + "\x1a",
-    "sep line": "sep=:\nx:y\n" + BODY.replace(",", ":"),
-    "title": "Trial 7, second run\n\nx,y\n" + BODY,
-    "padded title": "Results,\n,\nx,y\n" + BODY,
-    "title, no header": "Results\n" + BODY,
-    "export details": "Exported,2024-03-01\nOperator,K\nSamples,5\n\nx,y\n" + BODY,
-    "details against the header": "Date:,2024-03-01,\nRange,0,\nid,x,y\n" + LABELLED,
-    "many details": "".join(f"Setting {i},{i}\n" for i in range(30)) + "\nx,y\n" + BODY,
-    "long comment": "# made with settings 1, 2 and 3\n" * 900 + "x,y\n" + BODY,
-    "comments among rows": "x,y\n1,1\n# pause, 5 min\n2,3\n#9,9\n3,2\n4,5\n5,4\n",
-    "comment header": "# made by hand\n# x y\n" + BODY.replace(",", " "),
-    "hash as a name": "#,x,y\n1,1,1\n2,2,3\n3,3,2\n4,4,5\n5,5,4\n",
-    "hash in labels": "id,x,y\n#1,1,1\n#2,2,3\n#3,3,2\n#4,4,5\n#5,5,4\n",
-    "units": "x,y\n(mm),(kg)\n" + BODY,
-    "group names": ",measured,\nid,x,y\n" + LABELLED,
-    "years as names": "country,2019,2020\n" + LABELLED,
-    "pandas index": ",a,b\n0,1,1\n1,2,3\n2,3,2\n3,4,5\n4,5,4\n",
-    "pandas default names": ",0,1\n0,1,1\n1,2,3\n2,3,2\n3,4,5\n4,5,4\n",
-    "row names": "a,b\n" + LABELLED,
-    "row numbers": '"a" "b"\n"1" 1 1\n"2" 2 3\n"3" 3 2\n"4" 4 5\n"5" 5 4\n',
-    "R's print": "  a b\n1 1 1\n2 2 3\n3 3 2\n4 4 5\n5 5 4\n",
-    "unnamed last column": "x,y\n2,3,ok\n1,1,ok\n3,2,low\n4,5,ok\n5,4,ok\n",
-    "some remarks": "x,y\n1,1\n2,3\n3,2,ok\n4,5\n5,4,,3.0\n",
-    "trailing delimiters": "x,y\n" + BODY.replace("\n", ",,\n"),
-    "empty rows and columns": ",,,\n,x,,y\n,1,,1\n\n,2,,3\n,,,\n,3,,2\n   \n,4,,5\n,5,,4\n,,,\n",
-    "short rows": "x,y,note\n1,1\n2,3,ok\n3,2\n4,5\n5,4\n",
-    "header again": "x,y\n1,1\n2,3\nx,y\n3,2\n4,5\n5,4\n",
-    "three folds": "x,y,,x,y,,x,y\n1,1,,3,2,,5,4\n2,3,,4,5,,,\nSource: none\n",
-    "folds in spaces": "x y  x y\n1 1  4 5\n2 3  5 4\n3 2\n",
-    "folds with a total": "n,x,y,n,x,y\nA,1,1,D,4,5\nB,2,3,E,5,4\nC,3,2,計,15,15\n",
-    "footnotes": "x,y\n" + BODY + "\nSource: Smith, 2020\n* provisional\n※ 速報値\n",
-    "one-word footer": "x,y\n" + BODY + "END\n",
-    "total and mean": "id,x,y\n" + LABELLED + "合　計,15,15\n平均,3,3\nMax,5,5\nNote: none,,\n",
-    "total labelled last": "x,y,id\n1,1,A\n2,3,B\n3,2,C\n4,5,D\n5,4,E\n15,15,Total\n",
-    "spaces after commas": "no, a, b\n1, 1, 1\n2, 2, 3\n3, 3, 2\n4, 4, 5\n5, 5, 4\n",
-    "no units": "x,y\n-,-\n" + BODY,
-    "falling years as names": "country,2020,2019\n" + LABELLED,
-    "percentages as names": "id,5%,10%\n" + LABELLED,
-    "dates as names": "shop,2024-01-01,2024-02-01\n" + LABELLED,
-    "a wavelength as a name": "Title, by A\n\nconc,254\n" + BODY,
-    "a row for each variable": "Table 2\nx,1,2,3,4,5\ny,1,3,2,5,4\n",
-    "numbered, sideways": "No.\t1\t2\t3\t4\t5\na\t2\t1\t3\t4\t5\nb\t3\t1\t2\t5\t4\n",
-    "people called Max and Min": "id,x,y\nA,1,1\nD,4,5\nE,5,4\nMax,2,3\nMin,3,2\n",
-    "labels like notes": "id,x,y\n" + LABELLED.replace("E", "Note: e"),
-    "a label before the names": "Data:  y  x\n 1 1\n 3 2\n 2 3\n 5 4\n 4 5 provisional\n",
-    "total first": "id,x,y\nTotal,15,15\n" + LABELLED,
-    "total in a number column": "x,y\n" + BODY + "Total,15\n",
-    "unlabelled total": "id,x,y\n" + LABELLED + ",15,15\n",
-    "subtotals": "id,x,y\nA,1,1\nB,2,3\nSubtotal,3,4\nC,3,2\nD,4,5\nE,5,4\nSubtotal,12,11\nTotal,15,15\n",
-    "a company called Total": "id,x,y\nA,1,1\nTotal,2,3\nC,4,5\nD,5,4\nMax,3,2\n",
-    "Total sorts last": "id,x,y\nA,1,1\nB,2,3\nC,4,5\nD,5,4\nTotal Oil,3,2\n",
-    "a starred label last": "id,x,y\n" + LABELLED.replace("E", "*E"),
-    "inch marks": 'id,x,y\n3" pipe,1,1\nB,2,3\n"C, 5"" x\n2",3,2\n6",4,5\nE,5,4\n',
-    "padded quotes": 'x, y, id\n1, 1, "a, b"\n2, 3, "c"\n3, 2, "d"\n4, 5, "e"\n5, 4, "f"\n',
-    "markdown": "```\n| x | y |\n|:--|--:|\n"
-    + "".join(f"| {r[0]} | {r[2]} |\n" for r in BODY.split())
-    + "```\n",
-    "psql": " x | y\n---+---\n" + BODY.replace(",", " | ") + "(5 rows)\n",
-    "mysql": "+---+---+\n| x | y |\n+---+---+\n"
-    + "".join(f"| {r[0]} | {r[2]} |\n" for r in BODY.split())
-    + "+---+---+\n",
-    "aligned, with spaces in names": (
-        "City name   flow x  out y\nNew York    1       1\nRome        2       3\n"
-        "San Jose    3       2\nOslo        4       5\nLima        5       4\n"
-    ),
-    "aligned, with units": "a (mm) b (kg)\n" + BODY.replace(",", " "),
-    "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
-    "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),
-    "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,$5\n5%,4円\n',
-}
 
 
 @pytest.mark.parametrize("name", FORMS)

@@ -5,10 +5,10 @@ import random
 from decimal import Decimal
 
 import pytest
+from forms import FORMS
 from hypothesis import given
 from hypothesis import strategies as st
 from support import blocks_of, estimates, exact_fit, result, run
-from test_reading import FORMS
 
 WIDE = str.maketrans("0123456789", "０１２３４５６７８９")
 LABELS = ["東京", "a,b", 'a 3" b', "two\nlines", "x;y|z", "plain"]

@@ -19,6 +19,8 @@ def main() -> NoReturn:
     # The work is already spread over threads, a chunk each.
     for name in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, "1")
+    # Arrow's own allocator is slower to start, and keeps a second pool beside NumPy's.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Imports make many objects and no garbage.
     gc.set_threshold(500_000)
     status = 0

@@ -39,6 +39,8 @@ class Converter:
         if column.notation.doubt:
             raise column.notation.doubt
         self.column, self.plain = column, column.notation.plain
+        # Whether the last chunk had cells too long for a double, as the next then probably has.
+        self.long = False
         self.date_orders = column.notation.date_orders
         self._absent = {cells.tidy(text).casefold() for text in options.na}
         self._codes = [
@@ -77,7 +79,7 @@ class Converter:
         return self._from_plain(*self._clean(text))
 
     def _from_plain(self, text: Arrow, values: Floats) -> Numbers:
-        long = np.diff(arrow.text_parts(text)[1]).max(initial=0) > SHORT_CELL
+        self.long = long = bool(np.diff(arrow.text_parts(text)[1]).max(initial=0) > SHORT_CELL)
         return self.from_floats(values, text if long or np.isinf(values).any() else None)
 
     def _clean(self, text: Arrow) -> tuple[Arrow, Floats]:

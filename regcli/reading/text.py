@@ -99,9 +99,14 @@ class TextSheet:
         mark = "."
         if direct:
             types |= dict.fromkeys(range(len(self.columns), width), pa.null())
-            plain = [c for c in wanted.numbers.values() if self._conversions.by_index[c.index].plain]
+            converters = [self._conversions.by_index[column.index] for column in wanted.numbers.values()]
+            plain = [converter.column for converter in converters if converter.plain]
             mark = plain[0].notation.mark if plain else mark
-            if plain and not _has_long_numbers(data, mark == "," != self.delimiter):
+            if (
+                plain
+                and not any(converter.long for converter in converters)
+                and not _has_long_numbers(data, mark == ",")
+            ):
                 as_labels = {column.index for column in wanted.labels.values()}
                 types |= {
                     c.index: pa.float64()

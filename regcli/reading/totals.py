@@ -10,7 +10,7 @@ from regcli.reading.body import Body
 from regcli.reading.cells import Kind, plain
 from regcli.reading.columns import fold
 from regcli.reading.dialect import Row
-from regcli.reading.records import contains
+from regcli.reading.records import contains, octets
 
 # The role of a label. A "statistic" is a summary only at the end, next to another.
 _ROLES = {
@@ -49,6 +49,8 @@ class Totals(NamedTuple):
 
     def patterns(self, block: bytes) -> list[bytes]:
         """What to search a block for. Only the rows that match need a closer look."""
+        if octets(block).max(initial=0) <= ord("9"):
+            return []
         # An ending that ordinary labels have here would match all over.
         ordinary = [label.encode() for label in self.data]
         endings = [end for end in _ENDINGS if not any(label.endswith(end) for label in ordinary)]
