@@ -26,7 +26,7 @@ from regcli.words.phrase import Phrase, Probability, Rough
 _QUANTILE_BINS = 2048
 
 
-def analyse(job: Job, charts: bool = True) -> Report:
+def analyse(job: Job) -> Report:
     source = job.open()
     choice = choose(source, job.model)
     summary, design = summarise(source, choice, again=True)
@@ -34,7 +34,7 @@ def analyse(job: Job, charts: bool = True) -> Report:
     fit = fitted.fit
     if not fit.residual_sd[0] > 0:
         raise DataError("no_residuals")
-    found = ResidualPass(source, design, fitted, charts)
+    found = ResidualPass(source, design, fitted, charts=job.for_people)
     df = int(fit.df_residual[0])
     tests = {
         "breusch_pagan": found.sums.breusch_pagan,

@@ -1,7 +1,6 @@
 """The second pass of diagnose: everything that needs the residuals, gathered in flat memory."""
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +33,11 @@ def _by_influence(row: NotableRow) -> float:
     return -math.inf if math.isnan(row.cooks_d) else -row.cooks_d
 
 
-@dataclass
-class _Part:
+def _by_miss(row: NotableRow) -> float:
+    return -abs(row.student_residual)
+
+
+class _Part(NamedTuple):
     sums: ResidualSums
     press: float
     influential: list[NotableRow]
@@ -69,13 +71,11 @@ class ResidualPass:
         self.press += part.press
         self.outlier_count += part.outlier_count
         self.influential = sorted(self.influential + part.influential, key=_by_influence)[:ROWS_LISTED]
-        self.outliers = sorted(self.outliers + part.outliers, key=lambda row: -abs(row.student_residual))[
-            :ROWS_LISTED
-        ]
+        self.outliers = sorted(self.outliers + part.outliers, key=_by_miss)[:ROWS_LISTED]
         if part.replicates:
             self.replicates.add(*part.replicates)
         if part.points:
-            self.scatter.add(part.points)
+            self.scatter.keep(part.points)
 
     def _work(self, chunk: Chunk) -> _Part | None:
         rows = self._design.rows(chunk)
@@ -86,35 +86,27 @@ class ResidualPass:
         sums = ResidualSums(len(self._fitted.names))
 
         def look(part: slice, outputs: Floats) -> None:
-            weighting = [
-                None if given is None else values[part]
-                for given, values in ((rows.weights, roots), (rows.counts, counts))
-            ]
-            sums.add(
-                outputs[1] * roots[part] / self._sd,
+            fitted, residuals = (
                 (outputs[0] - self._centre) / self._spread,
-                outputs[2:],
-                *weighting,
+                outputs[1] * roots[part] / self._sd,
             )
+            repeats = None if rows.counts is None else counts[part]
+            sums.add(residuals, fitted, outputs[2:], None if rows.weights is None else roots[part], repeats)
 
         found = self._projector.apply(rows, look)
         return self._part(rows, found, sums, roots, counts)
 
     def _part(self, rows: Rows, found: RowFit, sums: ResidualSums, roots: Floats, counts: Floats) -> _Part:
         leverage, standard, student, cooks = self._projector.influence(rows, found)
-        residuals = found.residual * roots
+        residuals, file = found.residual * roots, rows.chunk.sheet.name
 
         def top(sizes: Floats, count: int) -> list[NotableRow]:
-            index = (
-                np.sort(np.argpartition(sizes, -count)[-count:])
-                if 0 < count < len(sizes)
-                else np.arange(len(sizes))[:count]
-            )
-            columns = (
-                column.tolist()
-                for column in (rows.lines(index), leverage[index], student[index], cooks[index])
-            )
-            return [NotableRow(*values, file=rows.chunk.sheet.name) for values in zip(*columns)]  # type: ignore[misc]
+            count = min(count, len(sizes))
+            index = np.sort(np.argpartition(-sizes, count - 1)[:count])
+            return [
+                NotableRow(int(line), float(leverage[row]), float(student[row]), float(cooks[row]), file)
+                for line, row in zip(rows.lines(index), index)
+            ]
 
         misses = np.nan_to_num(np.abs(student))
         outliers = int(np.count_nonzero(misses > self._outlying))
@@ -133,7 +125,7 @@ class ResidualPass:
             sums,
             float(counts @ np.square(residuals / freedom(leverage))),
             top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),
-            top(misses, min(outliers, ROWS_LISTED)),
+            top(misses, min(outliers, ROWS_LISTED)) if outliers else [],
             outliers,
             replicates,
             Points([found.fitted, residuals, np.nan_to_num(standard)], rows.counts) if self._charts else None,

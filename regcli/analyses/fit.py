@@ -19,12 +19,12 @@ from regcli.words.phrase import Phrase
 
 
 def analyse(
-    job: Job, steps: bool = False, plot: bool = False, robust: str | None = None, save: bool = False
+    job: Job, steps: bool = False, plot: bool = False, robust: str | None = None, save: str | None = None
 ) -> Report:
     if steps and job.model.by:
         raise UsageError("not_with_groups", option="--steps")
     source = job.open()
-    return fit_source(source, choose(source, job.model), job.model.level, steps, plot, robust, save)
+    return fit_source(source, choose(source, job.model), job.model.level, steps, plot, robust, bool(save))
 
 
 def fit_source(
@@ -35,18 +35,15 @@ def fit_source(
         from regcli.analyses.fit_chart import FitChart
 
         drawing = FitChart(choice.model)
-    summary, design = summarise(source, choice, bool(robust or (drawing and drawing.needs_pass)), drawing)
+    redrawn = drawing is not None and drawing.needs_pass
+    summary, design = summarise(source, choice, again=redrawn or bool(robust), collector=drawing)
     try:
         fitted = Fitted(summary).require_answer()
     except DataError as error:
         if not save or not summary.n.any():
             raise
         return part_report(summary, error, source.notices())
-    errors = (
-        robust_errors(source, design, fitted, robust, bool(drawing and drawing.needs_pass))
-        if robust
-        else None
-    )
+    errors = robust_errors(source, design, fitted, robust, again=redrawn) if robust else None
     result = FitResult(fitted, level, choice.left_out, robust, errors)
     chart = drawing.chart(source, design, fitted, level) if drawing else None
     return fit_report(result, source.notices(), steps, chart)

@@ -10,11 +10,12 @@ from regcli.model.expressions import variables
 from regcli.model.fitted import Fitted, Projector
 from regcli.model.prediction import Predictor
 from regcli.model.terms import Model
+from regcli.reading.chunk import Chunk
 from regcli.reading.source import Source
 from regcli.report.blocks import Chart, Curve
 from regcli.words.phrase import Phrase
 
-MOST_GROUPS = 10
+_MOST_GROUPS = 10
 _CURVE_POINTS = 161
 
 
@@ -30,36 +31,37 @@ class FitChart:
         return self._points(rows.numbers[self._variable].values, rows) if self._variable else None
 
     def keep(self, points: Points) -> None:
-        self._scatter.add(points)
+        self._scatter.keep(points)
 
     def _points(self, x: Floats, rows: Rows) -> Points:
-        if len(rows.design.groups) > MOST_GROUPS:
-            raise DataError("plot_groups", limit=MOST_GROUPS)
+        if len(rows.design.groups) > _MOST_GROUPS:
+            raise DataError("plot_groups", limit=_MOST_GROUPS)
         return Points([x, rows.values(self._model.response)], rows.counts, rows.groups and rows.groups.rows)
 
     def chart(self, source: Source, design: Design, fitted: Fitted, level: float) -> Chart:
         model, summary = self._model, fitted.summary
         if self.needs_pass:
-            projector = Projector(fitted, design, coordinates=False)
-            for points in source.scan(
-                design.request(), lambda chunk: self._against_fitted(design.rows(chunk), projector)
-            ):
-                self.keep(points)
-        by_group = dict(
-            zip(design.groups, self._scatter.series([list(group) or None for group in design.groups]))
-        )
+            self._collect_fitted(source, design, Projector(fitted, design, coordinates=False))
+        names = [list(group) or None for group in design.groups]
+        by_group = dict(zip(design.groups, self._scatter.series(names)))
         shown = [index for index, n in enumerate(summary.n) if n]
         series = [by_group[summary.groups[index]] for index in shown]
-        if self._variable is None:
+        x, y, binned = self._variable, model.response_name, self._scatter.binned
+        if x is None:
             ends = self._scatter.extents[0]
-            labels = Phrase("chart.observed"), Phrase("fitted_value"), model.response_name
-            return Chart(*labels, series, [Curve(ends, ends)], self._scatter.binned)
+            return Chart(
+                Phrase("chart.observed"), Phrase("fitted_value"), y, series, [Curve(ends, ends)], binned
+            )
         curves = [self._curve(source, fitted, index, part.x, level) for index, part in zip(shown, series)]
-        labels = Phrase("chart.scatter"), self._variable, model.response_name  # type: ignore[assignment]
-        return Chart(*labels, series, curves, self._scatter.binned, level, self._variable in model.dates)
+        return Chart(Phrase("chart.scatter"), x, y, series, curves, binned, level, x in model.dates)
 
-    def _against_fitted(self, rows: Rows, projector: Projector) -> Points:
-        return self._points(projector.apply(rows).fitted, rows)
+    def _collect_fitted(self, source: Source, design: Design, projector: Projector) -> None:
+        def work(chunk: Chunk) -> Points:
+            rows = design.rows(chunk)
+            return self._points(projector.apply(rows).fitted, rows)
+
+        for points in source.scan(design.request(), work):
+            self.keep(points)
 
     def _curve(self, source: Source, fitted: Fitted, group: int, x: Floats, level: float) -> Curve:
         assert self._variable is not None

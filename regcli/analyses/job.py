@@ -10,8 +10,9 @@ from regcli.reading.source import Source
 
 @dataclass(frozen=True)
 class Job:
-    """`reading_words` are the reading options as typed, for suggesting a command to try next.
+    """`for_people` says that the format shows blocks, so charts are worth collecting.
 
+    `reading_words` are the reading options as typed, for suggesting a command to try next.
     `before_reading` is told the paths about to be opened; `sources` collects what has been opened.
     """
 
@@ -19,6 +20,7 @@ class Job:
     reading: ReadOptions = field(default_factory=ReadOptions)
     model: ModelOptions = field(default_factory=ModelOptions)
     two_way: bool = False
+    for_people: bool = True
     reading_words: tuple[str, ...] = ()
     before_reading: Callable[[Sequence[str]], None] = lambda _: None
     sources: list[Source] = field(default_factory=list)

@@ -34,7 +34,7 @@ class Scatter:
         self.extents = np.empty((0, 2))
         self._counted = self._grouped = False
 
-    def add(self, points: Points) -> None:
+    def keep(self, points: Points) -> None:
         self._counted, self._grouped = points.counts is not None, points.groups is not None
         extras = [column for column in (points.counts, points.groups) if column is not None]
         self._spool.append([*points.columns, *extras])  # type: ignore[list-item]

@@ -17,10 +17,14 @@ from regcli.report.blocks import Block, Marked, Paragraph, Table
 from regcli.report.report import Report
 from regcli.words.phrase import Phrase, Probability
 
+_USUAL_F = 2.0
+
 Subsets = Sequence[tuple[list[int], Measures]]
 
 
-def analyse(job: Job, rule: Rule) -> Report:
+def analyse(job: Job, method: str, criterion: str, f_in: float | None, f_out: float | None) -> Report:
+    f_in = max(_USUAL_F, f_out or 0) if f_in is None else f_in
+    rule = Rule(method, criterion, f_in, f_in if f_out is None else f_out)
     if rule.method == "stepwise" and rule.f_out > rule.f_in:
         raise UsageError("f_out")
     source = job.open()
@@ -103,11 +107,7 @@ def _step_table(steps: Sequence[Step], names: Sequence[str], rule: Rule) -> Tabl
         ]
         for number, s in enumerate(steps, 1)
     ]
-    by = (
-        Phrase("select.by_f", f_in=float(rule.f_in), f_out=float(rule.f_out))
-        if rule.criterion == "f"
-        else key.upper()
-    )
+    by = Phrase("select.by_f", f_in=rule.f_in, f_out=rule.f_out) if rule.criterion == "f" else key.upper()
     headers = [Phrase("select.step"), "", Phrase("term"), "F", "p", Phrase("adj_r_squared"), key.upper()]
     return Table.from_rows(Phrase(f"select.{rule.method}", by=by), headers, rows, labels=3)
 

@@ -9,7 +9,7 @@ from typing import Any
 from regcli.analyses.job import Job
 from regcli.analyses.notices import row_notices, usage
 from regcli.analyses.scatter import Points, Scatter
-from regcli.analyses.table_classes import AxisRule, make_classes
+from regcli.analyses.table_classes import AxisRule, axis_rules, make_classes
 from regcli.analyses.table_steps import step_blocks
 from regcli.core.classes import decimal
 from regcli.core.coded import CodedTable
@@ -27,39 +27,28 @@ from regcli.words.phrase import Phrase, Sentences, Whole
 _LINE_KEYS = "intercept", "slope", "r"
 
 
-def analyse(job: Job, rules: tuple[AxisRule, AxisRule], steps: bool = False) -> Report:
+def analyse(job: Job, steps: bool, **classes: Any) -> Report:
     source = job.open()
-    return tabulate(source, choose(source, job.model), rules, steps)
+    return tabulate(source, choose(source, job.model), axis_rules(**classes), steps)
 
 
 class _Pairs(Scatter):
     def pick(self, rows: Rows) -> Points:
         model = rows.design.model
-        x = math.prod(
-            map(rows.values, model.terms[0].expressions[1:]), start=rows.values(model.terms[0].expressions[0])
-        )
-        return Points([x, rows.values(model.response)], rows.counts)
-
-    keep = Scatter.add
+        return Points([rows.values(model.terms[0].expressions[0]), rows.values(model.response)], rows.counts)
 
 
 def tabulate(source: Source, choice: Choice, rules: tuple[AxisRule, AxisRule], steps: bool) -> Report:
     model = choice.model
-    if not (model.is_line and model.intercept):
+    if not (model.is_line and model.intercept and len(model.terms[0].factors) == 1):
         raise DataError("one_x", command="table", names=[term.name() for term in model.terms])
     pairs = _Pairs()
     summary, _ = summarise(source, choice, collector=pairs)
     fitted = Fitted(summary).require_answer()
-    names = fitted.names[1], model.response_name
+    names, n = (fitted.names[1], model.response_name), int(summary.n[0])
     x, y = (
-        make_classes(
-            _own_classes(rule, source, name),
-            name,
-            tuple(extent.tolist()),
-            int(summary.n[0]),
-            min(unit, Fraction(1)),
-        )
-        for rule, name, extent, unit in zip(rules, names, pairs.extents, summary.sums.units[1:])
+        make_classes(_own_classes(rule, source, name), name, (low, high), n, min(unit, Fraction(1)))
+        for rule, name, (low, high), unit in zip(rules, names, pairs.extents.tolist(), summary.sums.units[1:])
     )
     counts = pairs.tally(lambda chunk: y.index(chunk[1]) * x.count + x.index(chunk[0]), x.count * y.count)
     table = _Table(CodedTable(x, y, counts.reshape(y.count, x.count).astype(object)), names, fitted)

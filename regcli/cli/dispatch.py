@@ -5,7 +5,7 @@ import locale
 import os
 import sys
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -57,19 +57,19 @@ def _run(command: str, values: dict[str, Any], style: Style) -> None:
     save = values.get("save")
     files = values.pop("files")
     inputs = [*files, *(values[key] for key in ("new", "saved") if values.get(key))]
-    output.check_paths(
-        [path for path in (destination.path, save) if path], [*inputs, *([] if files else ["-"])]
-    )
+    outputs = [path for path in (destination.path, save) if path]
+    output.check_paths(outputs, inputs if files else [*inputs, "-"])
 
     def invite(paths: Sequence[str]) -> None:
         if "-" in paths and sys.stdin and sys.stdin.isatty():
             output.tell(Phrase("paste", key="Ctrl-Z, Enter" if os.name == "nt" else "Ctrl-D"), style)
 
     reading, model = (_take(kind, values) for kind in (ReadOptions, ModelOptions))
-    job = Job(files, reading, model, values.pop("two_way", False), _as_typed(reading), invite)
+    two_way = values.pop("two_way", False)
+    job = Job(files, reading, model, two_way, destination.for_people, _as_typed(reading), invite)
     analysis = importlib.import_module(f"regcli.analyses.{command}")
     with progress_bar(job.sources, style) as bar:
-        report = analysis.analyse(job, **_own_options(command, values, destination))
+        report = analysis.analyse(job, **values)
         if save:
             output.write_file(save, [report.saved()])
         destination.write(report, style, bar.stop)
@@ -77,31 +77,6 @@ def _run(command: str, values: dict[str, Any], style: Style) -> None:
 
 def _take(kind: Any, values: dict[str, Any]) -> Any:
     return kind(**{field.name: values.pop(field.name) for field in fields(kind) if field.name in values})
-
-
-def _own_options(
-    command: str, values: Mapping[str, Any], destination: output.Destination
-) -> Mapping[str, Any]:
-    if command == "table":
-        from regcli.analyses.table_classes import axis_rules
-
-        classes = {key: values[key] for key in ("bins", "width", "start", "rule", "closed")}
-        return {"rules": axis_rules(**classes), "steps": values["steps"]}
-    if command == "select":
-        from regcli.model.selection import Rule
-
-        f_in = next(value for value in (values["f_in"], max(values["f_out"] or 2, 2)) if value is not None)
-        return {
-            "rule": Rule(
-                values["method"],
-                values["criterion"],
-                f_in,
-                f_in if values["f_out"] is None else values["f_out"],
-            )
-        }
-    if command == "diagnose":
-        return {"charts": destination.for_people}
-    return {**values, "save": bool(values["save"])} if "save" in values else values
 
 
 def _as_typed(reading: ReadOptions) -> tuple[str, ...]:

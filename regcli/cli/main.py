@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 import os
 import signal
@@ -33,5 +34,6 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()
-    # Nothing is left to tidy, and Python's own shutdown would wait for workers and unload large libraries.
+    # Libraries may tidy up, but Python's own shutdown would also wait for workers and unload every module.
+    atexit._run_exitfuncs()
     os._exit(status)

@@ -16,10 +16,10 @@ _FINALISTS = 2
 
 
 class Rule(NamedTuple):
-    method: str = "stepwise"
-    criterion: str = "f"
-    f_in: float = 2
-    f_out: float = 2
+    method: str
+    criterion: str
+    f_in: float
+    f_out: float
 
 
 class Measures(NamedTuple):

@@ -78,8 +78,9 @@ class _Tally:
         self.sums = Accumulator(len(design.model.terms) + 2)
         self.unweighted = Accumulator(2)
         self.ranges = dict.fromkeys(design.model.variables, (np.inf, -np.inf))
-        self.first = self.dropped = np.zeros(0, np.int64)
-        self.ungrouped = self.weightless = 0
+        # For rows with no group, and then for each group: where it first occurs, and how many were dropped.
+        self.first, self.dropped = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        self.weightless = 0
         self._sheets = {id(sheet): number for number, sheet in enumerate(source.sheets)}
         self._lock = threading.Lock()
 
@@ -95,18 +96,17 @@ class _Tally:
             for name, (low, high) in extents.items():
                 self.ranges[name] = min(self.ranges[name][0], low), max(self.ranges[name][1], high)
             self.weightless += len(chunk) - len(rows.missing) - len(rows)
-            # One more entry than there are groups, where code -1 lands.
-            if (short := len(rows.design.groups) + 1 - len(self.first)) > 0:
-                self.first = np.concatenate(
-                    [self.first[:-1], np.full(short + bool(len(self.first)), 1 << 62)]
-                )
-                self.dropped = np.pad(self.dropped[:-1], (0, len(self.first) - len(self.dropped[:-1])))
+            self.grow(len(rows.design.groups))
             if groups is None:
-                self.dropped[0] += len(rows.missing)
-                return
-            np.minimum.at(self.first, groups, chunk.all_lines + (self._sheets[id(chunk.sheet)] << 44))
-            np.add.at(self.dropped, groups[rows.missing], 1)
-            self.ungrouped += int(np.count_nonzero(groups[rows.missing] < 0))
+                self.dropped[1] += len(rows.missing)
+            else:
+                np.minimum.at(self.first, groups + 1, chunk.all_lines + (self._sheets[id(chunk.sheet)] << 44))
+                np.add.at(self.dropped, groups[rows.missing] + 1, 1)
+
+    def grow(self, groups: int) -> None:
+        if (short := groups + 1 - len(self.first)) > 0:
+            self.first = np.append(self.first, np.full(short, 1 << 62))
+            self.dropped = np.append(self.dropped, np.zeros(short, np.int64))
 
 
 class Collector(Protocol):
@@ -154,10 +154,12 @@ def _finish(design: Design, tally: _Tally) -> Summary:
     logs = np.zeros(len(n), object)
     if model.weights is not None:
         logs = plain.matrix[:, 0, 1] * Fraction(plain.units[1] * plain.weight)
-    first, dropped = (np.pad(values, (0, count + 1))[:count] for values in (tally.first, tally.dropped))
-    order = np.argsort(first, kind="stable")
+    tally.grow(count)
+    ungrouped, dropped, order = (
+        int(tally.dropped[0]),
+        tally.dropped[1:],
+        np.argsort(tally.first[1:], kind="stable"),
+    )
     groups = [design.groups[index] for index in order.tolist()]
     per_group = sums.groups(order), n[order].astype(np.int64), dropped[order], logs[order]
-    return Summary(
-        model, columns, *per_group, tally.ranges, design.by, groups, tally.ungrouped, tally.weightless
-    )
+    return Summary(model, columns, *per_group, tally.ranges, design.by, groups, ungrouped, tally.weightless)
