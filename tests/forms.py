@@ -28,6 +28,7 @@ FORMS = {
     "row numbers": '"a" "b"\n"1" 1 1\n"2" 2 3\n"3" 3 2\n"4" 4 5\n"5" 5 4\n',
     "R's print": "  a b\n1 1 1\n2 2 3\n3 3 2\n4 4 5\n5 5 4\n",
     "unnamed last column": "x,y\n2,3,ok\n1,1,ok\n3,2,low\n4,5,ok\n5,4,ok\n",
+    "unnamed last column of flags": "x,y\n1.0,1,8\n2.0,3,8\n3.0,2,5\n4.0,5,8\n5.0,4,8\n",
     "some remarks": "x,y\n1,1\n2,3\n3,2,ok\n4,5\n5,4,,3.0\n",
     "trailing delimiters": "x,y\n" + BODY.replace("\n", ",,\n"),
     "empty rows and columns": ",,,\n,x,,y\n,1,,1\n\n,2,,3\n,,,\n,3,,2\n   \n,4,,5\n,5,,4\n,,,\n",

@@ -127,6 +127,11 @@ def test_an_exact_fit_of_long_numbers_has_no_f():
     assert result("fit", "--degree", 3, data=table("xy", rows))["anova"][0]["statistic"] is None
 
 
+def test_an_absurdly_long_cell():
+    got = result("fit", data="x,y\n1,1." + "0" * 1_000_000 + "1\n2,3\n3,2\n4,5\n5,4\n" + "3,3\n" * 9)
+    assert estimates(got) == [0.6, 0.8]
+
+
 def test_many_terms_match_numpy():
     rng = np.random.default_rng(1)
     data = rng.normal(size=(200, 61)).round(3)

@@ -206,6 +206,11 @@ def test_designed_levels_are_not_codes(x):
     assert result("fit", data=table("xy", zip(x, [1, 3, 2, 5, 4])))["n"] == 5
 
 
+def test_years_over_repeated_names_are_not_folds():
+    data = "2019,,2020,\nx,y,x,y\n" + "".join(f"7,{row[0]}0,{row}\n" for row in BODY.split())
+    assert estimates(result("fit", "-x", "2020 x", "-y", "2020 y", data=data)) == [0.6, 0.8]
+
+
 def test_naming_columns():
     data = ',Tokyo,Tokyo,Osaka,Osaka\nday,Temp,Temp,Temp,"a,b"\n,,flag,,\n1,1,8,1,5\n2,2,8,3,6\n3,3,7,2,9\n'
 

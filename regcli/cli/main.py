@@ -31,6 +31,10 @@ def main() -> NoReturn:
         program(prog_name="regcli")
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else 1
+    except OSError as error:
+        # Help could not be written. A command reports its own errors.
+        status = 1
+        print(f"Error: {error.strerror}", file=sys.stderr)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()

@@ -2,7 +2,7 @@
 
 import math
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Context
 from fractions import Fraction
 
 import numpy as np
@@ -18,6 +18,8 @@ _POWERS = np.array([float(10**places) for places in range(23)])
 # Below this, it is within 50 of the right whole number.
 _NEARLY_WHOLE = 2.0**57
 _MOST_DIGITS = 33
+# Without some bound, one absurdly long cell would make every number in its chunk as long.
+_PRECISE = Context(prec=100)
 _WRAPPED_POWERS = np.array([10**places % 2**64 for places in range(_MOST_DIGITS + 1)], np.uint64)
 
 
@@ -40,7 +42,7 @@ def short_decimals(values: Floats, largest: float) -> Exact | None:
 
 
 def long_decimals(text: Arrow, values: Floats, largest: float) -> Exact:
-    """Cells of any length, exactly as typed. `values` are their doubles."""
+    """Cells of up to 100 digits, exactly as typed. `values` are their doubles."""
     data, offsets = arrow.text_parts(text)
     point = arrow.view(arrow.compute("find_substring", text, pattern="."), np.int32)
     places = (np.diff(offsets) - point - 1) * (point >= 0)
@@ -92,7 +94,7 @@ def _from_last_digits(
 def _one_by_one(text: Arrow, values: Floats) -> Exact:
     # What underflows a double is zero here too.
     ratios = [
-        Decimal(cell.decode()).as_integer_ratio() if value else (0, 1)
+        _PRECISE.create_decimal(cell.decode()).as_integer_ratio() if value else (0, 1)
         for cell, value in zip(arrow.cells(text), values.tolist())
     ]
     scale = math.lcm(*{bottom for _, bottom in ratios})

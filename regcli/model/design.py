@@ -157,7 +157,11 @@ class Rows:
 
     def exact(self, expression: Expression) -> Exact:
         with self._in_domain():
-            return expressions.exact(expression, self.numbers, len(self))
+            return self._exact_values.of(expression)
+
+    @lazy
+    def _exact_values(self) -> expressions.ExactValues:
+        return expressions.ExactValues(self.numbers, len(self))
 
     @lazy
     def weights(self) -> "Floats | None":

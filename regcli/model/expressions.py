@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -142,28 +140,38 @@ def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int) ->
     return result
 
 
-def exact(expression: Expression, numbers: Mapping[str, Numbers], rows: int) -> Exact:
-    def of(part: Expression) -> Exact:
-        return exact(part, numbers, rows)
+class ExactValues:
+    """The exact values of expressions on one chunk. Each part is computed once, so x^3 builds on x^2."""
 
-    match expression:
-        case Variable(name):
-            return numbers[name].exact
-        case Constant(text):
-            return Exact.constant(Fraction(text), rows)
-        case Call("-", argument):
-            return -of(argument)
-        case Operation("+", left, right):
-            return of(left) + of(right)
-        case Operation("-", left, right):
-            return of(left) + -of(right)
-        case Operation("*", left, right):
-            return of(left) * of(right)
-        case Operation("/", left, Constant(text)) if Fraction(text):
-            return of(left).scaled(1 / Fraction(text))
-        case Operation("^", left, _) if power := whole_power(expression):
-            return reduce(mul, [of(left)] * power)
-    return Exact.from_binary(values(expression, numbers, rows))
+    def __init__(self, numbers: Mapping[str, Numbers], rows: int) -> None:
+        self._numbers, self._rows = numbers, rows
+        self._known: dict[Expression, Exact] = {}
+
+    def of(self, expression: Expression) -> Exact:
+        if expression not in self._known:
+            self._known[expression] = self._compute(expression)
+        return self._known[expression]
+
+    def _compute(self, expression: Expression) -> Exact:
+        match expression:
+            case Variable(name):
+                return self._numbers[name].exact
+            case Constant(text):
+                return Exact.constant(Fraction(text), self._rows)
+            case Call("-", argument):
+                return -self.of(argument)
+            case Operation("+", left, right):
+                return self.of(left) + self.of(right)
+            case Operation("-", left, right):
+                return self.of(left) + -self.of(right)
+            case Operation("*", left, right):
+                return self.of(left) * self.of(right)
+            case Operation("/", left, Constant(text)) if Fraction(text):
+                return self.of(left).scaled(1 / Fraction(text))
+            case Operation("^", left, _) if power := whole_power(expression):
+                lower = Operation("^", left, Constant(str(power - 1)))
+                return self.of(lower) * self.of(left) if power > 1 else self.of(left)
+        return Exact.from_binary(values(expression, self._numbers, self._rows))
 
 
 def inverse(expression: Expression) -> Callable[[Floats], Floats] | None:

@@ -75,8 +75,10 @@ def seconds(match: Parts, field: Callable[[int, int], Ints], order: str) -> Floa
     elif "year" in spans and spans["year"][1] - spans["year"][0] <= 2:
         year = year + np.where(year < 69, 2000, 1900)
     month = part("month", _MONTHS.index(found.get("name", "jan").lower()) + 1)
-    months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
-    first, following = (start.astype("datetime64[D]").astype(np.int64) for start in (months, months + 1))
+    months = (year - 1970) * 12 + month - 1
+    first, following = (
+        np.array([months, months + 1], "datetime64[M]").astype("datetime64[D]").astype(np.int64)
+    )
     hour, minute, second = part("hour"), part("minute"), part("seconds")
     valid = (
         (month >= 1)

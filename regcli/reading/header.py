@@ -28,7 +28,12 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: s
         for index, row in enumerate(rows)
         if not row.blank and (not body.is_comment(row) or body.counts_with_hash(row))
     ]
-    first = next((index for index in live if body.is_solid(rows[index])), None)
+    solid = (
+        index
+        for index in live
+        if body.is_solid(rows[index]) and not _groups_names(rows[index : index + 2], body)
+    )
+    first = next(solid, None)
     if first is None:
         first = next(
             (i for i in live if body.count(rows[i], *VALUES) and not body.count(rows[i], Kind.TEXT)), None
@@ -58,6 +63,12 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: s
         last = below.pop(0)
     start = next(iter(below), len(rows))
     return _checked(Heading(list(rows[top : last + 1]), start, body), rows, file)
+
+
+def _groups_names(pair: Sequence[Row], body: Body) -> bool:
+    """Whether a row such as "2019,,2020," stands over names that repeat, as "x,y,x,y" does."""
+    names = [pair[-1].cell(index) for index in body.numeric]
+    return len(pair) > 1 and body.count(pair[1], Kind.TEXT) == len(names) > len(set(names)) > 1
 
 
 def _text_heading(rows: Sequence[Row], named: bool) -> Heading:
@@ -122,7 +133,11 @@ def _comment_header(above: Sequence[Row], body: Body) -> list[Row]:
 
 def _continues_header(row: Row, last: Row, body: Body) -> bool:
     """Whether a row just above the header labels its columns too."""
-    if row.has_value or row.cell(0).endswith((":", "：")) or not body.is_wide(row):
+    if (
+        (row.has_value and not _groups_names([row, last], body))
+        or row.cell(0).endswith((":", "："))
+        or not body.is_wide(row)
+    ):
         return False
     return abs(len(row.cells) - len(last.cells)) <= (len(last.cells) > 2) or len(row.cells) == body.width
 

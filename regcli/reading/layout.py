@@ -187,8 +187,12 @@ def _has_row_names(
         if not unnamed_last and not notes_last and dialect.delimiter in " \t":
             return True
     # Numbers past the last name may as well be the halves of unquoted decimal commas.
-    last_is_digits = all(row.cell(len(names)).isdigit() for row in data)
-    if unnamed_last and not (dialect.delimiter == "," and last_is_digits and not identifier):
+    halves = (
+        dialect.delimiter == ","
+        and not identifier
+        and all(row.cell(len(names)).isdigit() and not any("." in cell for cell in row.cells) for row in data)
+    )
+    if unnamed_last and not halves:
         return False
     raise DataError("short_header", file=file, line=data[0].line, names=len(names), fields=len(names) + 1)
 
