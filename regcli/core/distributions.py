@@ -5,6 +5,7 @@ vectorised, and importing SciPy for it takes longer than a small fit.
 """
 
 import math
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any
 
@@ -39,7 +40,14 @@ def f_critical(tail: Any, df1: Any, df2: Any) -> Floats:
     tail, df1, df2 = np.broadcast_arrays(*(np.asarray(value, float) for value in (tail, df1, df2)))
     result = np.full(tail.shape, np.nan)
     defined = (df1 > 0) & (df2 > 0)
-    tail, df1, df2 = tail[defined], df1[defined], df2[defined]
+    result[defined] = _critical(*(tuple(values[defined].tolist()) for values in (tail, df1, df2)))
+    return result
+
+
+@lru_cache(maxsize=64)
+def _critical(*arguments: tuple[float, ...]) -> Floats:
+    """Remembered, because this is a third of a small fit, and a program's fits tend to be of one size."""
+    tail, df1, df2 = map(np.array, arguments)
     # The log of the tail is concave in log f, so Newton's method converges from anywhere.
     f = 1 + 3 * np.sqrt(2 / df1 + 2 / df2)
     for _ in range(200):
@@ -48,8 +56,7 @@ def f_critical(tail: Any, df1: Any, df2: Any) -> Floats:
         f = f * np.exp(step)
         if not (np.abs(step) > 1e-8).any():
             break
-    result[defined] = f
-    return result
+    return f
 
 
 def t_critical(level: float, df: Any) -> Floats:
