@@ -13,12 +13,13 @@ from regcli.words.phrase import Phrase, Style
 
 # Marks of emphasis, links, HTML, tables, maths and bare addresses; and what starts a list or a heading.
 _SPECIAL = re.compile(
-    r"[\\`*\[\]|~$#!@^]|(?<!\w)_|_(?!\w)|__+|(?<=\w):(?=//)|(?<=www)\.|^[-+=](?=\s|[-+=]|$)|(?<=\d)[.)](?=\s)"
+    r"[\\`*\[\]|~$#!@^]|(?<!\w)_|_(?!\w)|__+|(?<=\w):(?=//)|(?<=www)\.|^[-+=](?=\s|[-+=]|$)"
 )
 
 
 def _escape(text: str) -> str:
     text = _SPECIAL.sub(lambda match: "".join("\\" + char for char in match[0]), text.strip())
+    text = re.sub(r"^(\d+)([.)]\s)", r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
