@@ -59,7 +59,7 @@ def test_missing_values_are_dropped():
         [1, 2, None, 3, 4], np.ma.array([2, np.nan, 5, 6, 8], mask=[0, 0, 0, 0, 0]), intercept=False
     )
     assert (got.n, got.dropped, got.slope, got.intercept) == (3, 2, 2, 0)
-    labels = np.array(["a", "a", np.nan, None, "b", "b"], object)
+    labels = np.array(["a", "a", np.nan, object(), "b", "b"], object)
     assert regcli.fit({"g": labels}, [1, 3, 9, 9, 4, 6]).slope == 3
 
 

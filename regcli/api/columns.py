@@ -1,6 +1,7 @@
 """Arrays, lists and data frames as a source and a model."""
 
 from collections.abc import Mapping
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -59,9 +60,8 @@ def _column(values: Any, name: str) -> Any:
     if array.dtype.kind in "iuU":
         return array
     if array.dtype.kind == "O" and any(isinstance(cell, str) for cell in array):
-        return np.array(
-            [cell if isinstance(cell, str) else "" if cell is None else str(cell) for cell in array], object
-        )
+        # None, and a data frame's own marks for a missing value, are not labels.
+        return np.array([str(cell) if isinstance(cell, str | Number) else "" for cell in array], object)
     array = np.asarray(array, float)
     if np.isinf(array).any():
         raise DataError("infinite", name=name)

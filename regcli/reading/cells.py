@@ -82,6 +82,8 @@ def plain(cell: str, mark: str) -> Plain | None:
         or (signs == ["("]) != bool(match["close"])
     ):
         return None
+    if match["group"] and match["exponent"]:
+        return None
     whole = "".join(filter(str.isdigit, match["whole"]))
     fraction = "." + match["fraction"] if match["fraction"] else ""
     text = ("-" if signs and signs != ["+"] else "") + whole + fraction + (match["exponent"] or "")

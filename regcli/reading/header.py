@@ -59,7 +59,7 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool, file: s
         top -= 1
     below = [index for index in live if index > last]
     # A row of dashes under the names says that the columns have no units.
-    if below[1:] and below[0] == last + 1 and {cell.strip() for cell in rows[last + 1].cells} == {"-"}:
+    if below[1:] and below[0] == last + 1 and {cell.strip() for cell in rows[last + 1].cells} <= {"-", ""}:
         last = below.pop(0)
     start = next(iter(below), len(rows))
     return _checked(Heading(list(rows[top : last + 1]), start, body), rows, file)

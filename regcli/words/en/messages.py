@@ -23,7 +23,7 @@ MESSAGES = {
     "read.days": "{columns} in days since 1970-01-01",
     "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
     # Notices
-    "notice.dropped": "{count:,} {count:row|rows} dropped for missing values: {lines:line|lines} {lines}.",
+    "notice.dropped": "{count:,} {count:row|rows} dropped for missing values ({lines:line|lines} {lines}).",
     "notice.weightless": (
         "{count:,} {count:row has|rows have} a weight of zero and {count:does|do} not count."
     ),
