@@ -69,5 +69,8 @@ def _sample(data: bytes) -> bytes:
     sample = data[start : start + 16384]
     if b"\0" in sample:
         return sample
-    cells = (cell for cell in dict.fromkeys(re.split(rb"[\r\n\t,;]", sample)) if not cell.isascii())
-    return re.findall(rb"[\0-\x7f]*(?:[\x80-\xff][\0-\x7f]*){0,15}", b"\n".join(cells))[0]
+    # None of these bytes is ever the second half of a character.
+    cells = dict.fromkeys(
+        cell for cell in re.split(rb"[\r\n\t,;]| {2,}|[\d.]{3,}", sample) if not cell.isascii()
+    )
+    return re.findall(rb"[\0-\x7f]*(?:[\x80-\xff][\0-\x7f]*){0,15}", b" ".join(cells))[0]
