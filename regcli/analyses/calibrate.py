@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from regcli.analyses.fit_blocks import equation, percent
+from regcli.analyses.fit_blocks import equation, interval_headers
 from regcli.analyses.fit_data import FitResult, fit_document
 from regcli.analyses.job import Job
 from regcli.analyses.notices import fit_notices, usage
@@ -54,7 +54,8 @@ def analyse(job: Job, signals: Sequence[Sequence[float]] = ()) -> Report:
     fitted = Fitted(summary).require_answer()
     lines, x, measured, y, weights = kept.table
     curve = Calibration(fitted, level, (x, weights))
-    lod, loq = 3.3 * curve.noise(), 10 * curve.noise()
+    noise = curve.noise()
+    lod, loq = 3.3 * noise, 10 * noise
     estimates = []
     for sample in signals:
         found = curve.estimate(np.array(sample))
@@ -123,7 +124,7 @@ def _estimate_table(
         [item["signal"], item["replicates"], *(item[key] for key in Estimate._fields), remark(item)]
         for item in estimates
     ]
-    ends = [Phrase(key, level=percent(level)) for key in ("low", "high")]
+    ends = interval_headers(level)
     headers = [names[1], Phrase("calibrate.replicates"), names[0], Phrase("std_error"), *ends, ""]
     return Table.from_rows(Phrase("calibrate.estimates", x=names[0], y=names[1]), headers, rows)
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from regcli import limits
-from regcli.analyses.fit_blocks import percent, significance
-from regcli.analyses.fit_data import SIGNIFICANCE
+from regcli.analyses.fit_blocks import interval_headers, starred
 from regcli.analyses.job import Job
 from regcli.analyses.notices import left_out_phrase
 from regcli.arrays import Floats
@@ -21,7 +20,7 @@ from regcli.model.design import checked_counts
 from regcli.reading.chunk import Chunk, Request
 from regcli.reading.source import Source
 from regcli.reading.threads import in_order
-from regcli.report.blocks import Block, Marked, Paragraph, Shaded, Table
+from regcli.report.blocks import Block, Paragraph, Shaded, Table
 from regcli.report.report import Report, records_of
 from regcli.words.phrase import Joined, Phrase, Probability, Rough
 
@@ -134,19 +133,11 @@ def _matrix(names: Sequence[str], pairs: Pairs, method: str) -> Table:
 
 
 def _pair_table(items: Sequence[Mapping[str, Any]], level: float) -> Table:
-    headers = [
-        Phrase("corr.pair"),
-        "",
-        "n",
-        "r",
-        "p",
-        Phrase("low", level=percent(level)),
-        Phrase("high", level=percent(level)),
-    ]
+    headers = [Phrase("corr.pair"), "", "n", "r", "p", *interval_headers(level)]
     rows = [
         [
             *(item[key] for key in ("a", "b", "n")),
-            Marked(item["r"], SIGNIFICANCE.get(significance(item["p_value"]) or 0, "")),
+            starred(item["r"], item["p_value"]),
             Probability(item["p_value"]),
             Rough(item["conf_low"]),
             Rough(item["conf_high"]),

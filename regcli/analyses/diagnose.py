@@ -12,12 +12,12 @@ from regcli.analyses.fit_blocks import equation
 from regcli.analyses.job import Job
 from regcli.analyses.notices import fit_notices, usage
 from regcli.analyses.scatter import Scatter
-from regcli.core.distributions import f_tail, normal_quantile
+from regcli.core.distributions import normal_quantile
 from regcli.core.residual_tests import MOST_DISTINCT_ROWS, Test
 from regcli.errors import DataError
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
-from regcli.model.selection import Selector
+from regcli.model.selection import Selector, p_values
 from regcli.model.summary import summarise
 from regcli.report.blocks import Block, Chart, Command, Curve, Facts, Paragraph, Series, Table
 from regcli.report.report import Report
@@ -105,7 +105,7 @@ def _terms(fitted: Fitted) -> list[dict[str, Any]]:
     submodels = selector.submodels
     smaller = submodels.dropping(submodels.terms)
     tests = [selector.f_test(smaller[term], selector.full) for term in submodels.terms]
-    tails = f_tail(*np.array(tests).reshape(-1, 3).T).tolist()
+    tails = p_values(tests)
     return [
         {"term": term.name(), "df": df, "statistic": f, "p_value": p, "vif": vif}
         for term, (f, df, _), p, vif in zip(fitted.model.terms, tests, tails, submodels.inflation())

@@ -17,7 +17,7 @@ from regcli.core.residual_tests import Test
 from regcli.model.expressions import Constant, Operation, Variable
 from regcli.model.fitted import Fitted
 from regcli.model.terms import Model, Term
-from regcli.words.phrase import Phrase, Probability, Rough
+from regcli.words.phrase import Phrase, Probability, Rough, first_of
 
 _SMALLEST_EFFECT = 0.01
 _SMALLEST_AUTOCORRELATION = 0.2
@@ -67,7 +67,7 @@ def findings(
         text = Phrase(
             "finding.outliers",
             count=found.outlier_count,
-            lines=lines + ["..."] * (found.outlier_count > len(lines)),
+            lines=first_of(lines, found.outlier_count),
             t=Rough(found.outliers[0].student_residual),
         )
         results.append(Finding(text, residuals))

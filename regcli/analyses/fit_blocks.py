@@ -7,19 +7,23 @@ from regcli.analyses.fit_data import SIGNIFICANCE, FitResult
 from regcli.analyses.notices import group_reasons, usage
 from regcli.model.fitted import Fitted
 from regcli.report.blocks import Block, Equation, Facts, Marked, Paragraph, Table
-from regcli.words.phrase import Phrase, Probability, Rough
+from regcli.words.phrase import Phrase, Probability, Rough, percent
 
 # A longer equation only repeats the table of coefficients.
 _MOST_TERMS_WRITTEN = 25
 
 
-def percent(level: float) -> str:
-    return f"{100 * level:.10g}%"
+def interval_headers(level: float) -> list[Phrase]:
+    return [Phrase(key, level=percent(level)) for key in ("low", "high")]
 
 
 def significance(p_value: float) -> float | None:
     """The strictest conventional level that the p-value meets."""
     return next((level for level in SIGNIFICANCE if p_value < level), None)
+
+
+def starred(value: float, p_value: float) -> Marked:
+    return Marked(value, SIGNIFICANCE.get(significance(p_value) or 0, ""))
 
 
 def equation(fitted: Fitted) -> Block:
@@ -74,9 +78,8 @@ def fit_blocks(result: FitResult) -> Iterator[Block]:
 
 def _coefficient_table(result: FitResult) -> Table:
     estimate, error, t, p, low, high = (values[0].tolist() for values in result.coefficients)
-    level = percent(result.level)
     headers = [Phrase("term"), Phrase("estimate"), Phrase("std_error"), "t", "p"]
-    headers += [Phrase("low", level=level), Phrase("high", level=level)]
+    headers += interval_headers(result.level)
     columns = [
         term_labels(result.fitted),
         estimate,
@@ -104,7 +107,7 @@ def _variance_table(result: FitResult) -> Table:
         for part in (fit.regression, fit.residual, fit.total)
     )
     test = [
-        Marked(float(fit.f[0]), SIGNIFICANCE.get(significance(p) or 0, "")),
+        starred(float(fit.f[0]), p),
         Probability(p),
         *map(Rough, result.critical_f),
     ]

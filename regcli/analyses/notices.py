@@ -8,17 +8,13 @@ from regcli.model.expressions import written
 from regcli.model.fitted import Fitted
 from regcli.model.summary import Summary
 from regcli.report.blocks import Paragraph
-from regcli.words.phrase import Phrase, Sentences
+from regcli.words.phrase import Phrase, Sentences, first_of
 
 _NAMES_SHOWN = 8
 
 
 def some(items: list[object], most: int = _NAMES_SHOWN) -> list[object]:
     return items if len(items) <= most else [*items[: most - 1], Phrase("more", count=len(items) - most + 1)]
-
-
-def dropped_count(summary: Summary) -> int:
-    return int(summary.dropped.sum()) + summary.ungrouped
 
 
 def left_out_phrase(left_out: Mapping[str, str]) -> Phrase:
@@ -39,7 +35,7 @@ def usage(summary: Summary, left_out: Mapping[str, str]) -> Paragraph:
         Phrase(
             "used.counts" if model.counts else "used.rows",
             n=n,
-            dropped=dropped_count(summary),
+            dropped=summary.all_dropped,
             column=model.counts,
         )
     )
@@ -51,8 +47,8 @@ def row_notices(summary: Summary) -> list[Phrase]:
     if summary.dropped_lines:
         several = len({file for file, _ in summary.dropped_lines}) > 1
         lines: list[object] = [f"{file}:{line}" if several else line for file, line in summary.dropped_lines]
-        count = dropped_count(summary)
-        notices.append(Phrase("notice.dropped", count=count, lines=lines + ["..."] * (count > len(lines))))
+        count = summary.all_dropped
+        notices.append(Phrase("notice.dropped", count=count, lines=first_of(lines, count)))
     if summary.weightless and summary.model.weights:
         notices.append(Phrase("notice.weightless", count=summary.weightless))
     return notices

@@ -10,12 +10,11 @@ from regcli.analyses.job import Job
 from regcli.analyses.notices import fit_notices, usage
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
+from regcli.model.prediction import Prediction
 from regcli.model.summary import summarise
 from regcli.report.blocks import Block, Chart
 from regcli.report.report import Report, records_of
 from regcli.words.phrase import Phrase
-
-_BAND_KEYS = "conf_low", "conf_high", "pred_low", "pred_high"
 
 
 def analyse(job: Job) -> Report:
@@ -54,5 +53,5 @@ def _curve_points(chart: Chart) -> list[dict[str, object]]:
             for edge in band or (curve.x * float("nan"),) * 2
         ]
         for values in zip(*(column.tolist() for column in (curve.x, curve.y, *edges))):
-            points.append(group | dict(zip(("x", "fitted", *_BAND_KEYS), values)))
+            points.append(group | dict(zip(("x", *Prediction._fields), values)))
     return points

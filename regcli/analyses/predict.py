@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from regcli.analyses.fit_blocks import equation, percent
+from regcli.analyses.fit_blocks import equation
 from regcli.analyses.job import Job
 from regcli.analyses.notices import fit_notices, usage
 from regcli.analyses.predict_points import parse_points, points_chunk
 from regcli.analyses.row_stream import row_stream
 from regcli.errors import DataError, UsageError
-from regcli.model.choice import choose
+from regcli.model.choice import ModelOptions, choose
 from regcli.model.expressions import Variable, inverse, variables, written
 from regcli.model.fitted import Fitted
 from regcli.model.prediction import Prediction, Predictor
@@ -23,7 +23,7 @@ from regcli.reading.columns import Column, matching
 from regcli.reading.source import Source
 from regcli.report.blocks import Block, Marked, Table
 from regcli.report.report import Report, records_of
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Phrase, percent
 
 
 def analyse(job: Job, at: Sequence[str] = (), new: str | None = None, saved: str | None = None) -> Report:
@@ -35,7 +35,7 @@ def analyse(job: Job, at: Sequence[str] = (), new: str | None = None, saved: str
     left_out: Mapping[str, str] = {}
     columns: Sequence[Column] = []
     if saved:
-        if job.model != type(job.model)(level=job.model.level):
+        if job.model != ModelOptions(level=job.model.level):
             raise UsageError("model_and_options")
         summary = load(saved)
     else:

@@ -47,7 +47,7 @@ class Design:
     def groups(self) -> list[tuple[str, ...]]:
         return (self._combined or self._group_books[0]).keys if self.by else [()]
 
-    def request(self, text: bool = False) -> Request:
+    def request(self) -> Request:
         model = self.model
         numbers = [
             *model.variables,
@@ -57,7 +57,7 @@ class Design:
         if self.observed:
             numbers += [*expressions.variables(model.response), *([model.counts] if model.counts else [])]
         labels = [*(category.name for category in model.categories if not category.numeric), *self.by]
-        return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)), text)
+        return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)))
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
         """The rows with no missing value and, unless `weightless`, a weight and count above zero."""

@@ -31,9 +31,7 @@ class Fitted:
     def __init__(self, summary: Summary) -> None:
         self.summary, self.model = summary, summary.model
         if not summary.n.any():
-            raise DataError(
-                "no_usable_rows", dropped=int(summary.dropped.sum()) + summary.ungrouped + summary.weightless
-            )
+            raise DataError("no_usable_rows", dropped=summary.all_dropped + summary.weightless)
         seen: dict[Category, set[str]] = {category: set() for category in self.model.categories}
         for column in summary.columns:
             for category, level in zip(column.term.categories, column.levels):

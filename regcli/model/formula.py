@@ -19,6 +19,7 @@ from regcli.model.expressions import (
     variables,
 )
 from regcli.model.terms import Category, Factor, Term
+from regcli.words.phrase import shortened
 
 _WIDE = str.maketrans("～〜＋－−＊／＾：（）", "~~+--*/^:()")
 _NAME = r"[^\s~+\-*/^:()`]"
@@ -125,7 +126,7 @@ class _Parser:
     def expect(self, *kinds: str) -> _Token:
         if token := self._take(*kinds):
             return token
-        shown = self._text if len(self._text) <= 200 else self._text[:197] + "..."
+        shown = shortened(self._text, 200)
         if self._next.kind == "end":
             raise UsageError("formula_end", formula=shown)
         raise UsageError("formula", formula=shown, found=self._next.text[:40], place=self._next.place + 1)

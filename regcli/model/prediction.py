@@ -14,6 +14,7 @@ from regcli.model.fitted import Fitted, Projector
 from regcli.reading.chunk import Chunk
 from regcli.reading.memory import MemorySheet
 from regcli.reading.options import ReadOptions
+from regcli.words.phrase import first_of
 
 _LEVELS_SHOWN = 20
 
@@ -44,7 +45,7 @@ class Predictor:
             unknown = ~np.isin([level for (level,) in keys], known)[rows.levels[category]]
             if unknown.any():
                 row = int(unknown.argmax())
-                listed = known[:_LEVELS_SHOWN] + ["..."] * (len(known) > _LEVELS_SHOWN)
+                listed = first_of(known[:_LEVELS_SHOWN], len(known))
                 level = keys[rows.levels[category][row]][0]
                 raise DataError(
                     "unknown_level", place=rows.place(row, category.name), level=level, levels=listed

@@ -40,6 +40,11 @@ class Step(NamedTuple):
     after: Measures
 
 
+def p_values(tests: Sequence[tuple[float, int, int]]) -> list[float]:
+    """For results of `Selector.f_test`, all in one call."""
+    return f_tail(*np.array(tests).reshape(-1, 3).T).tolist()
+
+
 class Selector:
     """Terms are numbered as in the model."""
 
@@ -109,7 +114,7 @@ class Selector:
             tests = [
                 (0.0, 1, 1) if m.rank == current.rank else self.f_test(m, current) for m in models.values()
             ]
-        tails = f_tail(*np.array(tests).reshape(-1, 3).T).tolist()
+        tails = p_values(tests)
         return [
             (Step(action, term, test[0], tail, self.measures(model)), model)
             for (term, model), test, tail in zip(models.items(), tests, tails)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
@@ -50,7 +50,11 @@ class Summary:
     groups: Sequence[tuple[str, ...]] = ((),)
     ungrouped: int = 0
     weightless: int = 0
-    dropped_lines: Sequence[tuple[str, int]] = field(default=())
+    dropped_lines: Sequence[tuple[str, int]] = ()
+
+    @property
+    def all_dropped(self) -> int:
+        return int(self.dropped.sum()) + self.ungrouped
 
     def only(self, terms: Sequence[Term]) -> "Summary":
         """The summary that the same rows would give for fewer terms."""

@@ -8,7 +8,7 @@ import numpy as np
 from regcli.arrays import Ints
 from regcli.reading.layout import Layout
 from regcli.reading.records import Records, line_ends
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Phrase, first_of
 
 _LINES_SHOWN = 3
 _NEARBY = 8
@@ -35,7 +35,7 @@ class Asides:
             lines: list[object] = [
                 *sorted(line for _, first in blocks.values() for line in first)[:_LINES_SHOWN]
             ]
-            notes.append(Phrase(f"read.{kind}", count=count, lines=lines + ["..."] * (count > len(lines))))
+            notes.append(Phrase(f"read.{kind}", count=count, lines=first_of(lines, count)))
         return notes
 
     def without_notes(self, data: bytes, lines: "range | Ints", last: bool) -> bytes:

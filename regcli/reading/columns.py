@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from regcli.errors import DataError, UserError
 from regcli.reading.cells import Kind
+from regcli.words.phrase import first_of
 
 
 class Notation(NamedTuple):
@@ -64,7 +65,7 @@ def find_column(columns: Sequence[Column], name: str, file: str) -> Column:
     found = matching(columns, name)
     if len(found) > 1:
         listed = [f"{column.index + 1} ({column.name})" for column in found[:8]]
-        raise DataError("several_columns", file=file, name=name, columns=listed + ["..."] * (len(found) > 8))
+        raise DataError("several_columns", file=file, name=name, columns=first_of(listed, len(found)))
     if not found and name.strip().isdecimal() and len(name) < 9:
         found = [column for column in columns if column.index + 1 == int(name)]
     if found:

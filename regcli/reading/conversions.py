@@ -14,9 +14,9 @@ from regcli.errors import DataError
 from regcli.reading.cells import Kind
 from regcli.reading.chunk import Wanted
 from regcli.reading.columns import Column
-from regcli.reading.convert import BadCell, Converter
+from regcli.reading.convert import BadCell, Converter, cell_at
 from regcli.reading.options import ReadOptions
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Phrase, shortened
 
 
 class Conversions:
@@ -50,7 +50,7 @@ class Conversions:
                 faults.append((fault, column))
         if faults:
             bad, column = min(faults, key=lambda fault: fault[0].row)
-            cell = bad.text if len(bad.text) <= 40 else bad.text[:37] + "..."
+            cell = shortened(bad.text, 40)
             place = Phrase("place.cell", file=self._name, line=int(lines[bad.row]), column=column.name)
             raise DataError(
                 bad.problem, place=place, cell=cell, word=shlex.quote(cell), mark=column.notation.mark
@@ -81,9 +81,7 @@ class Conversions:
             first, *others = readings.values()
             differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
             if example is None and differs.any():
-                example = (
-                    arrow.cells(text.slice(int(differs.argmax()), 1))[0].decode(errors="replace").strip()
-                )
+                example = cell_at(text, int(differs.argmax()))
         if example:
             options = [f"--date-order {order}" for order in converter.date_orders]
             raise DataError(

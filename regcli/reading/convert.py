@@ -64,7 +64,7 @@ class Converter:
         numbers = Numbers(values, typed)
         if not np.isfinite(numbers.extent).all() and (infinite := np.isinf(values)).any():
             row = int(infinite.argmax())
-            raise BadCell(row, str(values[row]) if typed is None else _cell(typed, row), "not_number")
+            raise BadCell(row, str(values[row]) if typed is None else cell_at(typed, row), "not_number")
         return numbers
 
     def from_text(self, text: Arrow) -> Numbers:
@@ -166,5 +166,5 @@ class _Shapes:
         return number
 
 
-def _cell(text: Arrow, row: int) -> str:
+def cell_at(text: Arrow, row: int) -> str:
     return arrow.cells(text.slice(row, 1))[0].decode(errors="replace").strip()

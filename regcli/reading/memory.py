@@ -90,7 +90,7 @@ class MemorySheet:
 def _is_binary(values: Floats) -> bool:
     for start in range(0, len(values), 1 << 16):
         part = np.nan_to_num(values[start : start + (1 << 16)])
-        # Values too small or too large for this test are decimals if the first few print as such.
+        # Values too small or too large for this test are decimals if they print as such.
         if short_decimals(part, np.abs(part).max()) is None and any(
             float(f"{value:.15g}") != value for value in part.tolist()
         ):

@@ -13,7 +13,7 @@ from regcli.arrays import Arrow
 from regcli.errors import DataError
 from regcli.reading.cells import Kind
 from regcli.reading.chunk import Chunk, RowText, Wanted
-from regcli.reading.columns import Column, unique_names
+from regcli.reading.columns import Column, Notation, unique_names
 from regcli.reading.conversions import Conversions, labels, used_indexes
 from regcli.reading.dialect import Dialect
 from regcli.reading.notation import describe
@@ -47,9 +47,7 @@ class ParquetSheet:
             [cell.decode(errors="replace") for cell in arrow.cells(_text(array))] for array in first.columns
         ]
         self.columns = [
-            replace(column, kind=Kind.NUMBER, notation=type(column.notation)())
-            if _is_number(array)
-            else column
+            replace(column, kind=Kind.NUMBER, notation=Notation()) if _is_number(array) else column
             for column, array in zip(describe(columns, samples, ",", options, name), first.columns)
         ]
 

@@ -16,7 +16,7 @@ from regcli.render.axes import Axis, chart_axes
 from regcli.render.cells import equation_pieces
 from regcli.report.blocks import Chart, Curve, Equation, Series
 from regcli.report.report import Report
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import Phrase, Style, percent
 
 _COLOURS = (
     "#2878c8",
@@ -96,7 +96,7 @@ def _figure(chart: Chart, style: Style, title: str) -> Figure:
             handles[style.show(series.name)] = marks
     for index, curve in enumerate(chart.curves):
         colour = _COLOURS[index] if grouped and len(chart.curves) > 1 else _LINE
-        handles |= _curve(axes, curve, colour, None if grouped else f"{100 * chart.level:.10g}%", style)
+        handles |= _curve(axes, curve, colour, None if grouped else percent(chart.level), style)
     x, y = chart_axes(chart)
     if not grouped and (band := chart.curves[0].prediction):
         y = Axis.around(

@@ -9,7 +9,7 @@ from regcli.arrays import Floats, Mask
 from regcli.render.axes import Axis, chart_axes
 from regcli.render.screen import Line, Screen, width_of
 from regcli.report.blocks import Chart, Curve
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import Phrase, Style, percent
 
 _COLOURS = ("cyan", "yellow", "green", "magenta", "blue", "red")
 _GROUP_MARKS = "ox+#@%&=sv"
@@ -127,9 +127,7 @@ def _draw_curves(
             solid, dotted = ("⠤⠤", "⠄ ⠄") if canvas.unicode else ("--", ". .")
             legend += [Phrase("legend.mark", mark=solid, name=Phrase("legend.fit"))]
             legend += [
-                Phrase(
-                    "legend.mark", mark=dotted, name=Phrase("legend.prediction", level=f"{100 * level:.10g}%")
-                )
+                Phrase("legend.mark", mark=dotted, name=Phrase("legend.prediction", level=percent(level)))
             ]
         canvas.line(curve.x, curve.y, _COLOURS[index % len(_COLOURS)] if grouped else "bold yellow")
     return legend

@@ -3,7 +3,7 @@
 import importlib
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -43,6 +43,19 @@ class Joined:
 
 class Sentences(Joined):
     """Pieces that are best kept whole on a line."""
+
+
+def percent(level: float) -> str:
+    return f"{100 * level:.10g}%"
+
+
+def first_of(shown: Sequence[object], count: int) -> list[object]:
+    """The first items of a list of `count`, and dots if there are more."""
+    return [*shown, *["..."] * (count > len(shown))]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
 
 
 def printable(text: str) -> str:
