@@ -26,6 +26,11 @@ def test_bad_points():
     assert "--at" in refusal("predict", PARTS, status=2)
 
 
+def test_a_model_without_terms_predicts_the_mean():
+    got = result("predict", "--formula", "y ~ 1", "--at", 5, data="x,y\n1,2\n2,4\n3,9\n")
+    assert got["predictions"][0]["fitted"] == 5
+
+
 def test_dates_as_points():
     data = "day,y\n2024-02-27,1\n2024-02-28,2\n2024-03-01,4\n"
     assert result("predict", "-x", "day", "--at", "day=2024/3/5", data=data)["predictions"][0]["fitted"] == 8

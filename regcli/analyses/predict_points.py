@@ -25,9 +25,8 @@ def parse_points(texts: Sequence[str], model: Model, columns: Sequence[Column]) 
     points = []
     for text in texts:
         point = {}
-        for item in (
-            re.split(r",(?=[^,=]*=)", text) if "=" in text else [f"{needed[0]}={text}"] * (len(needed) == 1)
-        ):
+        unnamed = [f"{needed[0]}={text}"] if len(needed) == 1 else []
+        for item in re.split(r",(?=[^,=]*=)", text) if "=" in text else unnamed:
             name, _, value = item.rpartition("=")
             found = matching(columns, name)
             if len(found) != 1:
