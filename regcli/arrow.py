@@ -1,19 +1,18 @@
 """Views between NumPy and Arrow memory.
 
 pyarrow's own converters import pandas when it is installed, which takes longer than a small fit.
+pyarrow itself is loaded only when it is needed, which a fit of plain numbers never does.
 """
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from regcli.arrays import Arrow, Floats, Ints, Mask
 
 
 def compute(name: str, *arrays: Arrow, **options: object) -> Arrow:
-    """Call a function of pyarrow.compute, a module that clean input never needs to load."""
     import pyarrow.compute
 
     return getattr(pyarrow.compute, name)(*arrays, **options)
@@ -51,6 +50,8 @@ def floats(array: Arrow) -> Floats:
 
 
 def wrap(values: "np.ndarray[Any, Any]", valid: "Mask | None" = None) -> Arrow:
+    import pyarrow as pa
+
     values = np.ascontiguousarray(values)
     nulls = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
     return pa.Array.from_buffers(
@@ -70,9 +71,10 @@ def text_parts(array: Arrow) -> tuple[Ints, Ints]:
     return np.frombuffer(array.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
-def text_from_parts(data: "bytes | Ints", offsets: Ints, valid: "Mask | None" = None) -> Arrow:
-    nulls = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
-    buffers = [nulls, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
+def text_from_parts(data: "bytes | Ints", offsets: Ints) -> Arrow:
+    import pyarrow as pa
+
+    buffers = [None, pa.py_buffer(offsets.astype(np.int32, copy=False)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
 
 
@@ -103,10 +105,16 @@ def quoted(column: Arrow, delimiter: str) -> Arrow:
 
 def written(values: "Floats | Ints") -> Arrow:
     """Numbers as the shortest text that reads back the same; null for one that is not finite."""
-    return wrap(values, np.isfinite(values)).cast(pa.string())
+    return wrap(values, np.isfinite(values)).cast("string")
 
 
 def lines(columns: Sequence[Arrow], between: str, after: Arrow = None) -> memoryview:
     """Each row's cells as a line of text, with `after` just before its end."""
     last = join([columns[-1], *([] if after is None else [after]), text(["\n"])[0]], "")
     return text_parts(join([*columns[:-1], last], between))[0].data
+
+
+def joined_arrays(arrays: Sequence[Arrow]) -> Arrow:
+    import pyarrow as pa
+
+    return pa.concat_arrays(arrays)

@@ -83,8 +83,7 @@ def blocks_of(size):
     """Cut the input into blocks of about this many bytes."""
     with ExitStack() as stack:
         stack.enter_context(mock.patch("regcli.reading.source._piece_bytes", lambda *_: size))
-        stack.enter_context(mock.patch("regcli.reading.blocks._FOOTER_BYTES", size))
-        stack.enter_context(mock.patch("regcli.reading.inputs._LINE_BYTES", 0))
+        stack.enter_context(mock.patch("regcli.reading.bytes.inputs._LINE_BYTES", 0))
         yield
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from regcli.analyses.fit_blocks import equation, interval_headers
 from regcli.analyses.fit_data import FitResult, fit_document
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices, usage
+from regcli.analyses.notices import account_keys, fit_notices, usage
 from regcli.arrays import Floats
 from regcli.errors import DataError
 from regcli.model.calibration import Calibration, Estimate
@@ -94,7 +94,8 @@ def analyse(job: Job, signals: Sequence[Sequence[float]] = ()) -> Report:
 
     def document() -> dict[str, Any]:
         fit = fit_document(FitResult(fitted, level, choice.left_out))
-        return {"estimates": estimates, "lod": lod, "loq": loq, "standards": standards, "fit": fit}
+        found = {"estimates": estimates, "lod": lod, "loq": loq, "standards": standards, "fit": fit}
+        return found | account_keys(summary)
 
     return Report(
         Phrase("title.calibrate"),

@@ -1,38 +1,47 @@
 """regcli corr: the correlation matrix, with a test and an interval for each pair."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from regcli import limits
 from regcli.analyses.fit_blocks import interval_headers, starred
 from regcli.analyses.job import Job
-from regcli.analyses.notices import left_out_phrase
+from regcli.analyses.notices import account_phrases, left_out_phrase
 from regcli.arrays import Floats
 from regcli.core.correlation import Pair, PairSums, mid_ranks, p_values
-from regcli.core.numbers import Numbers
+from regcli.core.numbers import Numbers, Scaled
 from regcli.errors import DataError
-from regcli.model.choice import counts_column, find_columns, left_out, numeric_columns, without_counter
+from regcli.model.choice import (
+    counts_column,
+    find_columns,
+    left_out,
+    names_in,
+    numeric_columns,
+    without_counter,
+)
 from regcli.model.design import checked_counts
 from regcli.reading.chunk import Chunk, Request
 from regcli.reading.source import Source
 from regcli.reading.threads import in_order
 from regcli.report.blocks import Block, Paragraph, Shaded, Table
 from regcli.report.report import Report, records_of
-from regcli.words.phrase import Joined, Phrase, Probability, Rough
+from regcli.words.phrase import Joined, Phrase, Probability, Rough, Sentences
 
 _ROWS_PER_CHUNK = 1 << 16
 _LONGEST_HEADER = 8
 
+Result = TypeVar("Result")
 Columns = tuple[list[Numbers], Numbers | None]
 Pairs = Mapping[tuple[int, int], Pair]
 
 
 def analyse(job: Job, columns: Sequence[str] = (), method: str = "pearson") -> Report:
-    source = job.open()
+    source = job.open(names=names_in(columns))
     counts = counts_column(source, job.model.counts)
     taken = [counts] if counts else []
     chosen = find_columns(source, columns) or without_counter(numeric_columns(source, taken, 2), 2)
@@ -41,7 +50,9 @@ def analyse(job: Job, columns: Sequence[str] = (), method: str = "pearson") -> R
         raise DataError("two_columns", file=source.name)
     if len(names) > limits.CORRELATED_COLUMNS:
         raise DataError("corr_columns", limit=limits.CORRELATED_COLUMNS)
-    found = (_spearman if method == "spearman" else _pearson)(source, names, counts)
+    rows = _Rows(source, names, counts)
+    found = (_spearman if method == "spearman" else _pearson)(rows)
+    account, missing = source.account().without(rows.unpaired), dict(sorted((+rows.missing).items()))
     items = [
         {"a": names[a], "b": names[b], "n": pair.n, "r": pair.r, "p_value": p}
         | dict(zip(("conf_low", "conf_high"), pair.interval(job.model.level)))
@@ -56,42 +67,61 @@ def analyse(job: Job, columns: Sequence[str] = (), method: str = "pearson") -> R
     def blocks() -> Iterator[Block]:
         yield _matrix(names, found, method)
         yield _pair_table(items, job.model.level)
-        if not columns and (passed := left_out(source, [*names, *taken])):
-            yield Paragraph(left_out_phrase(passed))
+        passed = {} if columns else left_out(source, [*names, *taken])
+        used = account_phrases(Phrase("used.rows", n=account.used), account, missing)
+        yield Paragraph(Sentences([left_out_phrase(passed), *used] if passed else used))
 
     document = {"method": method, "level": job.model.level, "pairs": items}
+    document |= {"account": account.to_dict(), "missing_values": missing}
     return Report(
         Phrase(f"corr.{method}"), lambda: notices, lambda: document, lambda: records_of(items), blocks
     )
 
 
-def _columns(chunk: Chunk, names: Sequence[str], counts: str | None) -> Columns:
-    columns = [chunk.numbers[name] for name in names]
-    if counts is None:
-        return columns, None
-    rows = np.flatnonzero(~np.isnan(chunk.numbers[counts].values))
-    frequencies = chunk.numbers[counts].take(rows)
-    checked_counts(frequencies.values, counts, lambda row, name: chunk.place(int(rows[row]), name))
-    return [column.take(rows) for column in columns], frequencies
+class _Rows:
+    """The columns to correlate, and a count of their gaps. A row with under two values is `unpaired`."""
+
+    def __init__(self, source: Source, names: Sequence[str], counts: str | None) -> None:
+        self._source, self.names, self.counts = source, names, counts
+        self.missing, self.unpaired = Counter[str](), 0
+
+    def scan(self, work: Callable[[Columns], Result]) -> Iterator[Result]:
+        request = Request((*self.names, self.counts) if self.counts else tuple(self.names))
+        for (missing, unpaired), result in self._source.scan(
+            request, lambda c: (self._gaps(c), work(self._columns(c)))
+        ):
+            self.missing.update(missing)
+            self.unpaired += unpaired
+            yield result
+
+    def _gaps(self, chunk: Chunk) -> tuple[dict[str, int], int]:
+        gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
+        lacking = np.sum([gaps[name] for name in self.names if name in gaps], axis=0) > len(self.names) - 2
+        unpaired = np.count_nonzero(lacking | gaps.get(self.counts or "", False))
+        return {name: int(np.count_nonzero(rows)) for name, rows in gaps.items()}, int(unpaired)
+
+    def _columns(self, chunk: Chunk) -> Columns:
+        columns = [chunk.numbers[name] for name in self.names]
+        if self.counts is None:
+            return columns, None
+        rows = np.flatnonzero(~chunk.numbers[self.counts].gaps)
+        frequencies = chunk.numbers[self.counts].take(rows)
+        checked_counts(frequencies.values, self.counts, lambda row, name: chunk.place(int(rows[row]), name))
+        return [column.take(rows) for column in columns], frequencies
 
 
-def _request(names: Sequence[str], counts: str | None) -> Request:
-    return Request((*names, counts) if counts else tuple(names))
-
-
-def _pearson(source: Source, names: Sequence[str], counts: str | None) -> Pairs:
-    sums = PairSums(len(names))
-    for _ in source.scan(_request(names, counts), lambda chunk: sums.add(*_columns(chunk, names, counts))):
+def _pearson(rows: _Rows) -> Pairs:
+    sums = PairSums(len(rows.names))
+    for _ in rows.scan(lambda columns: sums.add(*columns)):
         pass
     return sums.pairs()
 
 
-def _spearman(source: Source, names: Sequence[str], counts: str | None) -> Pairs:
+def _spearman(rows: _Rows) -> Pairs:
     """Ranks need every value, so this alone holds its columns in memory."""
+    names, counts = rows.names, rows.counts
     parts: list[list[Floats]] = [[] for _ in range(len(names) + bool(counts))]
-    for numbers, frequencies in source.scan(
-        _request(names, counts), lambda chunk: _columns(chunk, names, counts)
-    ):
+    for numbers, frequencies in rows.scan(lambda columns: columns):
         for kept, column in zip(parts, [*numbers, *([frequencies] if frequencies else [])]):
             kept.append(column.values.copy())
     columns = [np.concatenate(parts.pop(0) or [np.empty(0)]) for _ in range(len(parts))]
@@ -116,7 +146,7 @@ def _rank_correlations(ranks: Sequence[Floats], weights: "Floats | None") -> Pai
     for start in range(0, len(ranks[0]), _ROWS_PER_CHUNK):
         rows = slice(start, start + _ROWS_PER_CHUNK)
         sums.add(
-            [Numbers(column[rows]) for column in ranks], None if weights is None else Numbers(weights[rows])
+            [Scaled(column[rows]) for column in ranks], None if weights is None else Scaled(weights[rows])
         )
     return sums.pairs()
 

@@ -10,7 +10,7 @@ from regcli.analyses.diagnose_pass import NotableRow, ResidualPass
 from regcli.analyses.diagnose_verdict import findings
 from regcli.analyses.fit_blocks import equation
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices, usage
+from regcli.analyses.notices import account_keys, fit_notices, usage
 from regcli.analyses.scatter import Scatter
 from regcli.core.distributions import normal_quantile
 from regcli.core.residual_tests import MOST_DISTINCT_ROWS, Test
@@ -56,6 +56,7 @@ def analyse(job: Job) -> Report:
     def document() -> dict[str, Any]:
         return {
             "n": int(summary.n[0]),
+            **account_keys(summary),
             "findings": [
                 {"code": f.text.key.split(".")[1], "message": f.text, "command": f.command} for f in verdict
             ],

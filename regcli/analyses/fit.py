@@ -6,7 +6,7 @@ from functools import partial
 from regcli.analyses.fit_blocks import fit_blocks
 from regcli.analyses.fit_data import FitResult, fit_document, fit_records
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices
+from regcli.analyses.notices import account_keys, fit_notices
 from regcli.errors import DataError, UsageError
 from regcli.model.choice import Choice, choose
 from regcli.model.fitted import Fitted
@@ -74,7 +74,12 @@ def part_report(summary: Summary, cause: DataError, notices: Sequence[Phrase]) -
     return Report(
         Phrase("title.fit"),
         lambda: [*notices, Phrase("notice.part", cause=cause.phrase)],
-        data=lambda: {"response": summary.model.response_name, "n": n, "coefficients": []},
+        data=lambda: {
+            "response": summary.model.response_name,
+            "n": n,
+            "coefficients": [],
+            **account_keys(summary),
+        },
         blocks=lambda: [Paragraph(summary.model.formula(), strong=True)],
         saved=partial(_saved, summary),
     )

@@ -12,7 +12,7 @@ from regcli.model.prediction import Predictor
 from regcli.model.terms import Model
 from regcli.reading.chunk import Chunk
 from regcli.reading.source import Source
-from regcli.report.blocks import Chart, Curve
+from regcli.report.blocks import Chart, Curve, Series
 from regcli.words.phrase import Phrase
 
 _MOST_GROUPS = 10
@@ -43,7 +43,11 @@ class FitChart:
         if self.needs_pass:
             self._collect_fitted(source, design, Projector(fitted, design, coordinates=False))
         names = [list(group) or None for group in design.groups]
-        by_group = dict(zip(design.groups, self._scatter.series(names)))
+        by_group: dict[tuple[str, ...], Series] = {}
+        for group, part in zip(design.groups, self._scatter.series(names)):
+            # A group has several parts if its number was spelled in several ways.
+            before = by_group.get(group)
+            by_group[group] = Series(part.name, *map(np.append, before[1:], part[1:])) if before else part
         shown = [index for index, n in enumerate(summary.n) if n]
         series = [by_group[summary.groups[index]] for index in shown]
         x, y, binned = self._variable, model.response_name, self._scatter.binned

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from regcli.analyses.notices import group_reasons
+from regcli.analyses.notices import account_keys, group_reasons
 from regcli.arrays import Floats
 from regcli.core.distributions import f_critical
 from regcli.core.rounding import nearest
@@ -115,6 +115,7 @@ def fit_document(result: FitResult) -> dict[str, Any]:
         "level": result.level,
         "robust": result.robust,
         "left_out": list(result.left_out),
+        **account_keys(summary),
     }
     if summary.by:
         groups = zip(summary.groups, _documents(result), group_reasons(result.fitted))

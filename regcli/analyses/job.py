@@ -1,7 +1,7 @@
 """What every analysis is given: the inputs, and the options that all commands share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from regcli.model.choice import ModelOptions
 from regcli.reading.options import ReadOptions
@@ -25,10 +25,12 @@ class Job:
     before_reading: Callable[[Sequence[str]], None] = lambda _: None
     sources: list[Source] = field(default_factory=list)
 
-    def open(self, paths: Sequence[str] = ()) -> Source:
-        """The job's own files, or other files read in the same way."""
+    def open(self, paths: Sequence[str] = (), names: Sequence[str] = ()) -> Source:
+        """The job's own files, or other files read in the same way. `names` choose among tables."""
         two_way = self.two_way and not paths
         paths = paths or self.files or ("-",)
         self.before_reading(paths)
-        self.sources.append(Source.open(paths, self.reading, two_way))
+        # Line numbers are those of the first table opened.
+        reading = replace(self.reading, lines=None, exclude=()) if self.sources else self.reading
+        self.sources.append(Source.open(paths, reading, two_way, names or self.model.names))
         return self.sources[-1]

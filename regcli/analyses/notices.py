@@ -7,6 +7,7 @@ import numpy as np
 from regcli.model.expressions import written
 from regcli.model.fitted import Fitted
 from regcli.model.summary import Summary
+from regcli.reading.account import Account
 from regcli.report.blocks import Paragraph
 from regcli.words.phrase import Phrase, Sentences, first_of
 
@@ -31,15 +32,30 @@ def usage(summary: Summary, left_out: Mapping[str, str]) -> Paragraph:
         parts.append(Phrase("used.weights", weights=written(model.weights)))
     if left_out:
         parts.append(left_out_phrase(left_out))
-    parts.append(
-        Phrase(
-            "used.counts" if model.counts else "used.rows",
-            n=n,
-            dropped=summary.all_dropped,
-            column=model.counts,
-        )
+    lead = Phrase("used.counts", n=n, column=model.counts) if model.counts else Phrase("used.rows", n=n)
+    return Paragraph(Sentences([*parts, *account_phrases(lead, summary.account, summary.missing)]))
+
+
+def account_phrases(lead: Phrase, account: Account, missing: Mapping[str, int]) -> list[Phrase]:
+    """How many rows were used, and every other record by the reason why it was not."""
+    by_column = some([Phrase("unused.in_column", name=name, count=count) for name, count in missing.items()])
+    reasons = {
+        "missing_in" if by_column else "missing": account.missing,
+        "filtered": account.filtered,
+        "summary": account.summary,
+    }
+    others = {"comment": account.comment, "text": account.text, "blank": account.blank}
+    dropped, skipped = (
+        [Phrase(f"unused.{key}", count=count, columns=by_column) for key, count in counts.items() if count]
+        for counts in (reasons, others)
     )
-    return Paragraph(Sentences(parts))
+    key = "used.dropped.why" if dropped else "used.dropped"
+    phrases = [Phrase(key, used=lead, count=sum(reasons.values()), reasons=dropped)]
+    return [*phrases, Phrase("used.skipped", reasons=skipped)] if skipped else phrases
+
+
+def account_keys(summary: Summary) -> dict[str, object]:
+    return {"account": summary.account.to_dict(), "missing_values": dict(summary.missing)}
 
 
 def row_notices(summary: Summary) -> list[Phrase]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from regcli.analyses.fit_blocks import equation
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices, usage
+from regcli.analyses.notices import account_keys, fit_notices, usage
 from regcli.analyses.predict_points import parse_points, points_chunk
 from regcli.analyses.row_stream import row_stream
 from regcli.errors import DataError, UsageError
@@ -49,7 +49,7 @@ def analyse(job: Job, at: Sequence[str] = (), new: str | None = None, saved: str
     notices += fit_notices(fitted)
     if at:
         return _at_points(job, fitted, parse_points(at, summary.model, columns), notices, left_out)
-    return _new_rows(job, fitted, job.open([new] if new else []), notices)
+    return _new_rows(job, fitted, job.open([new] if new else [], [*summary.model.variables]), notices)
 
 
 def _predictor(job: Job, fitted: Fitted, weighted: bool, notices: list[Phrase]) -> Predictor:
@@ -79,7 +79,7 @@ def _original(model: Model, found: Prediction) -> Prediction | None:
 def _new_rows(job: Job, fitted: Fitted, source: Source, notices: list[Phrase]) -> Report:
     weighted = all(matching(source.columns, name) for name in variables(fitted.model.weights))
     predictor = _predictor(job, fitted, weighted, notices)
-    source.checked = True
+    source.watches_codes = False
     outside: list[int] = []
 
     def compute(chunk: Chunk) -> list[Any]:
@@ -102,9 +102,8 @@ def _new_rows(job: Job, fitted: Fitted, source: Source, notices: list[Phrase]) -
     request = predictor.design.request()
     if not request.numbers and not request.labels:
         request = request._replace(labels=(source.columns[0].name,))
-    return Report(
-        Phrase("title.predict"), all_notices, rows=row_stream(source, request, "predictions", names, compute)
-    )
+    rows = row_stream(source, request, "predictions", names, compute)
+    return Report(Phrase("title.predict"), all_notices, lambda: account_keys(fitted.summary), rows=rows)
 
 
 def _at_points(
@@ -155,6 +154,7 @@ def _at_points(
 
     predictions = [{**item, "at": point} for item, point in zip(items, points)]
     document = {"response": model.response_name, "level": job.model.level, "predictions": predictions}
+    document |= account_keys(fitted.summary)
     given: list[dict[str, object]] = [{name: point[name] for name in names} for point in points]
     return Report(
         Phrase("title.predict"),

@@ -10,11 +10,15 @@ from regcli.errors import UsageError
 from regcli.model.expressions import variables
 from regcli.model.prediction import Predictor
 from regcli.model.terms import Model
-from regcli.reading.cells import Kind
+from regcli.reading.cells.converted import ColumnReader, in_order
+from regcli.reading.cells.messy import GROUPED
+from regcli.reading.cells.moments import DateReader
+from regcli.reading.cells.notation import Notation
+from regcli.reading.cells.numbers import NumberReader
+from regcli.reading.cells.spans import Cells
 from regcli.reading.chunk import Chunk
-from regcli.reading.columns import Column, Notation, matching
-from regcli.reading.convert import BadCell, Converter
-from regcli.reading.memory import MemorySheet
+from regcli.reading.columns import Column, matching
+from regcli.reading.formats.memory import MemorySheet
 from regcli.reading.options import ReadOptions
 
 
@@ -41,18 +45,18 @@ def parse_points(texts: Sequence[str], model: Model, columns: Sequence[Column]) 
 
 
 def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, options: ReadOptions) -> Chunk:
-    request, numbers = predictor.design.request(), {}
+    request, numbers, mark = predictor.design.request(), {}, options.decimal or "."
     for name in request.numbers:
         cells = [point[name] for point in points]
-        column = Column(name, 0, (), notation=Notation(options.decimal or ".", grouping=False, plain=False))
-        if name in predictor.design.model.dates and not all(
-            re.fullmatch(r"[-+]?\d*\.?\d+", cell) for cell in cells
-        ):
-            orders = (options.date_order,) if options.date_order else ("ymd",)
-            column = Column(name, 0, (), Kind.DATE, Notation(date_orders=orders))
-        try:
-            numbers[name] = Converter(column, options).from_text(arrow.text(cells))
-        except BadCell as bad:
-            raise UsageError("at_value", name=name, value=bad.text) from None
+        reader: ColumnReader = NumberReader(Column(name, 0, (), notation=Notation(given=mark)), options)
+        in_days = all(re.fullmatch(r"[-+]?\d*\.?\d+", cell) for cell in cells)
+        if name in predictor.design.model.dates and not in_days:
+            reader = DateReader(Column(name, 0, (), date_orders=(options.date_order or "ymd",)), options)
+        converted = reader.read(Cells.of(cells))
+        # With no column of others beside it, 1,234 could be either number.
+        doubtful = [rows.astype(int) for form, rows in converted.forms if form == GROUPED]
+        if (bad := in_order([*doubtful, *([] if converted.bad is None else [converted.bad])])) is not None:
+            raise UsageError("at_value", name=name, value=cells[bad[0]])
+        numbers[name] = converted.numbers
     labels = {name: arrow.text([point[name] for point in points]) for name in request.labels}
     return Chunk(MemorySheet("--at", {"": np.zeros(len(points))}), range(1, len(points) + 1), numbers, labels)

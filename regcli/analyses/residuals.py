@@ -3,7 +3,7 @@
 import numpy as np
 
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices, usage
+from regcli.analyses.notices import account_keys, fit_notices, usage
 from regcli.analyses.row_stream import row_stream
 from regcli.arrays import Floats
 from regcli.core.influence import Influence
@@ -37,5 +37,6 @@ def analyse(job: Job, influence: bool = False) -> Report:
     return Report(
         Phrase("title.residuals"),
         lambda: notices,
+        lambda: account_keys(summary),
         rows=row_stream(source, design.request(), "rows", names, compute),
     )

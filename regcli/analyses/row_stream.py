@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from regcli import arrow
-from regcli.arrays import Arrow
+from regcli.arrays import Arrow, Ints
 from regcli.reading.chunk import Chunk, Request, Sheet
 from regcli.reading.columns import matching
-from regcli.reading.dialect import Dialect
+from regcli.reading.scan.dialect import Dialect
 from regcli.reading.source import Source
 from regcli.report.report import RowBatch, RowStream
 
@@ -37,16 +39,19 @@ def row_stream(
         if sheet.delimiter == first.delimiter and places[id(sheet)] == list(range(len(names))):
             return records
         rows = (
-            dict(zip(places[id(sheet)], Dialect(sheet.delimiter).row(record).cells))
-            for record in arrow.cells(records)
+            dict(zip(places[id(sheet)], row.cells))
+            for row in Dialect(sheet.delimiter).rows(b"".join(text + b"\n" for text in arrow.cells(records)))
         )
         return arrow.text([dialect.join([row.get(place, "") for place in range(len(names))]) for row in rows])
 
     def batches(formatted: Callable[[RowBatch], Any]) -> Iterator[Any]:
         def work(chunk: Chunk) -> Any:
             assert chunk.text is not None
-            records = aligned(chunk.sheet, chunk.text.records)
-            return formatted(RowBatch(chunk.all_lines, records, chunk.text.beyond, compute(chunk)))
+            lines, records, beyond, used = chunk.text
+            columns = compute(chunk)
+            if used is not None:
+                columns = [_spread(column, used, len(lines)) for column in columns]
+            return formatted(RowBatch(np.asarray(lines), aligned(chunk.sheet, records), beyond, columns))
 
         return source.scan(request._replace(text=True), work)
 
@@ -55,3 +60,10 @@ def row_stream(
         header += first.delimiter + dialect.join(extra)
     comma = any(source.find(name).notation.mark == "," for name in request.numbers)
     return RowStream(key, header, names, new_names, first.delimiter, "," if comma else ".", batches)
+
+
+def _spread(column: Any, rows: Ints, count: int) -> Any:
+    """A new column with empty cells for the rows that were filtered out."""
+    cells = np.full(count, -1 if column.dtype == np.int8 else np.nan, column.dtype)
+    cells[rows] = column
+    return cells

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from regcli.arrays import Floats, Ints
-from regcli.reading.spool import Spool
+from regcli.reading.bytes.spool import Spool
 from regcli.reading.threads import in_order
 from regcli.report.blocks import Series
 

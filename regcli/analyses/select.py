@@ -7,7 +7,7 @@ from regcli import limits
 from regcli.analyses.fit_blocks import fit_blocks
 from regcli.analyses.fit_data import FitResult, fit_document, fit_records
 from regcli.analyses.job import Job
-from regcli.analyses.notices import fit_notices
+from regcli.analyses.notices import account_keys, fit_notices
 from regcli.errors import DataError, UsageError
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
@@ -61,6 +61,7 @@ def analyse(job: Job, method: str, criterion: str, f_in: float | None, f_out: fl
                 {"terms": [names[term] for term in subset], **found._asdict()} for subset, found in subsets
             ],
             "fit": fit_document(result),
+            **account_keys(result.fitted.summary),
         }
 
     def blocks() -> Iterator[Block]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from regcli.analyses.job import Job
-from regcli.analyses.notices import row_notices, usage
+from regcli.analyses.notices import account_keys, row_notices, usage
 from regcli.analyses.scatter import Points, Scatter
 from regcli.analyses.table_classes import AxisRule, axis_rules, make_classes
 from regcli.analyses.table_steps import step_blocks
@@ -101,6 +101,7 @@ class _Table:
         return {
             "n": coded.n,
             "dropped": int(self.fitted.summary.dropped[0]),
+            **account_keys(self.fitted.summary),
             **axes,
             "closed": "right" if coded.x.classes.right else "left",
             "counts": coded.counts.tolist(),

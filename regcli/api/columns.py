@@ -8,7 +8,7 @@ import numpy as np
 
 from regcli.errors import DataError
 from regcli.model.choice import Choice, ModelOptions, choose
-from regcli.reading.memory import MemorySheet
+from regcli.reading.formats.memory import MemorySheet
 from regcli.reading.source import Source
 
 

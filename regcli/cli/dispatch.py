@@ -86,6 +86,6 @@ def _as_typed(reading: ReadOptions) -> tuple[str, ...]:
         if isinstance(value, bool):
             words.append(f"--{name}" if value else f"--no-{name}")
         elif value:
-            for item in value if isinstance(value, tuple) else [value]:
+            for item in value if type(value) is tuple else [value]:
                 words += [f"--{name}", "tab" if item == "\t" else str(item)]
     return tuple(words)

@@ -86,6 +86,17 @@ reading = together(
     _reading("-e", "--encoding", type=parameters.ENCODING, help="Text encoding, such as cp932."),
     _reading("--decimal", type=parameters.DECIMAL, help="The decimal mark."),
     _reading("--skip", type=click.IntRange(0), default=0, metavar="N", help="Ignore the first N lines."),
+    _reading("--lines", type=parameters.LINES, help="Read only these lines."),
+    _reading(
+        "--exclude",
+        type=parameters.EXCLUSIONS,
+        multiple=True,
+        callback=lambda _context, _option, lists: tuple(item for items in lists for item in items),
+        help="Leave out these lines, such as 15,20-22; with several files, FILE:LINE.",
+    ),
+    _reading(
+        "--quotes/--no-quotes", default=None, help="Whether quotes enclose cells, or are text like any other."
+    ),
     _reading("--header/--no-header", default=None, help="Whether the first row holds names."),
     _reading(
         "--row-names/--no-row-names",
@@ -100,7 +111,7 @@ reading = together(
         metavar="VALUE",
         help="Treat this as data, though it looks like a code or a total.",
     ),
-    _reading("--sheet", metavar="NAME", help="The sheet of a workbook, by name or position."),
+    _reading("--sheet", metavar="NAME", help="The sheet of a workbook, or the file in a zip."),
 )
 output = together(
     _output(

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -134,8 +135,22 @@ def _write_errors(name: str) -> Iterator[None]:
         raise DataError("write", file=name, reason=error.strerror or str(error)) from error
 
 
+def _open_descriptor(path: str) -> int | None:
+    """What a name such as /dev/stdout stands for. Opened anew, a log behind it would be erased."""
+    numbered = re.fullmatch(r"/(?:dev|proc/[^/]+)/fd/(\d+)", os.path.abspath(path))
+    for descriptor in (int(numbered[1]),) if numbered else (1, 2):
+        with suppress(OSError):
+            if os.path.samestat(os.stat(path), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
 def write_file(path: str, pieces: Iterable[Piece]) -> None:
     with _write_errors(path):
+        if (descriptor := _open_descriptor(path)) is not None:
+            with open(descriptor, "wb", closefd=False) as stream:
+                _write(stream, pieces, "utf-8")
+            return
         if os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as device:
                 _write(device, pieces, "utf-8")

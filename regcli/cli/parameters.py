@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from regcli import limits
+from regcli.reading.options import Exclusion, Lines
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 
@@ -70,6 +71,29 @@ def _encoding(text: str) -> str:
     return "cp932" if name == "shift_jis" else name
 
 
+def _lines(text: str) -> Lines:
+    first, dash, last = unicodedata.normalize("NFKC", text).strip().partition("-")
+    lines = Lines(int(first or 1), int(last) if last else None if dash else int(first))
+    return _checked(lines, 1 <= lines.first <= (lines.last or lines.first) < 1 << 60 and lines.last != 0)
+
+
+def _exclusions(text: str) -> list[Exclusion]:
+    """In "a.csv:15,20-22" the file goes for both ranges."""
+    from regcli.reading.cells.summary_words import role
+
+    if role(text) and not re.search(r":[\d,-]+$", text):
+        return [Exclusion(label=text.strip())]
+    file, found = None, []
+    for named, lines in re.findall(r"(?:(.+?):)??([^,:]+)(?:,|$)", text) or [("", "")]:
+        file = named or file
+        found.append(Exclusion(_lines(lines), file))
+    return found
+
+
+LINES = Parsed("A-B", _lines, "a range of lines, such as 2-10")
+EXCLUSIONS = Parsed(
+    "LINES", _exclusions, "a list of lines, such as 15,20-22 or a.csv:15, or a label such as Total"
+)
 BINS = Parsed(
     "N[,M]",
     _per_axis(lambda text: _checked(int(text), 1 <= int(text) <= limits.CLASSES)),

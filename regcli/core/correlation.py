@@ -59,14 +59,14 @@ class PairSums:
         self._any_gaps = False
 
     def add(self, columns: Sequence[Numbers], counts: Numbers | None) -> None:
-        if gaps := [np.isnan(column.values) for column in columns if not column.complete]:
+        if gaps := [column.gaps for column in columns if not column.complete]:
             gappy = np.logical_or.reduce(gaps)
             rows, rest = np.flatnonzero(gappy), np.flatnonzero(~gappy)
             blocks = [block for column in columns for block in _with_mask(column.take(rows))]
             self._gappy.add(blocks, counts.take(rows).exact if counts else None)
             self._any_gaps = True
             columns, counts = [column.take(rest) for column in columns], counts and counts.take(rest)
-        if rows_left := len(columns[0].values):
+        if rows_left := len(columns[0]):
             blocks = [Block(Exact.constant(ONE, rows_left)), *(Block(column.exact) for column in columns)]
             self._complete.add(blocks, counts.exact if counts else None)
 
@@ -88,7 +88,7 @@ class PairSums:
 
 
 def _with_mask(column: Numbers) -> list[Block]:
-    present = ~np.isnan(column.values)
+    present = ~column.gaps
     rows = np.flatnonzero(present)
     known = column.take(rows).exact if len(rows) else Exact(np.zeros((1, 0)))
     limbs = np.zeros((len(known.limbs), len(present)))

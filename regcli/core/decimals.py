@@ -1,103 +1,150 @@
-"""From doubles, and the text that they were read from, to the exact decimals."""
+"""Decimal numbers with all their digits, as they were typed."""
 
-import math
-from contextlib import suppress
-from decimal import Context
+from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-import pyarrow as pa
 
 from regcli import arrow
-from regcli.arrays import Arrow, Floats, Ints, Mask
+from regcli.arrays import Floats, Ints, Mask
 from regcli.core.exact import Exact
+from regcli.core.numbers import POWERS, Numbers, Scaled
+from regcli.lazy import lazy
 
-# Below this, value · 10^d rounds to the right whole number; 10^22 is the last power that a double holds.
-_LARGEST_WHOLE = 2.0**51
-_POWERS = np.array([float(10**places) for places in range(23)])
-# Below this, it is within 50 of the right whole number.
-_NEARLY_WHOLE = 2.0**57
-_MOST_DIGITS = 33
-# Without some bound, one absurdly long cell would make every number in its chunk as long.
-_PRECISE = Context(prec=100)
-_WRAPPED_POWERS = np.array([10**places % 2**64 for places in range(_MOST_DIGITS + 1)], np.uint64)
+PART_DIGITS = 16
+_PART = 10**PART_DIGITS
+_EXACT_WHOLE = 1 << 53
+_FIVES = np.array([5**places for places in range(len(POWERS))], np.uint64)
 
 
-def short_decimals(values: Floats, largest: float) -> Exact | None:
-    """The values as whole multiples of the coarsest power of ten, if they all have such a form."""
-    powers = _POWERS[_LARGEST_WHOLE / max(largest, 1e-30) > _POWERS, None]
-    places, probe = 0, values[:32]
-    while True:
-        fitting = (np.rint(probe * powers[places:]) / powers[places:] == probe).all(axis=1)
-        if not fitting.any():
-            return None
-        places += int(fitting.argmax())
-        power = _POWERS[places]
-        whole = values * power
-        np.rint(whole, out=whole)
-        wrong = whole / power != values
-        if not wrong.any():
-            return Exact.from_whole(whole, round(largest * power), Fraction(1, 10**places))
-        probe = values[wrong][:32]
+@dataclass(frozen=True)
+class Decimals(Numbers):
+    """Row r is signs[r] · Σ parts[i][r] · 10^(16i + exponents[r]). A missing cell has NaN for its sign.
 
-
-def long_decimals(text: Arrow, values: Floats, largest: float) -> Exact:
-    """Cells of up to 100 digits, exactly as typed. `values` are their doubles."""
-    data, offsets = arrow.text_parts(text)
-    point = arrow.view(arrow.compute("find_substring", text, pattern="."), np.int32)
-    places = (np.diff(offsets) - point - 1) * (point >= 0)
-    exponents = np.flatnonzero(data > ord("9"))
-    scientific = np.searchsorted(offsets, exponents, "right") - 1
-    size = np.abs(values[scientific])
-    digits = exponents - offsets[scientific] - (point[scientific] >= 0)
-    places[scientific] = np.maximum(digits - np.floor(np.log10(size + (size == 0))), 0)
-    # A coarse ladder of units lets the limbs of different chunks share their sums.
-    common = -(-int(places.max(initial=0)) // 2) * 2
-    if common <= _MOST_DIGITS and (top := largest * 10.0**common * (1 + 1e-9)) < 10.0**_MOST_DIGITS:
-        words, doubtful = _from_last_digits(data, offsets, values, places, common)
-        doubtful[scientific] = True
-        rows = np.flatnonzero(doubtful)
-        with suppress(pa.ArrowInvalid):
-            if len(rows):
-                parsed = arrow.take(text, rows).cast(pa.decimal128(38, common))
-                words[:, rows] = arrow.view(parsed, np.int64, 2).reshape(-1, 2).T
-            return Exact.from_words(words, int(top).bit_length(), Fraction(1, 10**common))
-    return _one_by_one(text, values)
-
-
-def _from_last_digits(
-    data: Ints, offsets: Ints, values: Floats, places: Ints, common: int
-) -> tuple[Ints, Mask]:
-    """Each cell times 10^common, as two 64-bit words; and the cells for which that may be wrong.
-
-    A double gives a cell of 17 digits to within its last two, and those are read from the text. That takes
-    a third of the time of parsing the cell again.
+    Parts are unsigned. `exponents` and `signs` may hold one item that stands for all.
     """
-    near = np.rint(values * _POWERS.take(places, mode="clip"))
-    size = np.abs(near)
-    doubtful = (size >= np.where(places < 2, _LARGEST_WHOLE, _NEARLY_WHOLE)) | (places >= len(_POWERS))
-    whole = np.minimum(size, _NEARLY_WHOLE).astype(np.int64)
-    ends = offsets[1:].astype(np.intp)
-    typed = (data.take(ends - 2, mode="clip") & 15) * np.uint8(10) + (data.take(ends - 1) & 15)
-    error = typed - whole + 50
-    whole += (error - error // 100 * 100 - 50) * (places >= 2)
-    whole *= np.sign(values).astype(np.int64)
-    # The low word wraps around exactly, and the double is close enough to give the high one.
-    words = np.empty((2, len(values)), np.int64)
-    low = np.multiply(
-        whole.view(np.uint64), _WRAPPED_POWERS.take(common - places), out=words[0].view(np.uint64)
-    )
-    words[1] = np.rint((values * 10.0**common - low) * 2.0**-64)
-    return words, doubtful
+
+    parts: Sequence[Ints]
+    exponents: Ints
+    signs: Floats
+
+    def __len__(self) -> int:
+        return len(self.parts[0])
+
+    def take(self, rows: "Ints | slice") -> "Decimals":
+        exponents = self.exponents if len(self.exponents) == 1 else self.exponents[rows]
+        signs = self.signs if len(self.signs) == 1 else self.signs[rows]
+        return Decimals([part[rows] for part in self.parts], exponents, signs)
+
+    def patched(self, rows: Ints, other: "Decimals") -> "Decimals":
+        """With the other numbers in the given rows."""
+        count = max(len(self.parts), len(other.parts))
+        parts = np.zeros((count, len(self)), np.uint64)
+        parts[: len(self.parts)] = self.parts
+        parts[:, rows] = 0
+        parts[: len(other.parts), rows] = other.parts
+        exponents = np.broadcast_to(self.exponents, len(self)).copy()
+        signs = np.broadcast_to(self.signs, len(self)).copy()
+        exponents[rows], signs[rows] = other.exponents, other.signs
+        return Decimals(list(parts), exponents, signs)
+
+    def without(self, rows: Ints, sign: float = np.nan) -> "Decimals":
+        """With the given rows missing, or zero if they have a sign."""
+        return self.patched(
+            rows, Decimals([np.zeros(len(rows), np.uint64)], np.zeros(1, int), np.array([sign]))
+        )
+
+    def within_range(self) -> "tuple[Decimals, Ints]":
+        """With zero for what is too small for a double and missing for what is too large; and those rows."""
+        infinite = np.flatnonzero(np.isinf(self.values))
+        return self.without(np.flatnonzero(self.values == 0), 1).without(infinite), infinite
+
+    def simplified(self) -> Numbers:
+        """The same numbers, in the form that is quickest to use."""
+        parts = list(self.parts)
+        while len(parts) > 1 and not parts[-1].any():
+            parts.pop()
+        if len(parts) == 2 and parts[1].max() < (1 << 64) // _PART:
+            parts = [parts[1] * np.uint64(_PART) + parts[0]]
+        places = -int(self.exponents.min(initial=0))
+        shifts = self.exponents + places
+        short = len(parts) == 1 and parts[0].max(initial=0) < _EXACT_WHOLE
+        if short and max(places, shifts.max(initial=0)) < len(POWERS):
+            whole = parts[0].view(np.int64).astype(float)
+            scale = POWERS.take(shifts) * self.signs
+            if len(scale) == 1 and scale[0] == 1:
+                return Scaled(whole, places)
+            whole *= scale
+            # Adding zero turns -0 into 0.
+            whole += 0.0
+            if np.fmax.reduce(np.abs(whole), initial=0) < _EXACT_WHOLE:
+                return Scaled(whole, places)
+        return Decimals(parts, self.exponents, self.signs)
+
+    @lazy
+    def _nearly(self) -> Floats:
+        size = self.parts[-1].astype(float)
+        for part in self.parts[-2::-1]:
+            size = size * _PART + part
+        # In two steps, since a long cell may need a power of ten that no double holds.
+        low, high = int(self.exponents.min(initial=0)), int(self.exponents.max(initial=0))
+        if low < -300:
+            return size * 10.0 ** (self.exponents // 2) * 10.0 ** -(-self.exponents // 2) * self.signs
+        size *= (10.0 ** np.arange(low, high + 1)).take(self.exponents - low)
+        size *= self.signs
+        return size
+
+    @property
+    def rough(self) -> tuple[Floats, float]:
+        return self._nearly, 1.0
+
+    @lazy
+    def extent(self) -> tuple[float, float]:
+        low, high = self.rough_extent
+        if not self.complete or not len(self):
+            return low, high
+        ends = (self._nearly <= low + abs(low) * 1e-14) | (self._nearly >= high - abs(high) * 1e-14)
+        values = self.take(np.flatnonzero(ends)).values
+        return float(values.min()), float(values.max())
+
+    def _values(self) -> Floats:
+        places = np.broadcast_to(-self.exponents, len(self))
+        values = _quotients(self.parts[0], places.clip(0, len(POWERS) - 1))
+        hard = (places < 0) | (places >= len(POWERS))
+        for part in self.parts[1:]:
+            hard |= part != 0
+        if hard.any():
+            values[hard] = self._parsed(hard)
+        return values * self.signs + 0.0
+
+    def _parsed(self, rows: Mask) -> Floats:
+        digits = [arrow.written(part[rows]) for part in reversed(self.parts)]
+        padded = [arrow.compute("ascii_lpad", part, width=PART_DIGITS, padding="0") for part in digits]
+        exponents = arrow.written(np.broadcast_to(self.exponents, len(self))[rows])
+        return arrow.floats(arrow.join([arrow.join(padded, ""), exponents], "e").cast("float64"))
+
+    def _exact(self) -> Exact:
+        digits = Exact.from_unsigned(self.parts[-1])
+        for part in self.parts[-2::-1]:
+            digits = digits * Exact.from_integers([_PART]) + Exact.from_unsigned(part)
+        # A coarse ladder of units lets the limbs of different chunks share their sums.
+        low = int(self.exponents.min(initial=0)) // 2 * 2
+        shifts = self.exponents - low
+        powers = Exact.from_integers([10**shift for shift in range(int(shifts.max(initial=0)) + 1)])
+        scale = Exact(powers.limbs.take(shifts, axis=1) * self.signs, Fraction(10) ** low)
+        return digits * scale
 
 
-def _one_by_one(text: Arrow, values: Floats) -> Exact:
-    # What underflows a double is zero here too.
-    ratios = [
-        _PRECISE.create_decimal(cell.decode()).as_integer_ratio() if value else (0, 1)
-        for cell, value in zip(arrow.cells(text), values.tolist())
-    ]
-    scale = math.lcm(*{bottom for _, bottom in ratios})
-    wholes = [top * (scale // bottom) for top, bottom in ratios]
-    step = math.gcd(*wholes) or 1
-    return Exact.from_integers([whole // step for whole in wholes], Fraction(step, scale))
+def _quotients(digits: Ints, places: Ints) -> Floats:
+    """The doubles nearest to digits / 10^places.
+
+    A first quotient by 5^places is off by a few units in its last place. Its remainder is small, so 64-bit
+    arithmetic gives that exactly though it wraps around, and one correction finishes the job.
+    """
+    fives = _FIVES.take(places)
+    first = digits / fives
+    shifts = np.maximum(53 - np.frexp(first)[1], 0)
+    whole = np.minimum(np.ldexp(first, shifts), np.nextafter(2.0**64, 0))
+    remainder = (digits << shifts.astype(np.uint64)) - whole.astype(np.uint64) * fives
+    return np.ldexp(whole + remainder.view(np.int64) / fives, -shifts - places.astype(np.int32))

@@ -60,6 +60,13 @@ class Exact:
         return cls(limbs, unit)
 
     @classmethod
+    def from_unsigned(cls, integers: Ints) -> "Exact":
+        limbs = np.empty((max(1, -(-int(integers.max(initial=0)).bit_length() // LIMB_BITS)), len(integers)))
+        for index, limb in enumerate(limbs):
+            limb[:] = (integers >> np.uint64(index * LIMB_BITS) & np.uint64(LIMB - 1)).view(np.int64)
+        return cls(limbs)
+
+    @classmethod
     def from_integers(cls, integers: Sequence[int], unit: Fraction = ONE) -> "Exact":
         bits = max(map(int.bit_length, integers), default=0)
         width = bits // 64 + 2

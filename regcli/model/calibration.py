@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.core.numbers import Numbers
+from regcli.core.numbers import Doubles
 from regcli.errors import DataError
 from regcli.model import expressions
 from regcli.model.expressions import OutOfDomain, Variable
@@ -81,7 +81,7 @@ class Calibration:
         return np.where(moving, np.nan, x)
 
     def _at(self, expression: expressions.Expression, values: Mapping[str, Floats]) -> Floats:
-        numbers = {name: Numbers(column) for name, column in values.items()}
+        numbers = {name: Doubles(column) for name, column in values.items()}
         return expressions.values(expression, numbers, len(next(iter(values.values()))))
 
     def _weight(self, x: float, signal: float) -> float:

@@ -1,5 +1,6 @@
 """From the user's options and a table's columns to a model."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -7,7 +8,7 @@ from regcli.errors import DataError, UsageError
 from regcli.model.expressions import Constant, Expression, Operation, Variable, variables
 from regcli.model.formula import check_terms, parse_expression, parse_formula
 from regcli.model.terms import Category, Model, Term
-from regcli.reading.cells import Kind
+from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import Column, matching
 from regcli.reading.source import Source
 
@@ -24,6 +25,13 @@ class ModelOptions:
     by: tuple[str, ...] = ()
     level: float = 0.95
 
+    @property
+    def names(self) -> list[str]:
+        """The words that may name columns, before any table is there to say so."""
+        lists = [self.y or "", *self.x, *self.by, self.counts or ""]
+        words = re.findall(r"`([^`]*)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*\()", self.formula or "")
+        return names_in(lists) + [quoted or bare for quoted, bare in words]
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -32,6 +40,12 @@ class Choice:
     model: Model
     by: tuple[str, ...] = ()
     left_out: dict[str, str] = field(default_factory=dict)
+
+
+def names_in(lists: Iterable[str]) -> list[str]:
+    return [
+        name for text in lists for name in text.split(",") if name.strip() and not name.strip().isdecimal()
+    ]
 
 
 def find_columns(source: Source, lists: Iterable[str]) -> list[Column]:
@@ -53,11 +67,15 @@ def numeric_columns(source: Source, taken: Iterable[str], needed: int) -> list[C
     taken = set(taken)
     free = [column for column in source.columns if column.name not in taken and not column.row_names]
     numeric = [column for column in free if column.kind is Kind.NUMBER]
-    if len(numeric) >= needed:
-        return numeric
-    return [
-        column for column in free if column in numeric or (column.kind is Kind.EMPTY and any(column.labels))
-    ]
+    if len(numeric) < needed:
+        numeric = [c for c in free if c in numeric or (c.kind is Kind.EMPTY and any(c.labels))]
+    if needed:
+        source.passed_over = [
+            column
+            for column in free
+            if column.kind in (Kind.EMPTY, Kind.TEXT) and any(column.labels) and column not in numeric
+        ]
+    return numeric
 
 
 def without_counter(columns: Sequence[Column], needed: int) -> list[Column]:
@@ -99,7 +117,7 @@ class _Names:
 
 def _factor(column: Column, as_category: bool = False) -> Variable | Category:
     if column.kind is Kind.TEXT or as_category:
-        return Category(column.name, numeric=column.kind is Kind.NUMBER)
+        return Category(column.name, numeric=column.kind is Kind.NUMBER, asked=as_category)
     return Variable(column.name)
 
 

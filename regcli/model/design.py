@@ -1,16 +1,15 @@
 """From a chunk of columns to the rows of a model: which are usable, and their exact design columns."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
 from operator import mul
 
 import numpy as np
-import pyarrow as pa
 
-from regcli import arrow, limits
-from regcli.arrays import Floats, Ints
+from regcli import limits
+from regcli.arrays import Floats, Ints, Mask
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
 from regcli.core.sums import Block, Codes
@@ -18,75 +17,109 @@ from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.model import expressions
 from regcli.model.expressions import Expression, OutOfDomain, Variable
-from regcli.model.levels import Combinations, Levels, label_book
 from regcli.model.terms import Category, Model, Term
+from regcli.reading.cells.labels import Combinations, Levels
 from regcli.reading.chunk import Chunk, Request
+from regcli.reading.columns import Column, quoted_if_needed
 from regcli.reading.options import ReadOptions
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Phrase, shortened
 
 _LARGEST_COUNT = 1e15
 
 
 class Design:
-    """With `observed` false, rows have no response and no counts, as in a prediction."""
+    """With `observed` false, rows have no response and no counts, as in a prediction.
+
+    `columns` are those of a table that someone typed. The categories in `numbered` are known to be numbers.
+    """
 
     def __init__(
-        self, model: Model, options: ReadOptions, by: Sequence[str] = (), observed: bool = True
+        self,
+        model: Model,
+        options: ReadOptions,
+        by: Sequence[str] = (),
+        observed: bool = True,
+        columns: Sequence[Column] = (),
+        numbered: Collection[Category] = (),
     ) -> None:
         self.model, self.by, self.observed = model, tuple(by), observed
-        self.books: dict[Category, Levels] = {category: label_book(options) for category in model.categories}
+        marks = {column.name: column.notation.mark for column in columns if column.notation.mark}
+
+        def levels(category: Category) -> Levels:
+            return Levels(options, marks.get(category.name, options.decimal or "."), category in numbered)
+
+        self.books = {category: levels(category) for category in model.categories}
         self.classes = {
             term: Combinations([self.books[c] for c in term.categories])
             for term in model.terms
             if term.categories
         }
-        self._group_books = [label_book(options) for _ in by]
+        self._group_books = [levels(Category(name)) for name in by]
         self._combined = Combinations(self._group_books) if len(by) > 1 else None
+        self._guessed = [c for c in model.categories if columns and not c.asked and not c.numeric]
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
+        """After `settle`, the same group may stand more than once."""
         return (self._combined or self._group_books[0]).keys if self.by else [()]
 
     def request(self) -> Request:
         model = self.model
-        numbers = [
-            *model.variables,
-            *(c.name for c in model.categories if c.numeric),
-            *expressions.variables(model.weights),
-        ]
+        numbers = [*model.variables, *expressions.variables(model.weights)]
         if self.observed:
             numbers += [*expressions.variables(model.response), *([model.counts] if model.counts else [])]
-        labels = [*(category.name for category in model.categories if not category.numeric), *self.by]
+        labels = [*(category.name for category in model.categories), *self.by]
         return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)))
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
         """The rows with no missing value and, unless `weightless`, a weight and count above zero."""
-        levels = {category: self._encode(book, chunk, category) for category, book in self.books.items()}
-        groups = self._group_codes(chunk)
-        gaps = [np.isnan(column.values) for column in chunk.numbers.values() if not column.complete]
-        gaps += [codes < 0 for codes in (*levels.values(), *([] if groups is None else [groups]))]
-        missing = np.flatnonzero(reduce(np.logical_or, gaps)) if gaps else np.empty(0, np.intp)
-        rows = Rows(self, chunk, chunk.numbers, levels, groups, missing, None).without(missing)
+        levels = {category: self._encode(book, chunk, category.name) for category, book in self.books.items()}
+        for category in self._guessed:
+            self.books[category].count(levels[category])
+        group_levels = [self._encode(book, chunk, name) for book, name in zip(self._group_books, self.by)]
+        gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
+        for name, codes in (*((c.name, codes) for c, codes in levels.items()), *zip(self.by, group_levels)):
+            if codes.min(initial=0) < 0:
+                gaps[name] = (codes < 0) | gaps.get(name, False)
+        missing = np.flatnonzero(reduce(np.logical_or, gaps.values())) if gaps else np.empty(0, np.intp)
+        groups = self._group_codes(group_levels)
+        rows = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None).without(missing)
         zeros = [np.flatnonzero(column == 0) for column in (rows.weights, rows.counts) if column is not None]
         return rows.without(reduce(np.union1d, zeros)) if zeros and self.observed and not weightless else rows
 
-    def _group_codes(self, chunk: Chunk) -> "Ints | None":
+    def require_labels(self) -> None:
+        """A column that is mostly numbers is a category only if the user says so."""
+        for category in self._guessed:
+            if (cell := self.books[category].number_like()) is not None:
+                written = quoted_if_needed(category.name)
+                raise DataError(
+                    "number_like", column=category.name, cell=shortened(cell, 40), written=written
+                )
+
+    def settle(self) -> None:
+        """When all rows have been seen: in a column that is all short numbers, 2 and 2.0 are one level."""
+        self.require_labels()
+        self._guessed = []
+        if [
+            category for category, book in self.books.items() if category.numeric and book.unify(plainly=True)
+        ]:
+            for classes in self.classes.values():
+                classes.follow()
+        if [book for book in self._group_books if book.unify(plainly=False)] and self._combined:
+            self._combined.follow()
+
+    def _group_codes(self, columns: Sequence[Ints]) -> "Ints | None":
         if not self.by:
             return None
-        columns = [
-            self._encode(book, chunk, Category(name)) for book, name in zip(self._group_books, self.by)
-        ]
         codes = self._combined.encode(columns) if self._combined else columns[0]
         if len(self.groups) > limits.GROUPS:
             raise DataError("groups", columns=self.by, limit=limits.GROUPS)
         return codes
 
     @staticmethod
-    def _encode(book: Levels, chunk: Chunk, category: Category) -> Ints:
-        if category.numeric:
-            return book.encode(arrow.wrap(chunk.numbers[category.name].values + 0.0).cast(pa.string()))
+    def _encode(book: Levels, chunk: Chunk, name: str) -> Ints:
         try:
-            return book.encode(chunk.labels[category.name])
+            return book.encode(chunk.labels[name])
         except UnicodeDecodeError as error:
             raise DataError("encoding", file=chunk.sheet.name, encoding="utf-8") from error
 
@@ -95,7 +128,7 @@ class Design:
 class Rows:
     """The usable rows of a chunk. `kept` gives their places in it, or is None if they are all of it.
 
-    `missing` and `chunk_groups` are about the whole chunk.
+    `gaps` (each column's missing cells), `missing` and `chunk_groups` are about the whole chunk.
     """
 
     design: Design
@@ -103,6 +136,7 @@ class Rows:
     numbers: Mapping[str, Numbers]
     levels: Mapping[Category, Ints]
     chunk_groups: "Ints | None"
+    gaps: Mapping[str, Mask]
     missing: Ints
     kept: "Ints | None"
 
@@ -116,7 +150,9 @@ class Rows:
         numbers = {name: column.take(rest) for name, column in self.numbers.items()}
         levels = {category: codes[rest] for category, codes in self.levels.items()}
         kept = rest if self.kept is None else self.kept[rest]
-        return Rows(self.design, self.chunk, numbers, levels, self.chunk_groups, self.missing, kept)
+        return Rows(
+            self.design, self.chunk, numbers, levels, self.chunk_groups, self.gaps, self.missing, kept
+        )
 
     def lines(self, rows: Ints) -> Ints:
         return self.chunk.line_numbers(rows if self.kept is None else self.kept[rows])
@@ -212,6 +248,7 @@ class Rows:
         classes = self.design.classes[term]
         codes = classes.encode([self.levels[category] for category in term.categories])
         if len(classes.keys) > limits.TERMS * min(len(term.categories), 2) + 1:
+            self.design.require_labels()
             raise DataError("levels", term=term.name(), limit=limits.TERMS)
         return Block(values, Codes(codes, len(classes.keys)))
 

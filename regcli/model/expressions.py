@@ -1,6 +1,5 @@
 """Arithmetic on columns. Sums, products and whole powers are exact; the rest is done in doubles."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -95,14 +94,6 @@ def degree(expression: Expression) -> int:
         return degree(expression.left) * max(whole_power(expression), 1)
     sides = [degree(side) for side in (expression.left, expression.right) if not isinstance(side, Constant)]
     return max(sum(sides) if expression.operator == "*" else max(sides, default=1), 1)
-
-
-def quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
-
-
-def quoted_if_needed(name: str) -> str:
-    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else quoted(name)
 
 
 def written(expression: Expression, spell: Callable[[str], str] = str, binding: int = 0) -> str:

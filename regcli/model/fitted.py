@@ -17,9 +17,9 @@ from regcli.core.sums import Codes
 from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.model.design import Design, Rows
-from regcli.model.levels import sorted_levels
 from regcli.model.summary import DesignColumn, Summary
 from regcli.model.terms import INTERCEPT, Category, Term
+from regcli.reading.cells.labels import sorted_levels
 
 _NUMBERS_PER_SLICE = 1 << 17
 _GROUPS_PER_BATCH = 1024

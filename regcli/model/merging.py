@@ -1,5 +1,6 @@
 """Adding the summaries of parts gives exactly the summary of the whole."""
 
+from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -9,6 +10,7 @@ from regcli.core.sums import Sums
 from regcli.errors import DataError
 from regcli.model.expressions import written
 from regcli.model.summary import DesignColumn, Summary
+from regcli.reading.account import Account
 
 
 def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
@@ -52,6 +54,8 @@ def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
         first.by,
         groups,
         ungrouped,
+        account=sum((part.account for part in parts), Account()),
+        missing=dict(sorted(sum((Counter(part.missing) for part in parts), Counter[str]()).items())),
     )
 
 

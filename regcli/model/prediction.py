@@ -7,12 +7,13 @@ import numpy as np
 
 from regcli.arrays import Floats, Mask
 from regcli.core.distributions import t_critical
-from regcli.core.numbers import Numbers
+from regcli.core.numbers import Doubles
 from regcli.errors import DataError
 from regcli.model.design import Design, Rows
 from regcli.model.fitted import Fitted, Projector
+from regcli.reading.cells.labels import short_number
 from regcli.reading.chunk import Chunk
-from regcli.reading.memory import MemorySheet
+from regcli.reading.formats.memory import MemorySheet
 from regcli.reading.options import ReadOptions
 from regcli.words.phrase import first_of
 
@@ -33,7 +34,12 @@ class Predictor:
     def __init__(self, fitted: Fitted, level: float, options: ReadOptions, weighted: bool) -> None:
         self._fitted = fitted
         model = fitted.model if weighted else replace(fitted.model, weights=None)
-        self.design = Design(model, options, observed=False)
+        numbered = [
+            c
+            for c, levels in fitted.levels.items()
+            if c.numeric and levels == list(map(short_number, levels))
+        ]
+        self.design = Design(model, options, observed=False, numbered=numbered)
         self._projector = Projector(fitted, self.design, coordinates=True)
         self.sd = float(fitted.fit.residual_sd[0])
         self.t = float(t_critical(level, fitted.fit.df_residual)[0])
@@ -55,7 +61,7 @@ class Predictor:
     def along(self, name: str, values: Floats) -> Rows:
         """Rows for points on the axis of a model's only variable."""
         sheet = MemorySheet(name, {name: values})
-        return self.design.rows(Chunk(sheet, range(1, len(values) + 1), {name: Numbers(values, binary=True)}))
+        return self.design.rows(Chunk(sheet, range(1, len(values) + 1), {name: Doubles(values)}))
 
     def mean(self, rows: Rows) -> tuple[Floats, Floats]:
         """The fitted values and their standard errors."""

@@ -5,6 +5,7 @@ import math
 import re
 import zlib
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from fractions import Fraction
 from typing import Any, TypeVar
 
@@ -14,16 +15,19 @@ from regcli import limits
 from regcli.core.elimination import Products
 from regcli.core.sums import Sums
 from regcli.errors import DataError, UserError
-from regcli.model.expressions import Expression, Variable, quoted, variables, written
+from regcli.model.expressions import Expression, Variable, variables, written
 from regcli.model.formula import parse_expression, parse_formula
 from regcli.model.summary import DesignColumn, Summary
 from regcli.model.terms import Category, Model
-from regcli.reading.inputs import Input
+from regcli.reading.account import Account
+from regcli.reading.bytes.inputs import Input
+from regcli.reading.cells.labels import plainly
+from regcli.reading.columns import quoted
 
 Value = TypeVar("Value")
 
 FORMAT = "regcli-fit"
-VERSION = 1
+VERSION = 2
 _FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
 _LARGEST_FILE = 1 << 30
 
@@ -52,6 +56,8 @@ def dumps(summary: Summary) -> str:
         ],
         "by": summary.by,
         "ungrouped": summary.ungrouped,
+        "account": asdict(summary.account),
+        "missing_values": summary.missing,
         "groups": [
             {
                 "group": group,
@@ -97,10 +103,26 @@ def loads(data: bytes, name: str) -> Summary:
     if type(version) is int and version > VERSION:
         raise DataError("newer_fit", file=name, version=version, known=VERSION)
     try:
-        _require(version == VERSION and document["crc32"] == checksum(document))
-        return _summary(document)
-    except (UserError, ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
+        return _summary(_from_version_1(document) if version == 1 else document)
+    except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError("damaged_fit", file=name) from error
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It counted only the rows used and dropped, and wrote large and small levels of C() with exponents."""
+    groups, terms = _typed(document["groups"], list), _model(document).terms
+    dropped = _count(document["ungrouped"]) + sum(_count(group["dropped"]) for group in groups)
+    account = Account(used=sum(_count(group["n"]) for group in groups), missing=dropped)
+    columns = []
+    for column in _typed(document["columns"], list):
+        categories, levels = terms[_count(column["term"])].categories, _texts(column["levels"])
+        _require(all(math.isfinite(float(level)) for c, level in zip(categories, levels) if c.numeric))
+        levels = tuple(
+            plainly(level) if c.numeric else level for c, level in zip(categories, levels, strict=True)
+        )
+        columns.append({**column, "levels": list(levels)})
+    return {**document, "account": asdict(account), "missing_values": {}, "columns": columns}
 
 
 class _SavedNames:
@@ -167,13 +189,6 @@ def _summary(document: dict[str, Any]) -> Summary:
     _require({column.term for column in columns} == set(model.terms) and len(set(columns)) == len(columns))
     for column in columns:
         _require(len(column.levels) == len(column.term.categories))
-        _require(
-            all(
-                math.isfinite(float(level))
-                for c, level in zip(column.term.categories, column.levels)
-                if c.numeric
-            )
-        )
     keys = [_texts(group["group"]) for group in groups]
     _require(0 < len(set(keys)) == len(keys) <= limits.GROUPS and all(len(key) == len(by) for key in keys))
     size = len(columns) + 2
@@ -194,4 +209,9 @@ def _summary(document: dict[str, Any]) -> Summary:
         ranges[name] = low, high
     sums = Sums.from_fractions(values)
     _require(Products.of(sums, [True] * size).could_be_real(n))
-    return Summary(model, columns, sums, n, dropped, logs, ranges, by, keys, _count(document["ungrouped"]))
+    account = Account(**{key: _count(count) for key, count in _typed(document["account"], dict).items()})
+    missing = {name: _count(count) for name, count in _typed(document["missing_values"], dict).items()}
+    ungrouped = _count(document["ungrouped"])
+    return Summary(
+        model, columns, sums, n, dropped, logs, ranges, by, keys, ungrouped, account=account, missing=missing
+    )

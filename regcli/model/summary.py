@@ -1,10 +1,11 @@
 """One pass over the data, and all that is kept of it."""
 
 import threading
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -14,8 +15,11 @@ from regcli.core.sums import Accumulator, Block, Sums
 from regcli.model.choice import Choice
 from regcli.model.design import Design, Rows
 from regcli.model.terms import Model, Term
+from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk
 from regcli.reading.source import Source
+
+Item = TypeVar("Item")
 
 _LINES_KEPT = 5
 
@@ -36,7 +40,8 @@ class Summary:
     """The columns of `sums` are the constant, `columns` (with every level) and the response.
 
     `n`, `dropped` and `log_weights` (exact sums) have an entry for each group. `ungrouped` counts the rows
-    dropped for having no group, and `weightless` those whose weight or count is zero.
+    dropped for having no group, and `weightless` those whose weight or count is zero. `missing` counts the
+    missing values in each column.
     """
 
     model: Model
@@ -51,6 +56,8 @@ class Summary:
     ungrouped: int = 0
     weightless: int = 0
     dropped_lines: Sequence[tuple[str, int]] = ()
+    account: Account = field(default_factory=Account)
+    missing: Mapping[str, int] = field(default_factory=dict)
 
     @property
     def all_dropped(self) -> int:
@@ -62,6 +69,29 @@ class Summary:
         sums = self.sums.columns([0, *(index + 1 for index in kept), len(self.columns) + 1])
         model = replace(self.model, terms=tuple(terms))
         return replace(self, model=model, columns=[self.columns[index] for index in kept], sums=sums)
+
+    def joined(self) -> "Summary":
+        """With the columns, and the groups, that have come to have the same name added together."""
+        columns, groups = _places(self.columns), _places(self.groups)
+        if len(columns) == len(self.columns) and len(groups) == len(self.groups):
+            return self
+        places = [[0], *([index + 1 for index in same] for same in columns.values()), [len(self.columns) + 1]]
+        matrix = self.sums.matrix
+        for axis, parts in enumerate((list(groups.values()), places, places)):
+            matrix = _added(matrix, parts, axis)
+        sums = Sums(matrix, [self.sums.units[same[0]] for same in places], self.sums.weight)
+        n, dropped, logs = (
+            _added(each, list(groups.values()), 0) for each in (self.n, self.dropped, self.log_weights)
+        )
+        return replace(
+            self,
+            columns=list(columns),
+            groups=list(groups),
+            sums=sums,
+            n=n,
+            dropped=dropped,
+            log_weights=logs,
+        )
 
     def group(self, index: int) -> "Summary":
         """One group, as if its rows were all that there were."""
@@ -75,6 +105,18 @@ class Summary:
         return Summary(self.model, self.columns, sums, n, dropped, logs, self.ranges)
 
 
+def _places(items: Sequence[Item]) -> dict[Item, list[int]]:
+    places: dict[Item, list[int]] = {}
+    for index, item in enumerate(items):
+        places.setdefault(item, []).append(index)
+    return places
+
+
+def _added(array: BigInts, parts: Sequence[Sequence[int]], axis: int) -> BigInts:
+    starts = np.cumsum([0, *map(len, parts[:-1])])
+    return np.add.reduceat(array.take(np.concatenate(parts), axis), starts, axis)
+
+
 class _Tally:
     """What is counted beside the sums of products."""
 
@@ -85,6 +127,7 @@ class _Tally:
         # For rows with no group, and then for each group: where it first occurs, and how many were dropped.
         self.first, self.dropped = np.zeros(0, np.int64), np.zeros(0, np.int64)
         self.weightless = 0
+        self.missing = Counter[str]()
         self._sheets = {id(sheet): number for number, sheet in enumerate(source.sheets)}
         self._lock = threading.Lock()
 
@@ -100,6 +143,7 @@ class _Tally:
             for name, (low, high) in extents.items():
                 self.ranges[name] = min(self.ranges[name][0], low), max(self.ranges[name][1], high)
             self.weightless += len(chunk) - len(rows.missing) - len(rows)
+            self.missing.update({name: int(np.count_nonzero(gaps)) for name, gaps in rows.gaps.items()})
             self.grow(len(rows.design.groups))
             if groups is None:
                 self.dropped[1] += len(rows.missing)
@@ -127,23 +171,27 @@ def summarise(
     source: Source, choice: Choice, again: bool = False, collector: Collector | None = None
 ) -> tuple[Summary, Design]:
     """`again` promises a second pass over the source."""
-    design = Design(choice.model, source.options, choice.by)
+    design = Design(choice.model, source.options, choice.by, columns=source.columns if source.inputs else ())
     tally = _Tally(design, source)
 
     def work(chunk: Chunk) -> tuple[list[tuple[str, int]], Any]:
         rows = design.rows(chunk)
         tally.add(rows)
         lines = chunk.line_numbers(rows.missing[:_LINES_KEPT]).tolist()
-        return [(chunk.sheet.name, line) for line in lines], collector.pick(rows) if collector and len(
-            rows
-        ) else None
+        picked = collector.pick(rows) if collector and len(rows) else None
+        return [(chunk.sheet.name, line) for line in lines], picked
 
     dropped_lines: list[tuple[str, int]] = []
     for lines, picked in source.scan(design.request(), work, again):
         dropped_lines += lines[: _LINES_KEPT - len(dropped_lines)]
         if collector and picked is not None:
             collector.keep(picked)
-    return replace(_finish(design, tally), dropped_lines=dropped_lines), design
+    design.settle()
+    summary = _finish(design, tally)
+    # A frequency of zero is an observation of nothing, but a weight of zero leaves a row out.
+    account = source.account().without(summary.all_dropped, tally.weightless if choice.model.weights else 0)
+    missing = dict(sorted(tally.missing.items()))
+    return replace(summary, dropped_lines=dropped_lines, account=account, missing=missing).joined(), design
 
 
 def _finish(design: Design, tally: _Tally) -> Summary:

@@ -1,21 +1,26 @@
 """A model: the response, the terms it is fitted on, and how rows are weighted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from regcli.model import expressions
 from regcli.model.expressions import Call, Constant, Expression, Operation, Variable
+from regcli.reading.columns import quoted_if_needed
 
 INTERCEPT = "(Intercept)"
 
 
 @dataclass(frozen=True)
 class Category:
-    """A column of labels; or, if `numeric`, a column of numbers used as labels."""
+    """A column of labels; or, if `numeric`, a column of numbers used as labels.
+
+    `asked` says that the user wrote C(name), so its labels may look like anything.
+    """
 
     name: str
     numeric: bool = False
+    asked: bool = field(default=False, compare=False)
 
 
 Factor: TypeAlias = Expression | Category
@@ -108,6 +113,6 @@ class Model:
     def is_line(self) -> bool:
         return len(self.terms) == 1 and not self.categories
 
-    def formula(self, spell: Callable[[str], str] = expressions.quoted_if_needed) -> str:
+    def formula(self, spell: Callable[[str], str] = quoted_if_needed) -> str:
         terms = " + ".join(term.name(spell=spell) for term in self.terms) or "1"
         return f"{expressions.written(self.response, spell)} ~ {terms}" + ("" if self.intercept else " - 1")

@@ -1,1 +1,1 @@
-"""From bytes to typed chunks of columns, with line numbers."""
+"""From inputs to typed chunks of columns, in stages: bytes, scan, cells, layout, records and formats."""

@@ -1,14 +1,17 @@
 """What every kind of input gives to the analyses: chunks of typed columns."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
 from regcli.arrays import Arrow, Ints
 from regcli.core.numbers import Numbers
+from regcli.reading.account import Account
+from regcli.reading.cells.readers import Readers
 from regcli.reading.columns import Column
+from regcli.reading.threads import Turn
 from regcli.words.phrase import Phrase
 
 
@@ -21,18 +24,24 @@ class Request(NamedTuple):
 
 
 class Wanted(NamedTuple):
-    """A request, with its names looked up in one sheet."""
+    """A request, with its names looked up in one sheet, and the columns that a default choice passed over."""
 
     numbers: Mapping[str, Column]
     labels: Mapping[str, Column]
     text: bool = False
+    passed_over: Sequence[Column] = ()
 
 
 class RowText(NamedTuple):
-    """Rows as they were written, cut to the table's columns. `beyond` holds whatever followed those."""
+    """Rows as they were written, cut to the table's columns. `beyond` holds whatever followed those.
 
+    If some were filtered out, `used` gives the places of the others, which are the rows of the chunk.
+    """
+
+    lines: "range | Ints"
     records: Arrow
     beyond: Arrow = None
+    used: "Ints | None" = None
 
 
 @dataclass(frozen=True)
@@ -59,20 +68,29 @@ class Chunk:
         return self.line_numbers(np.arange(len(self)))
 
 
+# Gives the chunks of one block. Jobs run on several threads at once.
+Job: TypeAlias = Callable[[Turn], Sequence[Chunk]]
+
+
 class Sheet(Protocol):
-    """One table from one input. `parse` may be called from several threads at once."""
+    """One table from one input."""
 
     name: str
     columns: list[Column]
     delimiter: str
+    readers: Readers
 
-    def blocks(self, wanted: Wanted, again: bool) -> Iterator[Any]:
-        """Pieces of work. With `again`, they will be asked for once more."""
+    def prepare(self, wanted: Wanted) -> None:
+        """Make the readers of the wanted columns."""
 
-    def parse(self, block: Any, wanted: Wanted) -> Chunk: ...
+    def jobs(self, wanted: Wanted, again: bool) -> Iterator[Job]:
+        """With `again`, they will be asked for once more."""
 
     def header_text(self) -> str | None:
         """The header as one row of delimited text, if the table has names."""
+
+    def account(self) -> Account:
+        """Once it has been read."""
 
     def notes(self) -> list[Phrase]:
         """What was inferred in reading."""

@@ -1,39 +1,31 @@
 """A table's columns, and how a user names one."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from regcli.errors import DataError, UserError
-from regcli.reading.cells import Kind
+from regcli.errors import DataError
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.cells.notation import Notation
 from regcli.words.phrase import first_of
-
-
-class Notation(NamedTuple):
-    """How a column writes numbers.
-
-    `grouping` allows the other mark between thousands. `plain` says that the first rows needed no cleaning.
-    `doubt` is the error to raise if the column is used, because its notation is ambiguous.
-    """
-
-    mark: str = "."
-    grouping: bool = True
-    plain: bool = True
-    date_orders: tuple[str, ...] = ("ymd",)
-    doubt: UserError | None = None
 
 
 @dataclass(frozen=True)
 class Column:
-    """`name` is unique in its table. `labels` are the header cells from the top down."""
+    """`name` is unique in its table. `labels` are the header cells from the top down.
+
+    A column of dates may be in any of its `date_orders`, and may have its times of day in the next, `time`.
+    """
 
     name: str
     index: int
     labels: tuple[str, ...]
     kind: Kind = Kind.NUMBER
     notation: Notation = field(default_factory=Notation)
+    date_orders: tuple[str, ...] = ("ymd",)
+    time: "Column | None" = None
     counter: bool = False
     row_names: bool = False
 
@@ -44,8 +36,18 @@ class Column:
         return [" ".join(run) for run in runs] or [self.name]
 
 
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def quoted_if_needed(name: str) -> str:
+    return name if re.fullmatch(r"[^\W\d][\w.]*", name) else quoted(name)
+
+
 def fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    """A name without its case, width and spacing, or the # that made its line a comment."""
+    folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return folded.lstrip("# ") or folded
 
 
 def matching(columns: Sequence[Column], name: str) -> list[Column]:

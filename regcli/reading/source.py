@@ -1,26 +1,22 @@
 """One or several inputs as a single table, scanned in parallel chunks."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from regcli.errors import DataError
-from regcli.reading import cells
-from regcli.reading.chunk import Chunk, Request, Sheet, Wanted
-from regcli.reading.codes import CodeWatch
+from regcli.reading.account import Account
+from regcli.reading.bytes.inputs import Input
+from regcli.reading.cells.codes import CodeWatch
+from regcli.reading.cells.converted import ColumnReader
+from regcli.reading.cells.grammar import Kind, value
+from regcli.reading.chunk import Chunk, Job, Request, Sheet, Wanted
 from regcli.reading.columns import Column, find_column
-from regcli.reading.encoding import Transcoder
-from regcli.reading.head import Text
-from regcli.reading.inputs import Input
+from regcli.reading.opening import open_sheets, open_texts
 from regcli.reading.options import ReadOptions
-from regcli.reading.text import TextSheet
-from regcli.reading.threads import in_order, worker_count
+from regcli.reading.threads import Turn, in_order, worker_count
 from regcli.words.phrase import Phrase
 
 Result = TypeVar("Result")
-
-_PARQUET = b"PAR1"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Source:
@@ -34,19 +30,25 @@ class Source:
     ) -> None:
         self.sheets, self.inputs = sheets, inputs
         self.options = options or ReadOptions()
-        self.checked = options is None
+        self.watches_codes = options is not None
+        # The columns that a default choice did not take for numbers.
+        self.passed_over: list[Column] = []
         # A correlation table brings its own column of frequencies, and the midpoints of its classes.
         self.counts: str | None = None
         self.midpoints: dict[str, list[float]] = {}
+        self._scanned = False
 
     @classmethod
-    def open(cls, paths: Sequence[str], options: ReadOptions, two_way: bool = False) -> "Source":
-        inputs = [Input(path) for path in paths]
+    def open(
+        cls, paths: Sequence[str], options: ReadOptions, two_way: bool = False, names: Sequence[str] = ()
+    ) -> "Source":
+        """`names` are columns that the user has named, which choose among the tables of a file."""
+        inputs = [Input(path, options.sheet) for path in paths]
         if not two_way:
-            return cls(_sheets(inputs, options), options, inputs)
-        from regcli.reading.two_way import COUNT, two_way_sheet
+            return cls(open_sheets(inputs, options, names), options, inputs)
+        from regcli.reading.formats.two_way import COUNT, two_way_sheet
 
-        tables = [two_way_sheet(_text(entry, options, _magic(entry))) for entry in inputs]
+        tables = list(map(two_way_sheet, open_texts(inputs, options)))
         source = cls([sheet for sheet, _ in tables], None, inputs)
         source.counts, source.midpoints = COUNT, tables[0][1] if len(tables) == 1 else {}
         return source
@@ -62,6 +64,9 @@ class Source:
     def find(self, name: str) -> Column:
         return find_column(self.columns, name, self.name)
 
+    def account(self) -> Account:
+        return sum((sheet.account() for sheet in self.sheets), Account())
+
     def notices(self) -> list[Phrase]:
         """One line for each input of which anything was inferred."""
         found = [(sheet.name, notes) for sheet in self.sheets if (notes := sheet.notes())]
@@ -70,28 +75,57 @@ class Source:
     def scan(
         self, request: Request, work: Callable[[Chunk], Result], again: bool = False
     ) -> Iterator[Result]:
-        """The results of `work` on each chunk, in order. `again` promises another scan."""
-        kept = [number for text in self.options.keep if (number := cells.value(text)) is not None]
-        watch = None if self.checked else CodeWatch(kept)
+        """The results of `work` on each chunk. `again` promises another scan.
+
+        In the first scan, a few rows that might have been totals may come late. In later ones, and whenever
+        the rows' text is asked for, all come in order.
+        """
+        if request.text and not self._scanned:
+            for _ in self.scan(request._replace(text=False), len, again=True):
+                pass
         for entry in self.inputs:
             entry.piece_bytes = _piece_bytes(request, len(self.columns))
         plans = [(sheet, self._wanted(sheet, request)) for sheet in self.sheets]
+        for sheet, wanted in plans:
+            sheet.prepare(wanted)
+        readers = [self._readers(name) for name in request.numbers]
+        for alike in readers:
+            for reader in alike:
+                reader.agree(alike)
+        watch = self._code_watch(plans[0][1])
 
-        def run(sheet: Sheet, wanted: Wanted, block: Any) -> Result:
-            chunk = sheet.parse(block, wanted)
-            if watch:
+        def run(item: tuple[Job, Turn]) -> list[Result]:
+            job, turn = item
+            try:
+                chunks = job(turn)
+            finally:
+                turn.close()
+            for chunk in chunks:
                 watch.see(chunk)
-            return work(chunk)
+            return [work(chunk) for chunk in chunks if len(chunk) or chunk.text]
 
-        jobs = (
-            partial(run, sheet, wanted, block)
-            for sheet, wanted in plans
-            for block in sheet.blocks(wanted, again)
-        )
-        yield from in_order(lambda job: job(), jobs)
-        if watch:
-            watch.check()
-        self.checked = True
+        self._require_unchanged()
+        for results in in_order(run, _in_turn(job for s, wanted in plans for job in s.jobs(wanted, again))):
+            yield from results
+        self._require_unchanged()
+        for alike in readers:
+            for reader in alike:
+                reader.check(alike)
+        watch.check()
+        self._scanned = True
+
+    def _require_unchanged(self) -> None:
+        """A second pass applies what the first found, so it must be given the same rows."""
+        for entry in self.inputs if self._scanned else ():
+            entry.require_unchanged()
+
+    def _readers(self, name: str) -> list[ColumnReader]:
+        return [sheet.readers.by_name[name] for sheet in self.sheets if name in sheet.readers.by_name]
+
+    def _code_watch(self, wanted: Wanted) -> CodeWatch:
+        kept = [number for text in self.options.keep if (number := value(text)) is not None]
+        names = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
+        return CodeWatch(names if self.watches_codes and not self._scanned else [], kept)
 
     def _wanted(self, sheet: Sheet, request: Request) -> Wanted:
         by_name = {column.name: column for column in sheet.columns}
@@ -106,49 +140,17 @@ class Source:
         numbers, labels = (
             {name: look_up(name) for name in names} for names in (request.numbers, request.labels)
         )
-        return Wanted(numbers, labels, request.text)
+        return Wanted(numbers, labels, request.text, self.passed_over if sheet is self.sheets[0] else ())
+
+
+def _in_turn(jobs: Iterator[Job]) -> Iterator[tuple[Job, Turn]]:
+    turn = None
+    for job in jobs:
+        turn = Turn(turn)
+        yield job, turn
 
 
 def _piece_bytes(request: Request, columns: int) -> int:
     """Long enough that each column has thousands of rows, within what the workers may hold together."""
-    wanted = 1 << 19 if request.text else (4 + columns) << 18
+    wanted = 1 << 19 if request.text else (2 + columns) << 18
     return min(wanted, (6 << 20) // worker_count(), 3 << 20)
-
-
-def _magic(entry: Input) -> bytes:
-    return next(entry.pieces(again=True), b"")[:4]
-
-
-def _sheets(inputs: Sequence[Input], options: ReadOptions) -> list[Sheet]:
-    """A part with a header and no rows adds nothing, and is an error only if every part is so."""
-    sheets = []
-    for entry in inputs:
-        try:
-            sheets.append(_sheet(entry, options))
-        except DataError as error:
-            if error.phrase.key != "error.no_rows" or (entry is inputs[-1] and not sheets):
-                raise
-    return sheets
-
-
-def _sheet(entry: Input, options: ReadOptions) -> Sheet:
-    magic = _magic(entry)
-    if magic != _PARQUET:
-        return TextSheet(_text(entry, options, magic))
-    from regcli.reading.parquet import ParquetSheet
-
-    return ParquetSheet(entry.whole(magic), entry.name, options)
-
-
-def _text(entry: Input, options: ReadOptions, magic: bytes) -> Text:
-    if magic in _WORKBOOKS:
-        from regcli.reading.workbook import workbook_text
-
-        return workbook_text(entry.whole(magic), entry.name, options)
-    transcoder = Transcoder(entry.name, options.encoding)
-
-    def notes() -> list[Phrase]:
-        detected = not options.encoding and not (transcoder.encoding or "utf-8").startswith("utf-8")
-        return [Phrase("read.encoding", encoding=transcoder.encoding)] if detected else []
-
-    return Text(entry.name, lambda again: transcoder.utf8(entry.pieces(again)), notes, options)

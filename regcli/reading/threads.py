@@ -1,6 +1,7 @@
 """Work on chunks in parallel, in bounded memory. Parsing and arithmetic both release the GIL."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,6 +15,31 @@ Result = TypeVar("Result")
 # Each worker holds a few chunks, so more would break the bound on memory.
 _MOST_WORKERS = 4
 _LARGE_BLOCK = 8 << 20
+
+
+class Turn:
+    """A piece of work's place in line: `with turn:` runs after the same step of all the pieces before it."""
+
+    def __init__(self, previous: "Turn | None" = None) -> None:
+        self._over: threading.Event = threading.Event()
+        self._before = previous._over if previous else None
+
+    def __enter__(self) -> None:
+        if self._before:
+            self._before.wait()
+
+    def __exit__(self, *_: object) -> None:
+        self._over.set()
+
+    def skip(self) -> None:
+        """For work that has no such step, when none of its kind has."""
+        self._over.set()
+
+    def close(self) -> None:
+        """Work that failed before its step must not leave the rest waiting, nor let them run early."""
+        if not self._over.is_set():
+            with self:
+                pass
 
 
 def worker_count() -> int:

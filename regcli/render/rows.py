@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from regcli import arrow
+from regcli import arrow, limits
 from regcli.arrays import Arrow
 from regcli.report.report import RowBatch, RowStream
 
@@ -58,6 +58,7 @@ def _joined(cells: list[str], delimiter: str) -> str:
 
 
 def split(stream: RowStream, batch: RowBatch) -> list[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_BYTES))
     records = (record.decode(errors="replace") for record in arrow.cells(batch.records))
     return [cells or [""] for cells in csv.reader(records, delimiter=stream.delimiter)]
 

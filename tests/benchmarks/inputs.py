@@ -69,7 +69,19 @@ def gaps(rng, rows):
     }
 
 
-# name: (rows, columns, delimiter, encoding)
+def exponents(rng, rows):
+    return {name: pa.array(np.char.mod("%.5e", values)) for name, values in zip("xy", line(rng, rows))}
+
+
+def quoted(rng, rows):
+    return {name: pc.binary_join_element_wise('"', cells, '"', "") for name, cells in narrow(rng, rows).items()}
+
+
+def very_wide(rng, rows):
+    return {f"c{j}": fixed(rng.normal(50, 12, rows)) for j in range(4998)} | narrow(rng, rows)
+
+
+# name: (rows, columns, delimiter, encoding, line end)
 INPUTS = {
     "small": (24, narrow),
     "narrow_1m": (1_000_000, narrow),
@@ -87,13 +99,22 @@ INPUTS = {
     "labels": (5_000_000, labelled(ASCII_STATIONS)),
     "cp932": (5_000_000, labelled(STATIONS), ",", "cp932"),
     "gaps": (5_000_000, gaps),
+    "exponents": (5_000_000, exponents),
+    "quoted": (5_000_000, quoted),
+    "crlf": (5_000_000, narrow, ",", "utf-8", "\r\n"),
+    "aligned": (5_000_000, narrow, "   "),
+    "goods": (5_000_000, labelled(["家具"])),
+    "clocks": (5_000_000, labelled(["時計"])),
+    "codes": (5_000_000, labelled([f"c{number}" for number in range(123_000, 124_000)])),
+    "colours": (5_000_000, labelled([f"#{number}" for number in range(123_000, 124_000)])),
+    "very_wide": (4_000, very_wide),
 }
 
 
-def write(path, seed, rows, make, delimiter=",", encoding="utf-8"):
+def write(path, seed, rows, make, delimiter=",", encoding="utf-8", line_end="\n"):
     rng = np.random.default_rng(seed)
     draft = path.with_suffix(".part")
-    with open(draft, "w", encoding=encoding, newline="") as file:
+    with open(draft, "w", encoding=encoding, newline=line_end) as file:
         for start in range(0, rows, BATCH):
             columns = make(rng, min(BATCH, rows - start))
             if not start:

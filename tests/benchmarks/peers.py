@@ -62,19 +62,3 @@ DUCKDB_RESIDUALS = duckdb(
     "copy (select *, {r[0][0]}::double + {r[0][1]}::double * x as fitted, y - fitted as residual "
     "from read_csv('{f}')) to '{f}.out' (format csv)",
 )
-# Arrow's parser alone, on the same blocks and threads as regcli.
-PARSING = python(
-    "import os, pyarrow as pa\n"
-    "from concurrent.futures import ThreadPoolExecutor\n"
-    "from pyarrow import csv\n"
-    "file = open(f, 'rb'); names = file.readline().decode().strip().split(',')\n"
-    "read = csv.ReadOptions(use_threads=False, column_names=names, block_size=1 << 22)\n"
-    "convert = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float64()))\n"
-    "parse = lambda block: csv.read_csv(pa.py_buffer(block), read, None, convert).num_rows\n"
-    "pool, running = ThreadPoolExecutor(os.cpu_count()), []\n"
-    "while block := file.read(1 << 20) + file.readline():\n"
-    "    running.append(pool.submit(parse, block))\n"
-    "    if len(running) > 4: running.pop(0).result()\n"
-    "pool.shutdown(); os._exit(0)",
-    "pyarrow",
-)

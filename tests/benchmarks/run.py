@@ -50,20 +50,19 @@ JOBS = [
         "narrow",
         FIT,
         {
-            "parsing alone": (peers.PARSING, 1 / 1.25),
-            "DuckDB": (peers.DUCKDB, 1),
-            "Polars + lstsq": (peers.POLARS, 1.5),
+            "DuckDB": (peers.DUCKDB, 1.5),
+            "Polars + lstsq": (peers.POLARS, 2.2),
             "Miller": (peers.MILLER, 4),
             "statsmodels": (peers.STATSMODELS, 4),
             "R": (peers.R_LM, None),
         },
     ),
-    ("fit, 2M rows by 20 x", "wide", FIT, {"R": (peers.R_LM, 3), "Polars + lstsq": (peers.POLARS, 1.5)}),
+    ("fit, 2M rows by 20 x", "wide", FIT, {"R": (peers.R_LM, 3), "Polars + lstsq": (peers.POLARS, 2.2)}),
     (
         "fit, 5M rows of 17 digits",
         "long_digits",
         FIT,
-        {"Polars + lstsq": (peers.POLARS, 1), "Miller": (peers.MILLER, 2.5), "DuckDB": (peers.DUCKDB, None)},
+        {"Polars + lstsq": (peers.POLARS, 1.3), "Miller": (peers.MILLER, 2.5), "DuckDB": (peers.DUCKDB, 1)},
     ),
     (
         "fit -g, 10,000 groups",
@@ -111,8 +110,17 @@ JOBS = [
             ("quoted thousands", "thousands", "money"),
             ("cp932 labels", "cp932", "labels"),
             ("missing cells", "gaps", "narrow_5m"),
+            ("exponents", "exponents", "narrow_5m"),
+            ("quoted cells", "quoted", "narrow_5m"),
+            ("CRLF", "crlf", "narrow_5m"),
+            ("aligned with spaces", "aligned", "narrow_5m"),
         ]
     ),
+    *(
+        (f"fit, 5M rows, unused labels: {label}", name, FIT, {"other labels": (regcli("fit", on=twin), 1 / 1.5)})
+        for label, name, twin in [("時計", "clocks", "goods"), ("#123456", "colours", "codes")]
+    ),
+    ("fit, 2 of 5,000 columns", "very_wide", FIT, {"DuckDB": (peers.DUCKDB, None)}),
     ("fit, 100M rows", "narrow_100m", FIT, {"our fit, 10M rows": (regcli("fit", on="narrow"), None)}),
 ]
 

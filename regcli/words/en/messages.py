@@ -13,7 +13,6 @@ MESSAGES = {
     "read.folds": "stacked {count} blocks that stand side by side",
     "read.sideways": ("each line is a variable, so the table was turned"),
     "read.total": "dropped {count:a total row at line|total rows at lines} {lines}",
-    "read.footnote": "skipped {count:a footnote at line|footnotes at lines} {lines}",
     "read.comment": "skipped {count:a comment at line|comments at lines} {lines}",
     "read.repeated_header": "skipped the header repeated at {count:line|lines} {lines}",
     "read.short_rows": "took the last cells as missing in short {count:line|lines} {lines}",
@@ -21,6 +20,13 @@ MESSAGES = {
     "read.thousands": "thousands separators in {columns}",
     "read.percent": "percent signs in {columns} (5% is 5)",
     "read.days": "{columns} in days since 1970-01-01",
+    "read.text": "skipped text at {count:line|lines} {lines}",
+    "read.unproved": (
+        "kept {count:line|lines} {lines} as data: labelled like a summary, but the numbers do not bear that "
+        "out (see --exclude)"
+    ),
+    "read.bookkeeping": "(5) or 5- read as -5 in {columns}",
+    "read.days_and_times": "{columns} with the time of day beside it, in days since 1970-01-01",
     "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
     # Notices
     "notice.dropped": "{count:,} {count:row|rows} dropped for missing values ({lines:line|lines} {lines}).",
@@ -82,8 +88,8 @@ MESSAGES = {
     "error.damaged": "{file} is truncated or damaged, or is not a table: {reason}",
     "error.binary": (
         "{file} is binary, not a table.\n"
-        "regcli reads text (also as .gz, .zst or .bz2), Parquet, .xlsx, .xls and .ods. For text in a rare "
-        "encoding, add -e NAME"
+        "regcli reads text (also as .gz, .zst, .bz2, .xz or .zip), Parquet, .xlsx, .xls and .ods. For "
+        "text in a rare encoding, add -e NAME"
     ),
     "error.encoding": (
         "{file} is not valid {encoding} throughout.\nName its encoding with -e, such as -e cp932"
@@ -91,14 +97,13 @@ MESSAGES = {
     "error.empty": "{file} is empty.",
     "error.no_rows": "{file} has a header but no rows of data.",
     "error.long_row": "{file}, line {line}: a row is longer than the limit of {limit} MB.",
-    "error.open_quote": "{file}, line {line}: a quote is opened and not closed.\nClose it, or remove it.",
+    "error.open_quote": (
+        "{file}, line {line}: a quote is opened and not closed.\n"
+        "Close it or, to read quotes as plain text, add --no-quotes"
+    ),
     "error.columns": "{file} has more than the limit of {limit:,} columns.",
     "error.large_workbook": "{file} unpacks to more than the limit of {limit} GB. Save the sheet as CSV.",
     "error.no_sheet": '{file} has no sheet "{sheet}". Its sheets: {sheets}',
-    "error.two_tables": (
-        "{file} has rows of numbers from line {first}, and then a header at line {line}.\n"
-        "To read the table under that header, add --skip {skip}"
-    ),
     "error.header_or_data": (
         "{file}, line {line}: this row could be names or data.\nAdd --header or --no-header"
     ),
@@ -110,25 +115,24 @@ MESSAGES = {
     ),
     "error.long_record": (
         "{file}, line {line}: {fields} fields where the table has {width}.\n"
-        "Quote any cell that holds the delimiter, or name the delimiter with -d."
+        "Quote any cell that holds the delimiter or, to leave the row out, add --exclude {exclude}"
     ),
     "error.short_record": (
         "{file}, line {line}: {fields} {fields:field|fields} where the table has {width}, and spaces do "
         "not show which is missing.\n"
-        "Fill the gap with NA, or with 0 in a table of counts."
+        "Fill the gap with NA (0 in a table of counts) or, to leave the row out, add --exclude {exclude}"
     ),
     "error.not_number": '{place}: "{cell}" is not a number.\nTo treat it as missing, add --na {word}',
     "error.other_mark": (
-        '{place}: "{cell}" is not written like the numbers above it, which were read with "{mark}" as the '
-        "decimal mark.\n"
-        "Correct the cell, or name the mark with --decimal . or --decimal ,"
+        '{place}: "{cell}" is not written like the other numbers, which have "{mark}" as the decimal mark.\n'
+        "Correct it or, to leave its row out, add --exclude {exclude}"
     ),
     "error.not_date": (
         '{place}: "{cell}" is not a date like the others.\n'
-        "Correct it, check --date-order, or to treat it as missing add --na {word}"
+        "Correct it, check --date-order or, to leave its row out, add --exclude {exclude}"
     ),
     "error.decimal_mark": (
-        '{file}, column "{column}": "{cell}" could hold a decimal mark or a thousands separator.\n'
+        '{place}: "{cell}" could hold a decimal mark or a thousands separator.\n'
         "Name the decimal mark with --decimal . or --decimal ,"
     ),
     "error.date_order": (
@@ -139,6 +143,47 @@ MESSAGES = {
         "{place}: {code} occurs {count:,} times, far outside the other values ({low} to {high}). It may be "
         'a code for "missing".\n'
         "If it is, add --na {code}; if it is a real value, add --keep {code}"
+    ),
+    "error.swallowing_quote": (
+        "{file}, line {line}: a quote is opened here, and takes in what look like other cells or rows.\n"
+        "To read quotes as plain text, add --no-quotes; if it really is one cell, add --quotes"
+    ),
+    "error.several_tables": (
+        "{file} holds {count} tables: another starts at line {line}.\nChoose one with: {options}"
+    ),
+    "error.several_members": ("{file} holds several files: {members}.\nChoose one, such as --sheet {first}"),
+    "error.changed": "{file} changed while it was being read. Run the command again, or on a copy.",
+    "error.no_lines": "{file} has nothing in the lines that were asked for. Check --lines and --skip.",
+    "error.all_excluded": "--exclude leaves no rows of data in {file}.",
+    "error.exclude_past_end": "--exclude names line {line}, but {file} ends at line {last}.",
+    "error.exclude_which_file": "with several files, --exclude needs the file too, such as --exclude {word}",
+    "error.exclude_no_file": "--exclude names {file}, which is not one of the inputs.",
+    "error.not_just_number": (
+        '{place}: "{cell}" is not a number.\n'
+        "Correct it or, to leave its row out, add --exclude {exclude}\n"
+        "If the column holds labels, write C({written}) in --formula."
+    ),
+    "error.narrow_cell": (
+        '{place}: "{cell}" is what a spreadsheet shows for a number that does not fit.\n'
+        "Widen the column there and save the file again or, to leave the row out, add --exclude {exclude}"
+    ),
+    "error.number_like": (
+        'the column "{column}" is mostly numbers, but holds "{cell}".\n'
+        "To fit the numbers, take out whatever else is in its cells. To use them as labels, write "
+        "C({written}) in --formula."
+    ),
+    "error.mixed_units": (
+        '{place}: "{cell}" is in another unit than "{other}".\nConvert the column to one unit.'
+    ),
+    "error.late_numbers": (
+        '{file}: the column "{column}" has no numbers in its first rows, but has them from about line '
+        "{line}.\n"
+        "Say whether to use it, by naming the columns with -x and -y (for corr, -c)."
+    ),
+    "error.unproved_total": (
+        '{file}, line {line}: this row is labelled "{label}", but its numbers are not the sums or means '
+        "of the rows above or below it.\n"
+        "If the rows so labelled are data, add --keep {word}; to leave them out, add --exclude {word}"
     ),
     "error.not_two_way": (
         "{file} is not a correlation table: it needs the classes of x across the top and those of y down "

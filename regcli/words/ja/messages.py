@@ -13,7 +13,6 @@ MESSAGES = {
     "read.folds": "横に並んだ {count} 個のブロックを縦に連結",
     "read.sideways": ("各行が変数なので、表の縦と横を入れ替え"),
     "read.total": "合計・平均の行（{lines} 行目、{count} 行）を除外",
-    "read.footnote": "脚注（{lines} 行目、{count} 行）を読み飛ばし",
     "read.comment": "コメント（{lines} 行目、{count} 行）を読み飛ばし",
     "read.repeated_header": "繰り返された見出し（{lines} 行目、{count} 行）を読み飛ばし",
     "read.short_rows": "列の足りない行（{lines} 行目、{count} 行）は末尾を欠測として処理",
@@ -21,6 +20,13 @@ MESSAGES = {
     "read.thousands": "{columns} に桁区切りあり",
     "read.percent": "{columns} は百分率（5% は 5）",
     "read.days": "{columns} は 1970-01-01 からの日数",
+    "read.text": "表題・注など（{lines} 行目、{count} 行）を読み飛ばし",
+    "read.unproved": (
+        "{lines} 行目（{count} 行）は集計行らしい名前ですが、数値が合わないためデータとして使用"
+        "（--exclude で除外）"
+    ),
+    "read.bookkeeping": "{columns} の (5) や 5- は -5 として処理",
+    "read.days_and_times": "{columns} は隣の列の時刻と合わせた 1970-01-01 からの日数",
     "read.two_way": "横に {x} の {columns} 階級、縦に {y} の {rows} 階級の相関表",
     # Notices
     "notice.dropped": "欠測値のある {count:,} 行を除外しました（{lines} 行目）。",
@@ -67,8 +73,8 @@ MESSAGES = {
     "error.damaged": "{file} は途中で切れているか壊れているか、表ではありません: {reason}",
     "error.binary": (
         "{file} はバイナリで、表ではありません。\n"
-        "読めるのはテキスト（.gz、.zst、.bz2 も可）、Parquet、.xlsx、.xls、.ods です。特殊な文字コードは "
-        "-e NAME で指定してください。"
+        "読めるのはテキスト（.gz、.zst、.bz2、.xz、.zip も可）、Parquet、.xlsx、.xls、.ods です。"
+        "特殊な文字コードは -e NAME で指定してください。"
     ),
     "error.encoding": (
         "{file} には {encoding} として読めない文字があります。\n"
@@ -77,16 +83,15 @@ MESSAGES = {
     "error.empty": "{file} は空です。",
     "error.no_rows": "{file} には見出しだけで、データの行がありません。",
     "error.long_row": "{file} の {line} 行目: 1行の長さが上限の {limit} MB を超えています。",
-    "error.open_quote": "{file} の {line} 行目: 引用符が閉じられていません。\n閉じるか、削除してください。",
+    "error.open_quote": (
+        "{file} の {line} 行目: 引用符が閉じられていません。\n"
+        "閉じるか、引用符をただの文字として読むなら --no-quotes を付けてください。"
+    ),
     "error.columns": "{file} の列の数が上限の {limit:,} を超えています。",
     "error.large_workbook": (
         "{file} は展開すると上限の {limit} GB を超えます。シートを CSV で保存してください。"
     ),
     "error.no_sheet": "{file} にシート「{sheet}」はありません。シート: {sheets}",
-    "error.two_tables": (
-        "{file} には {first} 行目から数値の行があり、その後の {line} 行目に見出しがあります。\n"
-        "見出しの下の表を読むには --skip {skip} を付けてください。"
-    ),
     "error.header_or_data": (
         "{file} の {line} 行目: 見出しかデータか判断できません。\n--header か --no-header を付けてください。"
     ),
@@ -97,26 +102,26 @@ MESSAGES = {
     ),
     "error.long_record": (
         "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列あります。\n"
-        "区切り文字を含むセルを引用符で囲むか、-d で区切り文字を指定してください。"
+        "区切り文字を含むセルを引用符で囲むか、この行を除くなら --exclude {exclude} を付けてください。"
     ),
     "error.short_record": (
         "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列で、"
         "空白区切りではどこが欠けたか分かりません。\n"
-        "空欄を NA（度数の表では 0）で埋めてください。"
+        "空欄を NA（度数の表では 0）で埋めるか、この行を除くなら --exclude {exclude} を付けてください。"
     ),
     "error.not_number": (
         "{place}: 「{cell}」は数値ではありません。\n欠測として扱うには --na {word} を付けてください。"
     ),
     "error.other_mark": (
-        "{place}: 「{cell}」は、小数点を「{mark}」として読んだほかの数値と書き方が違います。\n"
-        "セルを直すか、--decimal . または --decimal , で小数点を指定してください。"
+        "{place}: 「{cell}」は、小数点が「{mark}」のほかの数値と書き方が違います。\n"
+        "セルを直すか、この行を除くなら --exclude {exclude} を付けてください。"
     ),
     "error.not_date": (
         "{place}: 「{cell}」はほかの行と同じ形の日付ではありません。\n"
-        "セルを直すか --date-order を確かめてください。欠測として扱うには --na {word} を付けてください。"
+        "セルを直すか --date-order を確かめてください。この行を除くなら --exclude {exclude} を付けます。"
     ),
     "error.decimal_mark": (
-        "{file} の列「{column}」: 「{cell}」の記号が小数点か桁区切りか判断できません。\n"
+        "{place}: 「{cell}」の記号が小数点か桁区切りか判断できません。\n"
         "--decimal . または --decimal , で小数点を指定してください。"
     ),
     "error.date_order": (
@@ -127,6 +132,45 @@ MESSAGES = {
         "{place}: {code} が {count:,} 回あり、ほかの値（{low}〜{high}）から大きく外れています。"
         "欠測を表すコードかもしれません。\n"
         "欠測なら --na {code}、実際の値なら --keep {code} を付けてください。"
+    ),
+    "error.swallowing_quote": (
+        "{file} の {line} 行目: ここで開いた引用符が、ほかのセルや行らしいものを取り込んでいます。\n"
+        "引用符をただの文字として読むなら --no-quotes、本当に1つのセルなら --quotes を付けてください。"
+    ),
+    "error.several_tables": (
+        "{file} には表が {count} 個あります（{line} 行目から別の表）。\n次のどれかで選んでください: {options}"
+    ),
+    "error.several_members": (
+        "{file} には複数のファイルがあります: {members}。\n--sheet {first} のように選んでください。"
+    ),
+    "error.changed": "読んでいる間に {file} が変更されました。もう一度実行するか、コピーを使ってください。",
+    "error.no_lines": "{file} の指定された行には何もありません。--lines と --skip を確かめてください。",
+    "error.all_excluded": "--exclude によって {file} のデータの行がなくなります。",
+    "error.exclude_past_end": "--exclude に {line} 行目がありますが、{file} は {last} 行目までです。",
+    "error.exclude_which_file": "複数のファイルでは、--exclude {word} のようにファイルも指定してください。",
+    "error.exclude_no_file": "--exclude の {file} は入力ファイルではありません。",
+    "error.not_just_number": (
+        "{place}: 「{cell}」は数値ではありません。\n"
+        "セルを直すか、この行を除くなら --exclude {exclude} を付けてください。\n"
+        "水準名の列なら、--formula に C({written}) と書いてください。"
+    ),
+    "error.narrow_cell": (
+        "{place}: 「{cell}」は、列の幅が足りないときの表計算ソフトの表示です。\n"
+        "列を広げて保存し直すか、この行を除くなら --exclude {exclude} を付けてください。"
+    ),
+    "error.number_like": (
+        "列「{column}」はほとんど数値ですが、「{cell}」があります。\n"
+        "数値として使うには、セルから数値以外を除いてください。水準名として使うには、--formula に "
+        "C({written}) と書いてください。"
+    ),
+    "error.mixed_units": ("{place}: 「{cell}」は「{other}」と単位が違います。\n列の単位をそろえてください。"),
+    "error.late_numbers": (
+        "{file}: 列「{column}」は、初めの行には数値がなく、{line} 行目あたりから数値があります。\n"
+        "使う列を -x と -y（corr では -c）で指定してください。"
+    ),
+    "error.unproved_total": (
+        "{file} の {line} 行目: 「{label}」の行ですが、数値が上や下の行の合計とも平均とも合いません。\n"
+        "この名前の行がデータなら --keep {word}、除くなら --exclude {word} を付けてください。"
     ),
     "error.not_two_way": "{file} は相関表ではありません。上の行に x の階級、左の列に y の階級が必要です。",
     "error.class_label": (

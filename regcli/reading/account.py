@@ -1,0 +1,32 @@
+"""What became of every record of the input."""
+
+from dataclasses import asdict, astuple, dataclass, replace
+from operator import add
+
+
+@dataclass(frozen=True)
+class Account:
+    """A sheet counts every row of data as `used`, until an analysis says which it had to do without."""
+
+    used: int = 0
+    missing: int = 0
+    filtered: int = 0
+    summary: int = 0
+    header: int = 0
+    comment: int = 0
+    text: int = 0
+    blank: int = 0
+
+    @property
+    def records(self) -> int:
+        return sum(astuple(self))
+
+    def __add__(self, other: "Account") -> "Account":
+        return Account(*map(add, astuple(self), astuple(other)))
+
+    def without(self, missing: int, filtered: int = 0) -> "Account":
+        used = self.used - missing - filtered
+        return replace(self, used=used, missing=self.missing + missing, filtered=self.filtered + filtered)
+
+    def to_dict(self) -> dict[str, int]:
+        return {"records": self.records, **asdict(self)}

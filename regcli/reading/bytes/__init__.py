@@ -1,0 +1,1 @@
+"""Files and pipes as bytes: containers, encodings and temporary storage."""

@@ -1,0 +1,130 @@
+"""A file or a pipe as bytes that can be read from the start more than once."""
+
+import io
+import os
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import IO
+
+from regcli.errors import DataError
+from regcli.reading.bytes.containers import ZIP, compression, decompressed, zip_member
+from regcli.reading.bytes.spool import scratch_file, scratch_space
+
+_LINE_BYTES = 1 << 14
+_PIPE_BYTES = 1 << 16
+
+
+class Input:
+    """`position` and `size` are in bytes as stored; a pipe has no size. `member` names a file in a zip."""
+
+    def __init__(self, path: str, member: str | None = None) -> None:
+        self.path, self._member = path, member
+        self.name = "stdin" if path == "-" else path
+        self.piece_bytes = 1 << 18
+        self.position = 0
+        self.size: int | None = None
+        with self._errors():
+            file = self._open()
+            self._status = os.fstat(file.fileno())
+        self._pipe: io.BufferedReader | None = None
+        if stat.S_ISREG(self._status.st_mode):
+            self._start, self.size = file.tell(), self._status.st_size
+            file.close()
+        else:
+            self._pipe, self._kept = file, scratch_file()
+
+    def pieces(self, again: bool) -> Iterator[bytes]:
+        """The content, unpacked. With `again`, what is taken from a pipe is kept for the next reading."""
+        with self._errors():
+            rest = self._stored(again)
+            first = next(rest, b"")
+            stored = chain([first], rest)
+            if codec := compression(first):
+                with decompressed(stored, codec, self.name) as stream:
+                    yield from iter(lambda: stream.read(self.piece_bytes), b"")
+            elif first.startswith(ZIP):
+                with self._seekable(ZIP, stored) as file, zip_member(file, self._member, self.name) as member:
+                    if member is None:
+                        file.seek(0)
+                    yield from iter(lambda: (member or file).read(self.piece_bytes), b"")
+            else:
+                yield from stored
+
+    def whole(self, magic: bytes) -> IO[bytes]:
+        """The content as a file that can seek, for formats that are not read front to back."""
+        # An archive starts as the workbook in it does.
+        return self._seekable(None if magic == ZIP else magic, self.pieces(again=True))
+
+    def _seekable(self, magic: bytes | None, pieces: Iterable[bytes]) -> IO[bytes]:
+        """The file itself if it starts with `magic`, and otherwise a copy of the pieces."""
+        if magic and self._pipe is None and self.path != "-":
+            file = self._open()
+            if file.read(len(magic)) == magic:
+                file.seek(0)
+                return file
+            file.close()
+        copy = scratch_file()
+        for piece in pieces:
+            with scratch_space():
+                copy.write(piece)
+        copy.seek(0)
+        return copy
+
+    def require_unchanged(self) -> None:
+        if self._pipe is None:
+            with self._errors():
+                now = os.stat(0 if self.path == "-" else self.path)
+            then = self._status
+            if (now.st_ino, now.st_size, now.st_mtime_ns) != (then.st_ino, then.st_size, then.st_mtime_ns):
+                raise DataError("changed", file=self.name)
+
+    def _open(self) -> io.BufferedReader:
+        return open(0, "rb", closefd=False) if self.path == "-" else open(self.path, "rb")
+
+    def _stored(self, again: bool) -> Iterator[bytes]:
+        self.position = 0
+        for piece in self._from_file() if self._pipe is None else self._from_pipe(again):
+            self.position += len(piece)
+            yield piece
+
+    def _from_file(self) -> Iterator[bytes]:
+        with self._open() as file:
+            file.seek(self._start)
+            # A piece that ends with a line can usually be parsed without being copied.
+            yield from iter(lambda: file.read(self.piece_bytes) + file.readline(_LINE_BYTES), b"")
+
+    def _from_pipe(self, again: bool) -> Iterator[bytes]:
+        assert self._pipe is not None
+        self._kept.seek(0)
+        yield from iter(lambda: self._kept.read(self.piece_bytes), b"")
+        while not self._pipe.closed:
+            piece = _read_piece(self._pipe, self.piece_bytes)
+            if again:
+                with scratch_space():
+                    self._kept.write(piece)
+            yield piece
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if os.path.isdir(self.path):
+                raise DataError("directory", file=self.name) from error
+            if error.strerror:
+                raise DataError("unreadable", file=self.name, reason=error.strerror) from error
+            raise DataError("damaged", file=self.name, reason=str(error)) from error
+
+
+def _read_piece(pipe: io.BufferedReader, size: int) -> bytes:
+    """In small reads, between which Ctrl-C is noticed even if the writer has stalled."""
+    parts = []
+    while size > 0 and not pipe.closed:
+        parts.append(pipe.read1(min(size, _PIPE_BYTES)))
+        size -= len(parts[-1])
+        # A terminal must not be asked again after its end, or it would want a second Ctrl-D.
+        if not parts[-1]:
+            pipe.close()
+    return b"".join(parts)

@@ -1,0 +1,182 @@
+"""The one encoder of labels: numbering the levels of categories and groups as they turn up, on any thread."""
+
+import threading
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from regcli import arrow
+from regcli.arrays import Arrow, Ints
+from regcli.reading.cells.grammar import Missing, either_plain, is_number_like
+from regcli.reading.options import ReadOptions
+
+Key = TypeVar("Key")
+
+# A double tells apart any two numbers of so many digits.
+_SHORT_DIGITS = 15
+
+
+class Codebook(Generic[Key]):
+    """`keys[code]` is what a code stands for.
+
+    `clean` gives a cell's key, or None if it is missing (code -1).
+    """
+
+    def __init__(self, clean: Callable[[Any], Key | None]) -> None:
+        self.keys: list[Key] = []
+        self._clean = clean
+        self._codes: dict[Key | None, int] = {None: -1}
+        self._seen: tuple[Arrow, Ints] = None, np.empty(0, np.intp)
+        self._lock = threading.Lock()
+
+    def encode(self, array: Arrow) -> Ints:
+        known, codes = self._seen
+        places = None if known is None else arrow.compute("index_in", array, value_set=known)
+        if places is None or places.null_count:
+            with self._lock:
+                known, codes = self._learn(array)
+            places = arrow.compute("index_in", array, value_set=known)
+        return codes.take(arrow.view(places, np.int32))
+
+    def rename(self) -> None:
+        """Clean every cell again, for when its key may have changed. Codes stay, so keys may then repeat."""
+        known, codes = self._seen
+        for cell, code in zip(() if known is None else _cells(known), codes.tolist()):
+            if (key := self._clean(cell)) is not None:
+                self.keys[code] = key
+        self._codes |= {key: code for code, key in reversed(list(enumerate(self.keys)))}
+
+    def _learn(self, array: Arrow) -> tuple[Arrow, Ints]:
+        known, codes = self._seen
+        every = arrow.compute("unique", array if known is None else arrow.joined_arrays([known, array]))
+        new = every.slice(len(codes))
+        added = []
+        for cell in _cells(new):
+            key = self._clean(cell)
+            if key not in self._codes:
+                assert key is not None
+                self._codes[key] = len(self.keys)
+                self.keys.append(key)
+            added.append(self._codes[key])
+        self._seen = every, np.concatenate([codes, np.array(added, np.intp)])
+        return self._seen
+
+
+def _cells(array: Arrow) -> list[Any]:
+    return arrow.cells(array) if array.type == "string" else arrow.view(array, np.int64).tolist()
+
+
+class Levels(Codebook[tuple[str, ...]]):
+    """The levels of one column, by their text. Raises UnicodeDecodeError for a label that is not text.
+
+    With `numeric`, the column is known to be of numbers, and each is spelled in one way from the start.
+    """
+
+    def __init__(self, options: ReadOptions, mark: str = ".", numeric: bool = False) -> None:
+        super().__init__(self._level)
+        self._missing, self._keep = Missing(options.na, mark), options.keep
+        self._mark, self._numeric = mark, numeric
+        self.counts = np.zeros(0, int)
+
+    def _level(self, cell: bytes) -> tuple[str] | None:
+        label = cell.decode().strip()
+        if self._missing(label) and label not in self._keep:
+            return None
+        return ((self._numeric and short_number(label, self._mark)) or label,)
+
+    def count(self, codes: Ints) -> None:
+        counts = np.bincount(codes + 1)[1:]
+        with self._lock:
+            self.counts = np.pad(self.counts, (0, max(len(counts) - len(self.counts), 0)))
+            self.counts[: len(counts)] += counts
+
+    def number_like(self) -> str | None:
+        """If most of the counted cells look like numbers, one that is not quite a number, or else any."""
+        flagged = any(either_plain(label) for (label,) in self.keys)
+        alike = [
+            (key[0], count) for key, count in zip(self.keys, self.counts) if is_number_like(key[0], flagged)
+        ]
+        if 2 * sum(count for _, count in alike) <= self.counts.sum():
+            return None
+        labels = [label for label, _ in alike] + [label for (label,) in self.keys]
+        return next((label for label in labels if not either_plain(label)), labels[0])
+
+    def unify(self, plainly: bool) -> bool:
+        """If every label is a short number, give equal ones one name: the plainest, or the shortest there is.
+
+        Returns whether any name may have changed.
+        """
+        numbers = []
+        for (label,) in self.keys:
+            if (number := short_number(label, self._mark)) is None:
+                return False
+            numbers.append(number)
+        if not plainly and len(set(numbers)) == len(numbers):
+            return False
+        spellings = sorted(
+            ((len(key[0]), key[0], number) for key, number in zip(self.keys, numbers)), reverse=True
+        )
+        names = {number: number if plainly else label for _, label, number in spellings}
+        self.keys[:] = [(names[number],) for number in numbers]
+        # From now on, each number has the code of its first spelling.
+        firsts = {number: code for code, number in reversed(list(enumerate(numbers)))}
+        self._seen = self._seen[0], np.array([*map(firsts.get, numbers), -1], np.intp)[self._seen[1]]
+        return True
+
+
+def short_number(label: str, mark: str = ".") -> str | None:
+    """The plainest spelling of a label that is a short number."""
+    if label.isascii() and label.isdigit():
+        text = label.lstrip("0") or "0"
+    else:
+        number = either_plain(label, mark)
+        if number is None or not abs(float(number.text)) < 10**_SHORT_DIGITS:
+            return None
+        text = plainly(number.text)
+    return text if len(text.replace(".", "").lstrip("-0")) <= _SHORT_DIGITS else None
+
+
+def plainly(number: str) -> str:
+    """Without an exponent, or zeros that say nothing."""
+    text = f"{Decimal(number):f}" if float(number) else "0"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+class Combinations:
+    """The combinations of levels of several columns that occur together."""
+
+    def __init__(self, books: Sequence[Levels]) -> None:
+        self._steps: list[Codebook[tuple[str, ...]]] = []
+        for book in books:
+            before = self._steps[-1].keys if self._steps else [()]
+            self._steps.append(Codebook(partial(_joined, before, book.keys)))
+
+    def follow(self) -> None:
+        """Take on the names that the levels have now."""
+        for step in self._steps:
+            step.rename()
+
+    @property
+    def keys(self) -> list[tuple[str, ...]]:
+        return self._steps[-1].keys
+
+    def encode(self, columns: Sequence[Ints]) -> Ints:
+        codes: Any = 0
+        for step, column in zip(self._steps, columns):
+            codes = step.encode(arrow.wrap(codes << 32 | column.astype(np.int64)))
+        return codes
+
+
+def _joined(before: Sequence[tuple[str, ...]], own: Sequence[tuple[str, ...]], pair: int) -> Any:
+    return None if pair < 0 else before[pair >> 32] + own[pair & 0xFFFFFFFF]
+
+
+def sorted_levels(levels: Sequence[str], numeric: bool) -> list[str]:
+    """Numbers in their order. Otherwise alphabetical, as in R, with capitals deciding only ties."""
+    if numeric and all(numbers := [either_plain(level) for level in levels]):
+        values = {level: Decimal(number.text) for level, number in zip(levels, numbers) if number}
+        return sorted(levels, key=lambda level: (values[level], level))
+    return sorted(levels, key=lambda level: (level.casefold(), level.swapcase()))

@@ -1,0 +1,96 @@
+"""Reading a column of cells as dates and times, in days since 1970."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints
+from regcli.core.numbers import Scaled
+from regcli.errors import DataError
+from regcli.reading.cells import dates
+from regcli.reading.cells.converted import ColumnReader, Converted, in_order
+from regcli.reading.cells.grammar import Missing, tidy
+from regcli.reading.cells.messy import unexplained, with_narrow_digits
+from regcli.reading.cells.spans import Cells
+from regcli.reading.columns import Column
+from regcli.reading.options import ReadOptions
+
+_ZERO = ord("0")
+_SECONDS_PER_DAY = 86400
+
+
+class DateReader(ColumnReader):
+    def __init__(self, column: Column, options: ReadOptions, file: str = "") -> None:
+        super().__init__(column)
+        self._file, self._missing = file, Missing(options.na)
+        self._orders = column.date_orders
+        # A cell that the orders still in question read differently.
+        self._doubt: str | None = None
+
+    def narrow_orders(self, pieces: Iterable[Cells]) -> None:
+        """Read on through the column until only one order of day, month and year suits it."""
+        for cells in pieces if len(self._orders) > 1 else ():
+            readings = {order: self._microseconds(cells, order)[0] for order in self._orders}
+            read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
+            self._orders = tuple(order for order, count in read.items() if count == max(read.values()))
+            if len(self._orders) == 1:
+                return
+            first, *others = (readings[order] for order in self._orders)
+            differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
+            if self._doubt is None and differs.any():
+                self._doubt = cells.text(int(differs.argmax()))
+
+    def agree(self, others: Sequence[ColumnReader]) -> None:
+        if len(self._orders) == 1 or self._doubt is None:
+            return
+        # Files of ISO dates, which have one order from the start, say nothing about 01/02/03.
+        readers = [
+            each for each in others if isinstance(each, DateReader) and len(each.column.date_orders) > 1
+        ]
+        shared = [order for order in self._orders if all(order in each._orders for each in readers)]
+        if len(shared) != 1:
+            options = [f"--date-order {order}" for order in self._orders]
+            raise DataError(
+                "date_order", file=self._file, column=self.column.name, cell=self._doubt, options=options
+            )
+        self._orders = tuple(shared)
+
+    def read(self, cells: Cells, times: Cells | None = None) -> Converted:
+        """`times` are the times of day that go with the dates."""
+        moments, bad = self._microseconds(cells, self._orders[0])
+        if times is not None:
+            of_day, bad_times = self._microseconds(times, "ymd", clock=True)
+            moments += of_day
+            # A bad cell is then shown with its time.
+            cells, bad = Cells(cells.data, cells.starts, times.ends, cells.encoding), [*bad, *bad_times]
+        return Converted(cells, Scaled(moments, 6, _SECONDS_PER_DAY), in_order(bad), np.array([-6]))
+
+    def _microseconds(self, cells: Cells, order: str, clock: bool = False) -> tuple[Floats, list[Ints]]:
+        cells = with_narrow_digits(cells)
+        moments, bad = np.full(len(cells), np.nan), []
+        for raw_shape, rows, matrix in cells.shapes():
+            shape = raw_shape.decode(cells.encoding, "replace")
+            text = dates.as_clock(tidy(shape)) if clock else tidy(shape)
+            if (match := dates.date_parts(text)) and (dates.is_time(text) or not clock):
+                digits = matrix[:, np.frombuffer(raw_shape, np.uint8) == _ZERO] - np.uint8(_ZERO)
+                moments[rows] = found = dates.microseconds(match, partial(_field, text, digits), order)
+                rows = rows[np.isnan(found)]
+            if len(rows := unexplained(cells, shape, rows, self._missing)):
+                bad.append(rows)
+        return moments, bad
+
+    def problem(self, cell: str) -> str:
+        return "not_date"
+
+    def notes(self) -> list[str]:
+        return ["read.days_and_times" if self.column.time else "read.days"]
+
+
+def _field(shape: str, digits: Ints, start: int, end: int) -> Ints:
+    """The number at a span of a shape, for each row of digits."""
+    number = np.zeros(len(digits), np.int64)
+    before = shape.count("0", 0, start)
+    for place in range(before, before + end - start):
+        number = number * 10 + digits[:, place]
+    return number

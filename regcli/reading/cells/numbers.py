@@ -1,0 +1,124 @@
+"""Reading a column of cells as numbers, and holding it to one way of writing them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from regcli.arrays import Ints, Mask
+from regcli.core.decimals import Decimals
+from regcli.reading.cells.converted import ColumnReader, Converted, Place, PlaceOf, in_order
+from regcli.reading.cells.digits import Digits, read_digits
+from regcli.reading.cells.grammar import Kind, Missing, is_number_like, kind
+from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, UNIT, cleaned
+from regcli.reading.cells.notation import BARE, EITHER, MARKS
+from regcli.reading.cells.spans import Cells
+from regcli.reading.columns import Column
+from regcli.reading.options import ReadOptions
+
+# Below this, no cell can be beyond the range of a double.
+_SAFE_EXPONENT = 200
+# Numbers with no unit: between -1 and 1, and beyond.
+_FRACTION, _LARGE = "fraction", "large"
+
+
+class NumberReader(ColumnReader):
+    """The first rows suggest a decimal mark. What all the rows say of it is checked at the end."""
+
+    def __init__(self, column: Column, options: ReadOptions) -> None:
+        super().__init__(column)
+        self._notation = column.notation
+        self._added = options.na
+        self._seen: dict[str, Place] = {}
+        self.agree([])
+
+    def agree(self, others: Sequence[ColumnReader]) -> None:
+        if not self._notation.elsewhere:
+            notations = [other.column.notation for other in others]
+            marks = {mark for each in notations for mark in each.elsewhere | {each.certain} if mark}
+            self._notation = replace(self._notation, elsewhere=frozenset(marks))
+        self.mark = self._notation.mark or "."
+        self._missing = Missing(self._added, self.mark)
+
+    def read(self, cells: Cells, digits: Digits | None = None) -> Converted:
+        decimals, unread = digits or read_digits(cells, self.mark)
+        forms = [] if self._notation.certain else self._plain_forms(decimals)
+        bad: list[Ints] = []
+        if unread is not None and len(rows := np.flatnonzero(unread & (cells.ends > cells.starts))):
+            found = cleaned(cells.take(rows), self.mark, bool(self._notation.certain), self._missing)
+            forms += [(form, rows[among]) for form, among in found.forms]
+            bad = [rows[among] for among in found.bad]
+            if len(found.rows):
+                twins, still_unread = read_digits(found.cells, ".")
+                decimals = decimals.patched(rows[found.rows], twins)
+                bad.append(rows[found.rows[still_unread]] if still_unread is not None else rows[:0])
+        if max(decimals.exponents.max(initial=0), -decimals.exponents.min(initial=0)) > _SAFE_EXPONENT:
+            decimals, infinite = decimals.within_range()
+            bad.append(infinite)
+        numbers = decimals.simplified()
+        if self._missing.codes and (coded := np.isin(numbers.values, self._missing.codes)).any():
+            numbers = decimals.without(np.flatnonzero(coded)).simplified()
+        if _LARGE not in self._seen:
+            size = np.abs(numbers.rough[0]) * (1 if unread is None else ~unread)
+            large = size > numbers.rough[1]
+            forms += [(_LARGE, large), (_FRACTION, (size > 0) & ~large)]
+        return Converted(cells, numbers, in_order(bad), decimals.exponents, forms)
+
+    def _plain_forms(self, decimals: Decimals) -> "list[tuple[str, Ints | Mask]]":
+        present, digits = decimals.signs == decimals.signs, decimals.parts[0]
+        whole = decimals.exponents >= 0
+        either = (decimals.exponents == -3) & (digits >= 1000) & (digits < 1_000_000)
+        masks = {BARE: whole, EITHER[self.mark]: either, self.mark: ~(whole | either)}
+        return [
+            (form, np.broadcast_to(mask & present, len(decimals)))
+            for form, mask in masks.items()
+            if form not in self._seen
+        ]
+
+    def learn(self, converted: Converted, data: "Mask | None", place: PlaceOf) -> None:
+        firsts: dict[str, int] = {}
+        for form, rows in converted.forms:
+            if form not in self._seen and len(rows := np.flatnonzero(rows) if rows.dtype == bool else rows):
+                counted = ~converted.numbers.gaps if data is None else data & ~converted.numbers.gaps
+                if len(rows := rows[counted[rows]]):
+                    firsts[form] = min(firsts.get(form, len(counted)), int(rows.min()))
+        self._seen |= {form: place(row) for form, row in firsts.items()}
+
+    def check(self, others: Sequence[ColumnReader]) -> None:
+        seen = self._seen
+        if not self._notation.certain:
+            if all(mark in seen for mark in MARKS):
+                first, second = sorted(MARKS, key=seen.__getitem__)
+                raise seen[second].error("other_mark", mark=first)
+            doubtful = [seen[form] for form in EITHER.values() if form in seen]
+            if doubtful and self._notation.having(seen).mark != self.mark:
+                raise min(doubtful).error("decimal_mark")
+        units: dict[str, Place] = {}
+        for reader in [*others, self]:
+            if isinstance(reader, NumberReader):
+                units |= {
+                    form: at for form, at in reader._seen.items() if form.startswith(UNIT) and form != UNIT
+                }
+        # 0.05 beside 7% is five per cent, or a twentieth of one.
+        if UNIT + "%" in seen and _FRACTION in seen and _LARGE not in seen:
+            units[_FRACTION] = seen[_FRACTION]
+        if len(units) > 1:
+            one, another = sorted(units.values())[:2]
+            raise another.error("mixed_units", other=one.cell)
+
+    def problem(self, cell: str) -> str:
+        if kind(cell) is Kind.NUMBER and any(mark in cell for mark in MARKS) and "e" not in cell.lower():
+            return "other_mark"
+        if cell.startswith("###"):
+            return "narrow_cell"
+        measured = kind(cell) is not Kind.ODD and (is_number_like(cell) or any(map(str.isdigit, cell)))
+        return "not_just_number" if measured else "not_number"
+
+    def notes(self) -> list[str]:
+        met = {
+            "read.decimal_comma": "," in self._seen or self.mark == ",",
+            "read.thousands": GROUPED in self._seen,
+            "read.percent": UNIT + "%" in self._seen,
+            "read.bookkeeping": BOOKKEEPING in self._seen,
+        }
+        return [key for key, seen in met.items() if seen]

@@ -1,0 +1,98 @@
+"""The columns in use of one sheet, read together."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import groupby
+from typing import TypeAlias
+
+from regcli.arrays import Ints, Mask
+from regcli.core.numbers import Numbers
+from regcli.errors import DataError
+from regcli.reading.cells.converted import ColumnReader, Converted, Place
+from regcli.reading.cells.digits import Digits, read_digits
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.cells.moments import DateReader
+from regcli.reading.cells.numbers import NumberReader
+from regcli.reading.cells.spans import Cells
+from regcli.reading.columns import Column
+from regcli.reading.exclusions import ExcludedLines
+from regcli.reading.options import ReadOptions
+from regcli.reading.threads import Turn
+from regcli.words.phrase import Phrase
+
+# The cells of the columns at some indexes, one column after another.
+CellsOf: TypeAlias = Callable[[Sequence[int]], Cells]
+# Short columns are read several at a time, since each call into NumPy has a fixed cost.
+_CELLS_PER_BATCH = 1 << 16
+
+
+class Readers:
+    """A reader for each column that has been asked for, by the name that it was asked for by."""
+
+    def __init__(self, file: str, options: ReadOptions, excluded: ExcludedLines | None = None) -> None:
+        self._file, self._options, self._excluded = file, options, excluded or ExcludedLines()
+        self.by_name: dict[str, ColumnReader] = {}
+
+    def prepare(self, columns: Mapping[str, Column], stream: Callable[[Column], Iterable[Cells]]) -> None:
+        """`stream` goes through one column, for dates whose order must be settled before any is used."""
+        for name, column in columns.items():
+            if name in self.by_name:
+                continue
+            if column.kind is Kind.DATE:
+                self.by_name[name] = reader = DateReader(column, self._options, self._file)
+                reader.narrow_orders(stream(column))
+            else:
+                self.by_name[name] = NumberReader(column, self._options)
+
+    def read(self, names: Iterable[str], cells_of: CellsOf, rows: int) -> dict[str, Converted]:
+        found, numeric = {}, []
+        for name in (names := list(names)):
+            reader = self.by_name[name]
+            if isinstance(reader, NumberReader):
+                numeric.append((name, reader))
+            elif isinstance(reader, DateReader):
+                time = reader.column.time
+                found[name] = reader.read(
+                    cells_of([reader.column.index]), cells_of([time.index]) if time else None
+                )
+        step = max(_CELLS_PER_BATCH // max(rows, 1), 1)
+        for mark, group in groupby(numeric, key=lambda item: item[1].mark):
+            alike = list(group)
+            for batch in (alike[start : start + step] for start in range(0, len(alike), step)):
+                cells = cells_of([reader.column.index for _, reader in batch])
+                decimals, unread = read_digits(cells, mark)
+                for place, (name, reader) in enumerate(batch):
+                    part = slice(place * rows, (place + 1) * rows)
+                    digits = Digits(decimals.take(part), None if unread is None else unread[part])
+                    found[name] = reader.read(cells.take(part), digits)
+        return {name: found[name] for name in names}
+
+    def numbers(self, cells: Mapping[str, Cells], lines: "range | Ints", turn: Turn) -> dict[str, Numbers]:
+        """For a table whose every row is data. Raises for the earliest bad cell."""
+        columns = {name: self.by_name[name].read(column.trimmed()) for name, column in cells.items()}
+        if bad := [column.bad[0] for column in columns.values() if column.bad is not None]:
+            raise self.error(columns, lines, int(min(bad)))
+        with turn:
+            self.learn(columns, None, lines)
+        return {name: column.numbers for name, column in columns.items()}
+
+    def learn(self, columns: Mapping[str, Converted], data: "Mask | None", lines: "range | Ints") -> None:
+        for name, converted in columns.items():
+            self.by_name[name].learn(converted, data, partial(self._place, name, converted, lines))
+
+    def _place(self, name: str, converted: Converted, lines: "range | Ints", row: int) -> Place:
+        line, cell = int(lines[row]), converted.cells.text(row).strip()
+        return Place(line, self._file, self.by_name[name].column.name, cell, self._excluded.word(line))
+
+    def error(self, columns: Mapping[str, Converted], lines: "range | Ints", row: int) -> DataError:
+        """For the first bad cell in a row that has one."""
+        name = next(name for name, each in columns.items() if each.bad is not None and row in each.bad)
+        place, reader = self._place(name, columns[name], lines, row), self.by_name[name]
+        return place.error(reader.problem(place.cell), mark=reader.mark)
+
+    def notes(self) -> list[Phrase]:
+        columns: dict[str, list[object]] = {}
+        for reader in self.by_name.values():
+            for key in reader.notes():
+                columns.setdefault(key, []).append(reader.column.name)
+        return [Phrase(key, columns=names) for key, names in columns.items()]

@@ -1,0 +1,123 @@
+"""An existing correlation table as rows of x, y and a count. Its columns are x and its rows are y."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from regcli import limits
+from regcli.errors import DataError
+from regcli.reading.account import Account
+from regcli.reading.cells import grammar
+from regcli.reading.formats.memory import MemorySheet
+from regcli.reading.layout.head import Text
+from regcli.reading.scan.row import Row
+from regcli.words.phrase import Phrase
+
+COUNT = "count"
+_NUMBER = r"([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)"
+_RANGE = re.compile(
+    rf"[\[(]? *{_NUMBER} *(?:以上 *[-~〜]?|[-~〜]|to|[,;] ) *{_NUMBER} *(?:[\])\[]|未満|以下)?"
+)
+_INTERVAL = re.compile(rf"[\[(\]] *{_NUMBER} *[,;] *{_NUMBER} *[\])\[]")
+_MARGIN = re.compile(r"(?i)|totals?|sum|all|n|f[_ .]?[xyij.]*|Σ.*|合 ?計|小?計|総計|和|度数")
+
+
+def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
+    """The rows, and the midpoints of each axis by its name."""
+    head = text.head(limits.ROW_BYTES)
+    dialect = head.dialect
+    if not head.complete:
+        raise DataError("not_two_way", file=text.name)
+    mark = text.options.decimal or ("," if dialect.delimiter == ";" else ".")
+    rows = [row for row in head.rows if not row.blank]
+    top = next((index for index, pair in enumerate(pairwise(rows)) if _is_header(*pair, mark)), None)
+    if top is None:
+        raise DataError("not_two_way", file=text.name)
+    header, body = rows[top], rows[top + 1 :]
+    while body and len(body[-1].filled) == 1 and _midpoint(body[-1].cell(0), mark) is None:
+        body.pop()
+    # Aligned text and R's write.table leave out the corner.
+    if _midpoint(header.cell(0), mark) is not None:
+        header = Row(["", *header.cells], header.line)
+    width = max(row.filled[-1] + 1 for row in (header, *body))
+    for row in body if dialect.gap else ():
+        if len(row.cells) != width:
+            about = {"fields": len(row.cells), "width": width, "exclude": text.excluded.word(row.line)}
+            raise DataError("short_record", file=text.name, line=row.line, **about)
+    counts = np.array([[_count(row, index, text) for index in range(1, width)] for row in body]).reshape(
+        -1, width - 1
+    )
+    x = _axis([(header.cell(index), header.line) for index in range(1, width)], mark, text.name)
+    y = _axis([(row.cell(0), row.line) for row in body], mark, text.name)
+    inner = counts[: len(y), : len(x)]
+    for margin, sums, lines in (
+        (counts[: len(y), len(x) :].T, inner.sum(axis=1), [row.line for row in body]),
+        (counts[len(y) :, : len(x)], inner.sum(axis=0), [row.line for row in body[-1:]] * len(x)),
+    ):
+        if margin.any() and (wrong := margin[0] != sums).any():
+            at = int(wrong.argmax())
+            raise DataError(
+                "margin", file=text.name, line=lines[at], margin=int(margin[0, at]), sum=int(sums[at])
+            )
+    y_name, x_name = _names(header.cell(0))
+    down, across = (index.ravel() for index in np.indices(inner.shape))
+    data = {x_name: np.array(x)[across], y_name: np.array(y)[down], COUNT: inner.ravel()}
+    note = Phrase("read.two_way", x=x_name, y=y_name, columns=len(x), rows=len(y))
+    account = Account(
+        used=inner.size,
+        filtered=len(head.excluded),
+        summary=len(body) - len(y),
+        header=1,
+        text=len(rows) - len(body) - 1,
+        blank=len(head.rows) - len(rows),
+    )
+    row_lines = np.array([row.line for row in body], int)[down]
+    sheet = MemorySheet(text.name, data, row_lines, [*text.notes(), note], account)
+    return sheet, {x_name: x, y_name: y}
+
+
+def _is_header(row: Row, below: Row, mark: str) -> bool:
+    classes = sum(_midpoint(cell, mark) is not None for cell in row.cells)
+    return classes > 1 or (classes == 1 and len(row.cells) > 1 and _midpoint(below.cell(0), mark) is not None)
+
+
+def _midpoint(label: str, mark: str) -> float | None:
+    label = grammar.tidy(label)
+    match = len(label) < 100 and (_INTERVAL.fullmatch(label) or _RANGE.fullmatch(label))
+    ends = [grammar.value(end, mark) for end in (match.groups() if match else [label])]
+    if not all(end is not None and np.isfinite(end) for end in ends):
+        return None
+    return float(sum(Fraction(repr(end)) for end in ends) / len(ends))
+
+
+def _axis(labels: Sequence[tuple[str, int]], mark: str, file: str) -> list[float]:
+    """The midpoints, without a final margin."""
+    if len(labels) > 1 and _MARGIN.fullmatch(grammar.tidy(labels[-1][0])):
+        labels = labels[:-1]
+    midpoints = []
+    for label, line in labels:
+        if (midpoint := _midpoint(label, mark)) is None:
+            raise DataError("class_label", file=file, line=line, cell=label)
+        midpoints.append(midpoint)
+    if not midpoints:
+        raise DataError("not_two_way", file=file)
+    return midpoints
+
+
+def _count(row: Row, index: int, text: Text) -> int:
+    cell = row.cell(index)
+    number = 0.0 if grammar.Missing(text.options.na)(cell) or cell in ("·", "・") else grammar.value(cell)
+    if number is None or not 0 <= number < 1e15 or number % 1:
+        place = Phrase("place.cell", file=text.name, line=row.line, column=str(index + 1))
+        raise DataError("count", place=place, value=cell)
+    return int(number)
+
+
+def _names(corner: str) -> tuple[str, str]:
+    """The names of y and x, from a corner such as "weight \\ height"."""
+    names = [name.strip() for name in re.split(r"[\\＼]", corner)]
+    usable = len(names) == 2 and all(names) and len({*names, COUNT}) == 3
+    return (names[0], names[1]) if usable else ("y", "x")

@@ -1,0 +1,80 @@
+"""What each column holds and how it writes it, judged from the first rows."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from regcli.reading.cells import dates
+from regcli.reading.cells.grammar import Kind, Missing, kind, tidy, value
+from regcli.reading.cells.notation import MARKS, Notation, forms_in
+from regcli.reading.columns import Column, fold
+from regcli.reading.options import ReadOptions
+
+COUNTER_NAMES = re.compile(r"(row|sample|run|obs|case)?[ _.]?(id|no\.?|index|number|#)?|hour|時刻|.*番号")
+_TIME_NAMES = re.compile(r"|.*(time|clock|hour|hh|utc|zeit|heure|hora|時刻|時分|時間|时间|시간|время).*|時")
+
+
+def describe(
+    columns: Sequence[Column], samples: Sequence[Sequence[str]], delimiter: str, options: ReadOptions
+) -> list[Column]:
+    """The columns with their kind and notation. `samples` holds the first cells of each."""
+    if options.na:
+        missing = Missing(options.na)
+        samples = [["" if missing(cell) else cell for cell in sample] for sample in samples]
+    kinds = list(map(_kind_of_most, samples))
+    forms = [
+        forms_in(sample) if found is Kind.NUMBER else frozenset() for sample, found in zip(samples, kinds)
+    ]
+    marks = frozenset(mark for each in forms for mark in MARKS if mark in each)
+    japanese = any(re.search("[ぁ-ヿ一-鿿]", column.name) for column in columns)
+    described = []
+    for column, sample, found, own in zip(columns, samples, kinds, forms):
+        notation = Notation(own, options.decimal, marks, delimiter, japanese)
+        column = replace(column, kind=found, notation=notation)
+        if found is Kind.DATE:
+            orders = dates.possible_orders(list(map(tidy, sample)))
+            column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)
+        elif found is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
+            column = replace(column, counter=_counts_rows(column.name, sample, notation.mark or "."))
+        described.append(column)
+    for index, (column, after) in enumerate(zip(described, described[1:])):  # noqa: RUF007
+        named = _TIME_NAMES.fullmatch(fold(" ".join(after.labels)))
+        if (
+            column.kind is Kind.DATE
+            and named
+            and are_days_and_times(samples[index], samples[index + 1], any(after.labels))
+        ):
+            described[index] = replace(column, time=after)
+    return described
+
+
+def are_days_and_times(first: Sequence[str], second: Sequence[str], called_time: bool = False) -> bool:
+    """Whether two columns hold one moment between them. Only under a name is 18.30.00 taken for a time."""
+    pairs = [(tidy(day), tidy(time)) for day, time in zip(first, second) if kind(day) is Kind.DATE]
+    both = sum(
+        dates.is_day(day) and dates.is_time(dates.as_clock(t) if called_time else t) for day, t in pairs
+    )
+    return 2 * both > len(pairs)
+
+
+def _kind_of_most(sample: Sequence[str]) -> Kind:
+    votes = Counter(map(kind, sample))
+    numbers = votes[Kind.NUMBER] + (votes[Kind.ODD] if votes[Kind.NUMBER] or not votes[Kind.TEXT] else 0)
+    tally = {Kind.NUMBER: numbers, Kind.DATE: votes[Kind.DATE], Kind.TEXT: votes[Kind.TEXT]}
+    return max(tally, key=tally.__getitem__) if any(tally.values()) else Kind.EMPTY
+
+
+def _counts_rows(name: str, sample: Sequence[str], mark: str) -> bool:
+    """1, 2, 3…, but for one odd cell; from 0 or 1 in any order, if the name is that of a counter."""
+    if not COUNTER_NAMES.fullmatch(fold(name)):
+        found = ((place, value(cell, mark)) for place, cell in enumerate(sample, 1))
+        if not all(number in (None, place) for place, number in found):
+            return False
+    numbers = [value(cell, mark) for cell in sample]
+    while numbers and numbers[-1] is None:
+        numbers.pop()
+    known = [number for number in numbers if number is not None]
+    if len(known) < 2 or len(known) < len(numbers) - 1:
+        return False
+    return len(set(known)) == len(known) and set(known) <= set(range(len(numbers) + 1))

@@ -1,0 +1,179 @@
+"""Everything that must be known of a text table before its rows are streamed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from regcli.errors import DataError
+from regcli.reading.account import Account
+from regcli.reading.cells.grammar import VALUES, Kind
+from regcli.reading.cells.summary_words import role
+from regcli.reading.columns import Column
+from regcli.reading.layout import names
+from regcli.reading.layout.body import Body, table_rows
+from regcli.reading.layout.delimiter import names_in
+from regcli.reading.layout.describe import describe
+from regcli.reading.layout.head import Head, Text
+from regcli.reading.layout.header import Heading, find_heading
+from regcli.reading.layout.restack import Restack, find_folds, find_sideways
+from regcli.reading.options import ReadOptions
+from regcli.reading.scan.aligned import Positions, words
+from regcli.reading.scan.dialect import Dialect
+from regcli.reading.scan.row import Row
+from regcli.words.phrase import Phrase
+
+
+class Layout(NamedTuple):
+    """A row may have `width` fields, which is more than the columns if the last have no name.
+
+    `account` is of the records above `first_line`. With `restack`, the observations are not one to a line.
+    `complete` says that the first lines were all the lines, and `spaced` that spaces follow their delimiters.
+    """
+
+    dialect: Dialect
+    columns: list[Column]
+    width: int
+    first_line: int
+    header: list[Row]
+    preamble: list[Row]
+    account: Account
+    restack: Restack | None
+    complete: bool
+    spaced: bool
+    notes: list[Phrase]
+
+
+def find_layout(text: Text) -> Layout:
+    head, options = text.head(), text.options
+    if head.complete and options.header is None and (sideways := find_sideways(head.rows)):
+        first = sideways.upright[0].line
+        above = [row for row in head.rows if row.line < first]
+        turned = head._replace(dialect=Dialect(head.dialect.delimiter), rows=[*above, *sideways.upright])
+        start = len(above) + 1
+        body = Body.of(turned.rows[start:], len(sideways.upright[0].cells))
+        layout = _layout(turned, Heading(sideways.upright[:1], start, body), options, text.name)
+        notes = [*layout.notes, Phrase("read.sideways")]
+        return layout._replace(dialect=head.dialect, restack=sideways, notes=notes)
+    heading = find_heading(head.rows, options.header, head.dialect.delimiter == ",").settled(
+        head.rows, text.name
+    )
+    return _layout(head, heading, options, text.name)
+
+
+def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> Layout:
+    dialect, body, data = head.dialect, heading.body, _data(head.rows[heading.start :], heading)
+    if not data:
+        if head.excluded:
+            raise DataError("all_excluded", file=file)
+        raise DataError("no_rows", file=file)
+    header = [[" ".join(cell.split()) for cell in row.cells] for row in heading.header]
+    if dialect.gap:
+        dialect, header, body = _aligned(head, heading, header, data)
+        heading = heading._replace(header=heading.header if header else [], body=body)
+        data = _data(head.split(dialect)[heading.start :], heading) if dialect.positions else data
+    above = head.rows[: heading.start]
+    in_header = {row.line for row in heading.header}
+    preamble = [row for row in above if not row.blank and row.line not in in_header]
+    notes = _heading_notes(heading, preamble, options)
+    unnamed = None
+    if header and names.is_one_short(header, data):
+        if options.row_names is None:
+            unnamed = names.unnamed_column(header[-1], data, dialect.delimiter, file)
+        else:
+            unnamed = 0 if options.row_names else len(header[-1])
+        if unnamed in (0, len(header[-1])):
+            notes.append(Phrase("read.unnamed_last" if unnamed else "read.row_names"))
+        header = [[*cells[:unnamed], "", *cells[unnamed:]] for cells in header]
+    count = names.column_count(header, data, body.width)
+    width = max(count, min(body.width, max(map(len, header), default=body.width)))
+    header = [[*cells, *[""] * count][:count] for cells in header]
+    header_rows = heading.header
+    if folds := find_folds(header):
+        notes.append(Phrase("read.folds", count=folds.blocks))
+        header, data = [cells[: folds.width] for cells in header], folds.restack(data)
+        header_rows, count, width = [Row(cells) for cells in header], folds.width, folds.width
+    samples = _samples(data, count, [] if folds else head.excluded)
+    columns = describe(names.named_columns(header, count, unnamed == 0), samples, dialect.delimiter, options)
+    first_line = above[-1].last_line + 1 if above else head.first_line
+    spaced = 2 * sum(cell.startswith(" ") for row in data for cell in row.cells[1:2]) > len(data)
+    comments = sum(row.marked for row in preamble)
+    account = Account(
+        filtered=sum(row.line < first_line for row in head.excluded),
+        header=len(heading.header),
+        comment=comments,
+        text=len(preamble) - comments + head.declaration,
+        blank=sum(row.blank for row in above),
+    )
+    return Layout(
+        dialect,
+        columns,
+        width,
+        first_line,
+        header_rows,
+        preamble,
+        account,
+        folds,
+        head.complete,
+        spaced,
+        notes,
+    )
+
+
+def _data(below: Sequence[Row], heading: Heading) -> list[Row]:
+    """A sample of the table's rows. Which rows are used is not decided here."""
+    repeated = {row.text for row in heading.header}
+    rows = [row for row in table_rows(below) if not heading.body.is_comment(row) and row.text not in repeated]
+    return [row for row in rows if heading.body.values(row)] or rows
+
+
+def _samples(data: Sequence[Row], count: int, excluded: Sequence[Row]) -> list[list[str]]:
+    """Each column's first cells. Neither a total nor an excluded row may break a first column's count."""
+    rest = [row for row in data if row.kinds[0] in VALUES or not any(map(role, row.cells[:3]))]
+    data = rest if 2 * sum(row.kinds[0] in VALUES for row in rest) > len(rest) else data
+    samples = [[row.cell(index) for row in data] for index in range(count)]
+    if numbered := [row for row in excluded if row.kinds[0] is Kind.NUMBER]:
+        samples[0] = [row.cell(0) for row in sorted([*data, *numbered], key=lambda row: row.line)]
+    return samples
+
+
+def _aligned(
+    head: Head, heading: Heading, header: list[list[str]], data: Sequence[Row]
+) -> tuple[Dialect, list[list[str]], Body]:
+    """The columns' places on the line, and the header's words over each. A title has no words over them."""
+    body, gap = heading.body, head.dialect.gap
+    widths = Counter(len(row.cells) for row in data)
+    header = [cells if len(cells) == body.width else names_in(cells, body.width) for cells in header]
+    longest = max(map(len, header), default=0)
+    # Where most rows have a blank cell, the header shows how many cells there are.
+    if longest > body.width and widths[longest]:
+        body = Body.of(data, longest)
+    whole = [row for row in data if len(row.cells) == body.width]
+    lines = [words(head.line(row.line), gap) for row in whole]
+    full = [line for line in lines if len(line) == body.width]
+    # A row with a blank cell and a remark has as many words as the others, in other places.
+    positions = Positions.of(full, body.numeric) or Positions.of(
+        [line for line, row in zip(lines, whole) if len(line) == body.width and not body.words(row)],
+        body.numeric,
+    )
+    if positions and (longest >= body.width or longest < body.width - 1):
+        header = [
+            cells if len(cells) == body.width else positions.names(words(head.line(row.line), gap))
+            for cells, row in zip(header, heading.header)
+        ]
+    if longest > body.width and not (positions and any(map(all, header))) and not find_folds(header):
+        header = [cells for cells in header if len(cells) == body.width and all(cells)]
+    return replace(head.dialect, positions=positions), header, body
+
+
+def _heading_notes(heading: Heading, preamble: Sequence[Row], options: ReadOptions) -> list[Phrase]:
+    notes = []
+    if preamble:
+        first, last = preamble[0].line, preamble[-1].last_line
+        lines = f"{first}-{last}" if last > first else first
+        notes.append(Phrase("read.title", lines=lines, count=last - first + 1))
+    if len(heading.header) > 1:
+        notes.append(Phrase("read.header_rows", count=len(heading.header)))
+    if not heading.header and options.header is None:
+        notes.append(Phrase("read.no_header"))
+    return notes

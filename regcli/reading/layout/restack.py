@@ -1,0 +1,76 @@
+"""Tables laid out for the printed page: folded into blocks side by side, or with a row for each variable."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.scan.row import Row
+
+
+class Restack(Protocol):
+    @property
+    def page_width(self) -> int:
+        """The number of fields in a row as printed."""
+
+    def restack(self, rows: Sequence[Row]) -> list[Row]:
+        """A row for each observation, in order."""
+
+
+class Folds(NamedTuple):
+    """`blocks` of `width` columns, each `step` columns after the one before."""
+
+    blocks: int
+    step: int
+    width: int
+    page_width: int
+
+    def restack(self, rows: Sequence[Row]) -> list[Row]:
+        """What is written below the numbers stays in one piece, at the end."""
+        end = max((place for place, row in enumerate(rows, 1) if row.values > 1), default=len(rows))
+        parts = (
+            Row(row.cells[start : start + self.width], row.line)
+            for start in range(0, self.blocks * self.step, self.step)
+            for row in rows[:end]
+        )
+        return [*(part for part in parts if part.filled), *rows[end:]]
+
+
+def find_folds(header: Sequence[Sequence[str]]) -> Folds | None:
+    """Whether the whole header repeats across the page, perhaps with empty columns between."""
+    labels = list(zip(*header))
+    for step in range(2, len(labels) - 1):
+        if labels[step] == labels[0] and labels[step:] == labels[:-step]:
+            width = max((place for place, label in enumerate(labels[:step], 1) if any(label)), default=0)
+            if len(set(filter(any, labels[:step]))) > 1 and (len(labels) - width) % step == 0:
+                return Folds((len(labels) - width) // step + 1, step, width, len(labels))
+    return None
+
+
+class Sideways(NamedTuple):
+    """`upright` is the table turned, with its header."""
+
+    upright: list[Row]
+    page_width: int
+
+    def restack(self, rows: Sequence[Row]) -> list[Row]:
+        return self.upright[1:]
+
+
+def find_sideways(rows: Sequence[Row]) -> Sideways | None:
+    """A few long rows, each a name and then numbers. Read as rows, they would be too few to fit."""
+    rows = [row for row in rows if not row.blank]
+    rows = rows[len(rows) > 2 and len(rows[0].filled) == 1 :]
+    if not rows or any(
+        row.kinds[0] is not Kind.TEXT or Kind.TEXT in row.kinds[1:] or not row.values for row in rows
+    ):
+        return None
+    width = len(rows[0].cells)
+    numbered = [cell.strip() for cell in rows[0].cells[1:]] == list(map(str, range(1, width)))
+    if (
+        not 2 <= len(rows) <= (8 if numbered else 3)
+        or width - 1 <= len(rows)
+        or any(len(row.cells) != width for row in rows)
+    ):
+        return None
+    turned = zip(*(row.cells for row in rows))
+    return Sideways([Row(list(cells), rows[0].line, rows[0].line) for cells in turned], width)

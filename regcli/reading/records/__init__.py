@@ -1,0 +1,1 @@
+"""One verdict for each record of a text table, wherever it stands."""

@@ -1,0 +1,207 @@
+"""One reading of a text table from top to bottom: blocks in, chunks of its rows of data out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli import arrow, limits
+from regcli.arrays import Ints
+from regcli.errors import DataError
+from regcli.reading.cells.converted import Converted
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.chunk import Chunk, RowText, Sheet, Wanted
+from regcli.reading.layout.head import Text
+from regcli.reading.layout.layout import Layout
+from regcli.reading.records.ledger import LabelFinder, Labels, Ledger
+from regcli.reading.records.passed_over import PassedOver
+from regcli.reading.records.quotes import swallowing_records
+from regcli.reading.records.tables import Boundary
+from regcli.reading.records.tally import Tally
+from regcli.reading.records.verdicts import Judge, Verdict, has_number
+from regcli.reading.scan.blocks import TextBlock
+from regcli.reading.scan.fields import Fields
+from regcli.reading.threads import Turn
+
+# So many columns are evidence enough that a row is a total.
+_MOST_EVIDENCE = 8
+_NO_ROWS = np.empty(0, int)
+
+
+class Parsed(NamedTuple):
+    fields: Fields
+    columns: Mapping[str, Converted]
+    verdicts: Ints
+    labels: Labels
+
+
+class Findings(NamedTuple):
+    """What only a whole reading shows: the lines of the summaries, and the line with which the table ends."""
+
+    summaries: Ints
+    end: int | None
+    tally: Tally
+
+
+class Reading:
+    """Blocks are parsed in parallel, and take turns for whatever depends on earlier ones."""
+
+    def __init__(self, sheet: Sheet, text: Text, layout: Layout, wanted: Wanted) -> None:
+        self._sheet, self._text, self._layout, self._wanted = sheet, text, layout, wanted
+        self._judge = Judge(layout)
+        self._finder = LabelFinder(layout.columns, list(wanted.numbers.values()), text.options)
+        self._seeks_labels = any(each.label for each in text.options.exclude)
+        self._numeric = [column.index for column in layout.columns if column.kind is Kind.NUMBER]
+
+    def fields(self, block: TextBlock) -> Fields:
+        dialect, encoding = self._layout.dialect, self._text.encoding
+        if self._layout.restack:
+            return Fields(block.data, dialect.delimiter, block.lines)
+        if dialect.needs_utf8 or self._wanted.labels or self._wanted.text:
+            return Fields(dialect.normalise(encoding.utf8(block.data)), dialect.delimiter, block.lines)
+        return Fields(dialect.normalise(block.data), dialect.delimiter, block.lines, encoding.scanned)
+
+    def parse(self, fields: Fields) -> Parsed:
+        if (fields.width or fields.widths.max(initial=0)) > limits.COLUMNS:
+            raise DataError("columns", file=self._text.name, limit=limits.COLUMNS)
+        columns = self._sheet.readers.read(self._wanted.numbers, fields.cells, len(fields))
+        verdicts = self._judge.verdicts(fields, columns)
+        labels = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labels((), ())
+        if self._text.excluded:
+            verdicts[self._text.excluded.among(np.asarray(fields.lines))] = Verdict.FILTERED
+        for rows in labels.excluded:
+            verdicts[rows] = Verdict.FILTERED
+        verdicts[self._swallowing(fields)] = Verdict.STRAY
+        return Parsed(fields, columns, verdicts, labels)
+
+    def _swallowing(self, fields: Fields) -> Ints:
+        trusted = self._text.options.quotes is not None
+        return _NO_ROWS if trusted else swallowing_records(fields, self._layout.width, self._numeric)
+
+    def _chunk(self, parsed: Parsed) -> Chunk:
+        fields, verdicts, wanted = parsed.fields, parsed.verdicts, self._wanted
+        numbers = {name: column.numbers for name, column in parsed.columns.items()}
+        labels = {name: fields.labels(column.index) for name, column in wanted.labels.items()}
+        lines = fields.lines
+        if verdicts.max(initial=0) > Verdict.LABEL:
+            rows = np.flatnonzero(verdicts <= Verdict.LABEL)
+            lines = np.asarray(lines)[rows]
+            numbers = {name: column.take(rows) for name, column in numbers.items()}
+            labels = {name: arrow.take(column, rows) for name, column in labels.items()}
+        text = _row_text(fields, verdicts, len(self._layout.columns)) if wanted.text else None
+        return Chunk(self._sheet, lines, numbers, labels, text)
+
+
+class LaterReading(Reading):
+    """Follows the first reading's findings, so that every row comes in its place."""
+
+    def read(self, block: TextBlock, findings: Findings, turn: Turn) -> list[Chunk]:
+        turn.skip()
+        parsed = self.parse(self.fields(block))
+        if len(findings.summaries):
+            parsed.verdicts[np.isin(parsed.fields.lines, findings.summaries)] = Verdict.SUMMARY
+        if findings.end is not None:
+            parsed.verdicts[np.asarray(parsed.fields.lines) >= findings.end] = Verdict.TEXT
+        return [self._chunk(parsed)]
+
+
+class FirstReading(Reading):
+    """Settles the verdicts that need the whole table. A row that was held back may come in a later chunk."""
+
+    def __init__(
+        self, sheet: Sheet, text: Text, layout: Layout, wanted: Wanted, names: Sequence[str]
+    ) -> None:
+        super().__init__(sheet, text, layout, wanted)
+        self._names, self._seeks_labels = names, True
+        self._boundary, self._ledger, self._tally = Boundary(layout), Ledger(text.name), Tally()
+        self._passed_over = PassedOver([] if layout.complete else wanted.passed_over)
+        numeric = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
+        self._evidence = numeric[-_MOST_EVIDENCE:]
+        self.findings: Findings | None = None
+
+    def read(self, block: TextBlock, turn: Turn) -> list[Chunk]:
+        parsed = self.parse(self.fields(block))
+        with turn:
+            settled = [*self._settle(parsed, block.last), parsed]
+            for each in settled:
+                self._take(each)
+            if block.last:
+                self._finish(int(block.lines[-1]) if len(block.lines) else self._layout.first_line)
+        return list(map(self._chunk, settled))
+
+    def _settle(self, parsed: Parsed, last: bool) -> list[Parsed]:
+        """Returns the rows of earlier blocks that have now turned out to be data."""
+        fields, columns, verdicts, labels = parsed
+        counted = has_number(columns, len(fields))
+        labelled = [rows[counted[rows]] for key, rows in self._ledger.live(labels) if key.role]
+        self._boundary.follow(
+            verdicts, fields, np.concatenate([_NO_ROWS, *labelled]), partial(self._fault, parsed)
+        )
+        if verdicts.any():
+            counted &= (verdicts <= Verdict.FILTERED) | (verdicts == Verdict.STRAY)
+            for rows in labels.excluded:
+                counted[rows] = False
+        evidence = [columns[name] for name in self._evidence]
+        late = self._ledger.enter(fields, verdicts, counted, evidence, labels, last)
+        if not late:
+            return []
+        lines = np.concatenate([np.arange(each.line, each.last_line + 1) for each in late])
+        return [self.parse(Fields(b"".join(each.record + b"\n" for each in late), fields.delimiter, lines))]
+
+    def _take(self, parsed: Parsed) -> None:
+        """Checks and counts rows whose verdicts are final."""
+        fields, verdicts, data = parsed.fields, parsed.verdicts, None
+        if verdicts.any():
+            if len(strays := np.flatnonzero(verdicts == Verdict.STRAY)):
+                raise self._fault(parsed, int(strays[0]))
+            data = verdicts <= Verdict.LABEL
+        self._sheet.readers.learn(parsed.columns, data, fields.lines)
+        self._passed_over.see(fields, data)
+        self._tally.add(verdicts, fields.lines)
+        if (fields.width or 0) < (count := len(self._layout.columns)):
+            short = (fields.widths < count) & (verdicts == Verdict.DATA)
+            self._tally.note("short_rows", np.asarray(fields.lines)[short])
+
+    def _fault(self, parsed: Parsed, row: int) -> DataError:
+        """Why a stray does not fit."""
+        fields, file, count = parsed.fields, self._text.name, len(self._layout.columns)
+        line, width = int(fields.lines[row]), int(fields.widths[row])
+        if row in self._swallowing(fields):
+            return DataError("swallowing_quote", file=file, line=line)
+        bad = any(column.bad is not None and row in column.bad for column in parsed.columns.values())
+        if bad and self._judge.has_shape(fields.row(row)):
+            return self._sheet.readers.error(parsed.columns, fields.lines, row)
+        problem = "long_record" if width > count else "short_record"
+        exclude = self._text.excluded.word(line)
+        return DataError(problem, file=file, line=line, fields=width, width=count, exclude=exclude)
+
+    def _finish(self, last_line: int) -> None:
+        self._boundary.check(self._names, self._text.name)
+        self._passed_over.check(self._text.name)
+        if not self._layout.restack and self._text.options.window.last is None:
+            self._text.excluded.require_within(last_line)
+        summaries = np.array(self._ledger.summaries, int)
+        self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries)
+        self._tally.note("unproved", np.array(self._ledger.doubtful, int))
+        self.findings = Findings(summaries, self._boundary.end, self._tally)
+
+
+def _row_text(fields: Fields, verdicts: Ints, count: int) -> RowText:
+    """The rows of data, and those that the user left out. Short rows are filled out with empty fields."""
+    records, lines, used = fields.records, fields.lines, None
+    ends = records.ends if fields.width == count else fields.ends_after(count)
+    rows: Ints | slice = slice(None)
+    if verdicts.max(initial=0) > Verdict.LABEL:
+        rows = np.flatnonzero((verdicts <= Verdict.FILTERED) & (records.ends > records.starts))
+        lines, used = np.asarray(lines)[rows], np.flatnonzero(verdicts[rows] != Verdict.FILTERED)
+    text = replace(records, ends=ends).take(rows).to_arrow()
+    if fields.width == count:
+        return RowText(lines, text, used=used)
+    lacking = np.maximum(count - fields.widths, 0)[rows]
+    if lacking.any():
+        fillers = arrow.text([fields.delimiter * number for number in range(lacking.max() + 1)])
+        text = arrow.join([text, arrow.take(fillers, lacking)], "")
+    beyond = replace(records, starts=ends).take(rows).to_arrow()
+    return RowText(lines, text, arrow.compute("ascii_rtrim", beyond, characters=fields.delimiter), used)

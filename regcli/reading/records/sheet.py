@@ -1,0 +1,142 @@
+"""A table of delimited text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from regcli.errors import DataError
+from regcli.reading.account import Account
+from regcli.reading.cells.grammar import VALUES
+from regcli.reading.cells.readers import Readers
+from regcli.reading.cells.spans import Cells
+from regcli.reading.chunk import Job, Wanted
+from regcli.reading.columns import Column, matching
+from regcli.reading.layout.head import Text
+from regcli.reading.layout.layout import find_layout
+from regcli.reading.layout.restack import Restack
+from regcli.reading.options import Lines
+from regcli.reading.records.reading import FirstReading, LaterReading, Reading
+from regcli.reading.records.tables import Boundary, Outline
+from regcli.reading.records.tally import Tally
+from regcli.reading.scan.blocks import TextBlock, cut
+from regcli.reading.scan.marks import count_lines
+from regcli.words.phrase import Phrase
+
+# A misspelt name should not have to wait for the end of a huge pipe.
+_MOST_SEARCHED = 64 << 20
+_COLUMNS_SEARCHED = 4
+
+
+def text_sheet(text: Text, names: Sequence[str]) -> "TextSheet":
+    """The text's first table or, if that lacks the columns that the user `names`, the first that has them."""
+    sheet = TextSheet(text, names)
+    if all(matching(sheet.columns, name) for name in names) or (line := sheet.other_table(names)) is None:
+        return sheet
+    window = text.options.window
+    later = text._replace(options=replace(text.options, lines=Lines(line, window.last)))
+    return TextSheet(later, names, Lines(window.first, line - 1))
+
+
+class TextSheet:
+    """`above` are lines that were passed over on the way to this table."""
+
+    def __init__(self, text: Text, names: Sequence[str] = (), above: Lines | None = None) -> None:
+        self._text, self._layout, self._names = text, find_layout(text), names
+        self.name, self.columns = text.name, self._layout.columns
+        self.delimiter = self._layout.dialect.delimiter
+        self.readers = Readers(text.name, text.options, text.excluded)
+        self._above = above
+        self._first: FirstReading | None = None
+
+    @property
+    def _lines_above(self) -> int:
+        return (self._above.last or 0) - self._above.first + 1 if self._above else 0
+
+    @property
+    def _tally(self) -> Tally:
+        return self._first.findings.tally if self._first and self._first.findings else Tally()
+
+    def account(self) -> Account:
+        return Account(text=self._lines_above) + self._layout.account + self._tally.account()
+
+    def notes(self) -> list[Phrase]:
+        above = [Phrase("read.title", lines=str(self._above), count=self._lines_above)] * bool(
+            self._lines_above
+        )
+        return [*self._text.notes(), *above, *self._layout.notes, *self._tally.notes(), *self.readers.notes()]
+
+    def header_text(self) -> str | None:
+        header, width = self._layout.header, len(self.columns)
+        if not header:
+            return None
+        whole = len(header) == 1 and len(header[0].cells) >= width and not self._layout.dialect.gap
+        names = [
+            column.name if any(column.labels) or self.delimiter == " " else "" for column in self.columns
+        ]
+        return self._layout.dialect.join(header[0].cells[:width] if whole else names)
+
+    def prepare(self, wanted: Wanted) -> None:
+        self.readers.prepare(wanted.numbers, self._column_cells)
+
+    def jobs(self, wanted: Wanted, again: bool) -> Iterator[Job]:
+        findings = self._first.findings if self._first else None
+        # A table that is rearranged is one block, so it is always settled before any of its rows is given.
+        if findings is None or self._layout.restack:
+            self._first = first = FirstReading(self, self._text, self._layout, wanted, self._names)
+            return (partial(first.read, block) for block in self._blocks(again))
+        later = LaterReading(self, self._text, self._layout, wanted)
+        return (partial(later.read, block, findings) for block in self._blocks(again))
+
+    def other_table(self, names: Sequence[str]) -> int | None:
+        """The line at which a table with those columns starts."""
+        above = Outline()
+        for row in self._layout.preamble:
+            above.add(row)
+        numeric = [column for column in self.columns if column.kind in VALUES][-_COLUMNS_SEARCHED:]
+        wanted = Wanted({column.name: column for column in numeric if len(column.date_orders) == 1}, {})
+        self.prepare(wanted)
+        reading, boundary, size = Reading(self, self._text, self._layout, wanted), Boundary(self._layout), 0
+        for block in self._blocks(again=True):
+            parsed = reading.parse(reading.fields(block))
+            boundary.follow(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)
+            found = [table for table in (*above.tables, *boundary.outline.tables) if table.has(names)]
+            if found or (size := size + len(block.data)) > _MOST_SEARCHED:
+                return found[0].first if found else None
+        return None
+
+    def _column_cells(self, column: Column) -> Iterator[Cells]:
+        reading = Reading(self, self._text, self._layout, Wanted({}, {}))
+        for block in self._blocks(again=True):
+            yield reading.fields(block).cells([column.index])
+
+    def _blocks(self, again: bool) -> Iterator[TextBlock]:
+        layout = self._layout
+        pieces = self._text.pieces(again, layout.first_line)
+        blocks = map(
+            self._with_encoding, cut(pieces, layout.dialect.separators, layout.first_line, self.name)
+        )
+        return self._restacked(layout.restack, blocks) if layout.restack else blocks
+
+    def _with_encoding(self, block: TextBlock) -> TextBlock:
+        self._text.encoding.learn(block.data)
+        return block
+
+    def _restacked(self, plan: Restack, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
+        """Such a table is a printed page, so it is rearranged in memory."""
+        dialect, width = self._layout.dialect, plan.page_width
+        text = self._text.encoding.utf8(b"".join(block.data for block in blocks))
+        rows = dialect.rows(text, self._layout.first_line)
+        for row in rows:
+            if row.width > width and row.values > 1 and row.line not in self._text.excluded:
+                about = {
+                    "fields": len(row.cells),
+                    "width": width,
+                    "exclude": self._text.excluded.word(row.line),
+                }
+                raise DataError("long_record", file=self.name, line=row.line, **about)
+        rows = plan.restack(rows)
+        records = [dialect.join(row.cells).encode() + b"\n" for row in rows]
+        lines = np.repeat([row.line for row in rows], list(map(count_lines, records))).astype(int)
+        yield TextBlock(b"".join(records), lines, last=True)

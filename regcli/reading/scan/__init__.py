@@ -1,0 +1,1 @@
+"""Where the records and fields of a text lie."""
