@@ -1,4 +1,4 @@
-"""Names for the kinds of NumPy array in use."""
+"""The kinds of NumPy array in use."""
 
 from typing import Any, TypeAlias
 
@@ -11,3 +11,8 @@ Mask: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
 BigInts: TypeAlias = "np.ndarray[Any, Any]"
 # A pyarrow array; pyarrow ships no types.
 Arrow: TypeAlias = Any
+
+
+def as_array(numbers: "range | Ints") -> Ints:
+    """NumPy would take a range's items one by one."""
+    return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers

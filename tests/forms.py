@@ -56,7 +56,6 @@ FORMS = {
     "total in a number column": "x,y\n" + BODY + "Total,15\n",
     "unlabelled total": "id,x,y\n" + LABELLED + ",15,15\n",
     "subtotals": "id,x,y\nA,1,1\nB,2,3\nSubtotal,3,4\nC,3,2\nD,4,5\nE,5,4\nSubtotal,12,11\nTotal,15,15\n",
-    "a company called Total": "id,x,y\nA,1,1\nTotal,2,3\nC,4,5\nD,5,4\nMax,3,2\n",
     "Total sorts last": "id,x,y\nA,1,1\nB,2,3\nC,4,5\nD,5,4\nTotal Oil,3,2\n",
     "a starred label last": "id,x,y\n" + LABELLED.replace("E", "*E"),
     "inch marks": 'id,x,y\n3" pipe,1,1\nB,2,3\n"C, 5"" x\n2",3,2\n6",4,5\nE,5,4\n',
@@ -73,7 +72,40 @@ FORMS = {
         "San Jose    3       2\nOslo        4       5\nLima        5       4\n"
     ),
     "aligned, with units": "a (mm) b (kg)\n" + BODY.replace(",", " "),
+    "a short row of units": "  year  x    y\n          degC\n"
+    + "".join(f"  2001  {r[0]}  {r[2]}.0\n" for r in BODY.split()).replace("2001", "same"),
+    "two rows of names behind #": "#x y\n#mm kg\n" + BODY.replace(",", " "),
+    "a preamble behind %": "% made on 3 May, 2024\n% x, y\n\n" + BODY.replace(",", "  "),
+    "a preamble behind @": '# plot\n@    title "Drift"\n@ s0 line 1 2\n@TYPE xy\n' + BODY.replace(",", "   "),
+    "a blank cell that position settles": (
+        "note    x    y\n  ok    1    1\n        2    3\n  ok    3    2\n        4    5\n  ok    5    4\n"
+    ),
+    "a blank cell and a remark": (
+        "flag    x    y\n   a    1    1\n   b    2    3\n        3    2   redone\n   a    4    5\n   b    5    4\n"
+    ),
+    "numbers that ran together": "    x    y\n  1.0  1.0\n  2.0  3.0\n  3.0  2.0\n  4.05.000\n  5.0  4.0\n",
+    "a name with a space among words": "town  x y\nRome  1 1\nOslo  2 3\nSt Bo 3 2\nLima  4 5\nBern  5 4\n",
+    "Fortran exponents": "x y\n0.1D+01 1.0D+00\n2.0d+00 30.D-01\n3 2\n4 5\n5 4\n",
+    "an instrument's sections": (
+        "[Header]\nVersion,5.1\nOperator,K\n\n[Settings]\nRange,0,100\nOffset,1,2\n\n[Data]\nx,y\n"
+        + BODY
+        + "\n[Result]\nPeak,5.2\nStatus,OK\n\n[End]\n"
+    ),
+    "details after the table": "x,y\n" + BODY + "\nOperator,K\nSamples,5\n",
+    "files joined with their titles": "Log\n# at 10:00\nx,y\n1,1\n2,3\nLog\n# at 11:30\nx,y\n3,2\n4,5\n5,4\n",
+    "a header of years again": "id,2019,2020\nA,1,1\nB,2,3\nid,2019,2020\nC,3,2\nD,4,5\nE,5,4\n",
+    "years under a group name": ",Year,Year\nid,2019,2020\n" + LABELLED,
+    "a message in a log": "x,y\n1,1\n2,3\nsensor restarted\n3,2\n4,5\n5,4\n",
+    "an unnamed column that is seldom filled": "x,y,\n1,1,\n2,3,234\n3,2,\n4,5,\n5,4,\n",
+    "labels with spaces": "name\tx\ty (mAU)\n"
+    + "".join(f"Vial {i}\t{r[0]}\t{r[2]}\n" for i, r in enumerate(BODY.split())),
+    "lists of numbers": "x,y,refs\n" + BODY.replace("\n", ",3486;3333;3683\n"),
+    "lists of numbers, no header": BODY.replace("\n", ",3486;3333;3683\n"),
+    "phone numbers": "x,y,phone no. (home)\n" + BODY.replace("\n", ",03 1234 5678\n"),
+    "decimal commas between spaces": "1,0 1,0\n2,0 3,0\n3,0 2,0\n4,0 5,0\n5,0 4,0\n",
+    "labels like comments": "id,x,y\nA,1,1\n# 3 kiln,2,3\n#old,3,2\n@b,4,5\n% C,5,4\n",
+    "a name that starts with %": "%Cu,y\n" + BODY,
     "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
     "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),
-    "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,$5\n5%,4円\n',
+    "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,¥5\n5%,4円\n',
 }

@@ -70,6 +70,11 @@ def estimates(document):
     return [item["estimate"] for item in document["coefficients"]]
 
 
+def unaccounted(document):
+    """A report without its account, which counts the header of every part."""
+    return {key: value for key, value in document.items() if key != "account"}
+
+
 def notices(document):
     return " ".join(item["message"] for item in document["notices"])
 

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from support import DATA, blocks_of, estimates, exact_fit, refusal, result, table, text
 
-from regcli import arrow
 from regcli.core import distributions
 from regcli.core.exact import Exact
-from regcli.core.numbers import Numbers
 from regcli.core.sums import Accumulator, Block, Codes
+from regcli.reading.cells.digits import read_digits
+from regcli.reading.cells.spans import Cells
 
 CERTIFIED = json.loads((DATA / "nist" / "certified.json").read_text())
 
@@ -98,8 +98,9 @@ def test_binary_limbs_lose_nothing(values):
 @example([5340.0, 7.926524163277385e-78], "{!r}")
 def test_long_cells_are_read_as_typed(values, form):
     cells = [form.format(value) for value in values]
-    numbers = Numbers(np.array([float(cell) for cell in cells]), arrow.text(cells))
+    numbers = read_digits(Cells.of(cells), ".").decimals.simplified()
     assert values_of(numbers.exact) == list(map(Fraction, cells))
+    assert numbers.values.tolist() == list(map(float, cells))
 
 
 @given(

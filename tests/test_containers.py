@@ -4,6 +4,7 @@ import bz2
 import datetime
 import gzip
 import io
+import lzma
 import zipfile
 from decimal import Decimal
 
@@ -15,7 +16,7 @@ from odf import opendocument
 from odf import table as odf_table
 from odf import text as odf_text
 from pyarrow import parquet
-from support import PARTS, SO2, estimates, notices, process, refusal, result, table, text
+from support import PARTS, SO2, estimates, notices, process, refusal, result, table, text, unaccounted
 
 POINTS = [[1, 1], [2, 3], [3, 2], [4, 5], [5, 4]]
 PAGE = [
@@ -26,7 +27,24 @@ PAGE = [
     *([None, *point] for point in POINTS),
     [None, "合計", 15],
 ]
-COMPRESSORS = [gzip.compress, bz2.compress, lambda data: pa.compress(data, "zstd", asbytes=True)]
+
+
+def zipped(*contents):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("__MACOSX/._part 1.csv", "junk")
+        for number, content in enumerate(contents, 1):
+            archive.writestr(f"part {number}.csv", content)
+    return file.getvalue()
+
+
+COMPRESSORS = [
+    gzip.compress,
+    bz2.compress,
+    lzma.compress,
+    zipped,
+    lambda data: pa.compress(data, "zstd", asbytes=True),
+]
 
 
 def xlsx(*sheets):
@@ -82,6 +100,10 @@ def as_parquet(**columns):
         ("y", "utf-16-be"),
         ("収率①", "cp932"),
         ("Größe °C", "cp1252"),
+        ("销售价格", "gbk"),
+        ("판매량", "cp949"),
+        ("銷售價格", "big5"),
+        ("Цена", "cp1251"),
     ],
 )
 def test_encodings(name, encoding):
@@ -115,6 +137,18 @@ def test_compressed(compress):
     assert "truncated or damaged" in refusal(
         "fit", data=compress(table("xy", enumerate(range(9000))).encode())[:-40]
     )
+
+
+def test_a_zip_of_several_files_needs_a_choice():
+    data = zipped(PARTS.read_bytes(), xlsx(PAGE))
+    assert "--sheet 'part 1.csv'" in refusal("fit", data=data)
+    assert result("fit", "--sheet", "part 1.csv", data=data)["n"] == 45
+    assert result("fit", data=zipped(xlsx(PAGE)))["n"] == 5
+
+
+def test_a_bar_that_is_half_of_a_character_is_no_delimiter():
+    rows = [("ポンプ", x, y) for x, y in POINTS]
+    assert estimates(result("fit", data=table(["品名", "x", "y"], rows, "|").encode("cp932"))) == [0.6, 0.8]
 
 
 @pytest.mark.parametrize("save", [xlsx, xls, ods])
@@ -178,6 +212,6 @@ def test_several_files_are_matched_by_name(tmp_path):
     )
     paths[2].write_text(table(header, []))
     paths[3].write_text(table(header[1:], [row[1:] for row in rows]))
-    assert result("fit", *paths[:3]) == result("fit", PARTS)
+    assert unaccounted(result("fit", *paths[:3])) == unaccounted(result("fit", PARTS))
     assert text("residuals", *paths[:3]) == text("residuals", PARTS)
     assert 'c.csv has no column "speed"' in refusal("fit", *paths)

@@ -21,6 +21,7 @@ from support import (
     run,
     table,
     text,
+    unaccounted,
 )
 
 from regcli.model.saved import checksum
@@ -153,8 +154,13 @@ def test_merging_parts_is_exactly_the_whole(tmp_path, words):
         parts.append(tmp_path / f"{number}.json")
         text("fit", *words, "--save", parts[-1], data=table(HEADER, rows))
     whole = result("fit", *words, "--save", tmp_path / "whole.json", data=table(HEADER, ordered))
-    assert result("merge", *parts, "--save", tmp_path / "merged.json") == whole | {"left_out": []}
-    assert (tmp_path / "merged.json").read_bytes() == (tmp_path / "whole.json").read_bytes()
+    account = whole["account"] | {"header": 3, "records": 48}
+    assert result("merge", *parts, "--save", tmp_path / "merged.json") == whole | {
+        "left_out": [],
+        "account": account,
+    }
+    merged, direct = (json.loads((tmp_path / name).read_text()) for name in ("merged.json", "whole.json"))
+    assert merged | {"account": 0, "crc32": 0} == direct | {"account": 0, "crc32": 0}
 
 
 def test_different_models_are_refused(tmp_path):
@@ -163,7 +169,9 @@ def test_different_models_are_refused(tmp_path):
     assert "different models" in refusal("merge", tmp_path / "a.json", tmp_path / "b.json")
 
 
-def test_version_1_still_opens():
+@pytest.mark.parametrize("version", [1, 2])
+def test_every_version_still_opens(version):
+    saved = DATA / f"saved_v{version}.json"
     # R: lm(log(size) ~ speed + I(grain^2) + line, parts, weights = moisture)
     from_r = [
         3.0499296411364396,
@@ -172,7 +180,7 @@ def test_version_1_still_opens():
         0.0225891828007698,
         -0.0025247311600371,
     ]
-    assert estimates(result("merge", SAVED)) == pytest.approx(from_r, rel=1e-11)
+    assert estimates(result("merge", saved)) == pytest.approx(from_r, rel=1e-11)
     point = "--at", "speed=99,grain=5,line=B,moisture=12"
     direct = result(
         "predict",
@@ -183,12 +191,21 @@ def test_version_1_still_opens():
         "moisture",
         *point,
     )
-    assert result("predict", "--model", SAVED, *point) == direct
+    assert unaccounted(result("predict", "--model", saved, *point)) == unaccounted(direct)
+    assert result("merge", saved)["account"]["used"] == 45
+
+
+def test_version_1_levels_merge_with_new_ones(tmp_path):
+    data = "lot,y\n0.0000001,1\n20000000000,5\n3,NA\n"
+    text("fit", "--formula", "y ~ C(lot)", "--save", tmp_path / "new.json", data=data)
+    got = result("merge", DATA / "saved_v1_levels.json", tmp_path / "new.json")
+    assert [c["term"] for c in got["coefficients"]] == ["(Intercept)", "C(lot)[20000000000]"]
+    assert (estimates(got), got["account"]["used"], got["account"]["missing"]) == ([1, 4], 4, 2)
 
 
 def test_damaged_and_newer_fits():
     saved = SAVED.read_text()
-    assert "newer regcli" in refusal("merge", data=saved.replace('"version": 1', '"version": 2'))
+    assert "newer regcli" in refusal("merge", data=saved.replace('"version": 1', '"version": 3'))
     assert "damaged" in refusal("merge", data=saved[:400])
     assert "damaged" in refusal("merge", data=saved.replace('"n": 45', '"n": 46'))
     assert "not a saved fit" in refusal("merge", SO2)
@@ -229,9 +246,9 @@ def places(node):
     ),
 )
 def test_any_edit_to_a_saved_fit_ends_in_a_result_or_a_clear_error(place, value):
-    document = json.loads(SAVED.read_text())
+    document = json.loads((DATA / f"saved_v{place % 2 + 1}.json").read_text())
     every = list(places(document))
-    node, key = every[place % len(every)]
+    node, key = every[place // 2 % len(every)]
     node[key] = value
     data = json.dumps(document | {"crc32": checksum(document)})
     for words in (["merge"], ["predict", "--at", "speed=50,grain=5,line=B", "--model"]):

@@ -26,7 +26,7 @@ def test_only_what_is_needed_is_loaded():
     loaded = modules("fit", SO2, "--format", "json")
     assert "numpy" in loaded and not loaded & {
         "rich",
-        "pyarrow.compute",
+        "pyarrow",
         "pandas",
         "chardet",
         "flint",
@@ -156,6 +156,16 @@ def test_a_full_disk(tmp_path, repeats, said):
         env={"TMPDIR": str(tmp_path)},
     )
     assert done.returncode == 1 and said in done.stderr.decode() and not list(tmp_path.iterdir())
+
+
+@unix
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_a_log_behind_stdout_is_added_to(tmp_path, name):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with open(log, "a") as stream:
+        subprocess.run([*COMMAND, "fit", SO2, "-o", name], stdout=stream, env=os.environ | ENV, check=True)
+    assert log.read_text() == "earlier\n" + text("fit", SO2)
 
 
 def start(*words, **streams):

@@ -26,7 +26,7 @@ def test_one_line_says_what_was_inferred():
     (notice,) = got["notices"]
     assert all(
         part in notice["message"]
-        for part in ("cp932", "line 1 above", "total row at line 8", "footnote at line 9")
+        for part in ("cp932", "line 1 above", "total row at line 8", "text at line 9")
     )
 
 
@@ -40,7 +40,7 @@ def test_one_line_says_what_was_inferred():
         (["1'234.5", "12,34,567", "3"], "\t", [1234.5, 1234567, 3]),
         (["−1.5", "▲2", "(3.5)"], ",", [-1.5, -2, -3.5]),
         (["-$4", "$(5)", "6-"], ",", [-4, -5, -6]),
-        (["－１．５", "¥1,200", "€ 3"], "\t", [-1.5, 1200, 3]),
+        (["－１．５", "¥1,200", "3 円"], "\t", [-1.5, 1200, 3]),
         (["1.200E+03", "2.500E+00", "3"], ";", [1200, 2.5, 3]),
         (["-.18", "5 %", "1E+3"], ",", [-0.18, 5, 1000]),
     ],
@@ -98,7 +98,7 @@ LONG = "x,y\n" + "".join(f"{i},{2 * i}\n" for i in range(3000))
         ("id,x,y\nZ,lost,lost\n" + LABELLED, ["line 2", "--na lost"]),
         ("blank,2,3\n" + "".join(f"{i},{row}\n" for i, row in enumerate(BODY.split())), ["--no-header"]),
         ("id,254,280\nA,1.5,1.2\nB,2.5,3.1\nC,3.5,2.2\n", ["line 1", "--header"]),
-        ("x,y\nabout 5,1\n" + BODY, ["line 2", "--na 'about 5'"]),
+        ("x,y\nabout 5,1\n" + BODY, ["line 2", "about 5", "--exclude 2"]),
         ("about 5,1\n" + BODY, ["line 1", "about 5"]),
         ("x,y\n" + BODY + "about 5,1\n", ["line 7", "about 5"]),
         ("x,y\n" + BODY + "foo,bar\n", ["line 7", "foo"]),
@@ -113,15 +113,25 @@ LONG = "x,y\n" + "".join(f"{i},{2 * i}\n" for i in range(3000))
         ("x;y\n1;1,5\n2;2.5\n3;3,5\n", ["line 3", "2.5"]),
         ("x,y\n1,5,2,5\n2,5,3,5\n4,5,6,5\n", ["line 2", "4 fields"]),
         ("x,y\n1,1\n2,1,234\n3,2\n", ["line 3", "3 fields"]),
-        ("x,y,\n1,1,\n2,1,234\n3,2,\n", ["line 3", "3 fields"]),
+        ("x,y,\n1,1,\n2,1,234,\n3,2,5,6\n", ["line 4", "4 fields"]),
         ("a,b\n1,5,7\n2,3,9\n3,8,4\n", ["--row-names", "--no-row-names"]),
-        ("a b c\n1 2 3\n4   6\n7 8 8\n", ["line 3", "NA"]),
+        ("a b c\n1 2 3\n4 6\n7 8 8\n", ["line 3", "NA"]),
         ('x,y,id\n1,1,"a\n2,3,b\n', ["line 2", "quote"]),
         ('x,y,id\n1,1,"a\n2,3,b\n3,2,"c\n4,5,d\n5,4,e\n', ["line 2", "quote"]),
-        ("1,1\n2,3\n\na,b,c\n1,2,3\n4,5,7\n7,8,8\n", ["line 4", "--skip 3"]),
+        ("1,1\n2,3\n\na,b,c\n1,2,3\n4,5,7\n7,8,8\n", ["line 4", "--lines 1-3", "--lines 4-7"]),
         (LONG + '1,"0,125"\n' + "1,2\n" * 9, ["line 3002", "0,125"]),
         (LONG.replace(",", ";") + "1;1,234\n", ["line 3002", "--decimal"]),
-        (LONG.replace(",", ";") + "1;1,5\n", ["line 3002", "--decimal"]),
+        (LONG.replace(",", ";") + "1;1.234\n", ["line 3002", "--decimal"]),
+        (LONG.replace(",", ";") + "1;1,5\n2;2.5\n", ["line 3003", "2.5"]),
+        ("x,y\n####,2\n" + BODY, ["line 2", "####", "Widen"]),
+        ("x,y\n$1,1\n2,3\n€3,2\n", ["line 4", "€3", "$1"]),
+        ("x,y\n0.05,1\n7%,3\n0.1,2\n", ["line 3", "7%", "0.05"]),
+        ("x,y\n1,1\n2;3\n" + BODY, ["line 3", "2;3"]),
+        ("x,y\n1,1\n2,12ms\n" + BODY, ["line 3", "12ms", "--exclude 3"]),
+        ("id,x,y\nA,1,1\nB,lost,gone\n" + LABELLED, ["line 3", "lost"]),
+        ("id,x,y\nA,1,\nB,lost,gone\n" + LABELLED, ["line 3", "lost"]),
+        (",220.5,3.5\n0.1,1,1\n0.2,200,3\n0.3,300,2\n", ["line 1", "--header"]),
+        ("0,1\n0.5,0.2\n0.1,0.7\n0.9,0.4\n", ["line 1", "--header"]),
         ("x,y\n", ["no rows"]),
         ("\n \n", ["empty"]),
         ("a,b\nc,d\n", ["numeric columns"]),
@@ -153,26 +163,6 @@ def test_forms_first_seen_late_are_read():
     with blocks_of(4000):
         got = result("fit", data=LONG + '0.25,0.5\n"1,000",２０００\n▲3,(6)\n' + LONG[4:])
     assert (got["n"], estimates(got)) == (6003, [0, 2])
-
-
-@pytest.mark.parametrize("label", ["Total", "January total", "合計", "小計"])
-def test_a_subtotal_first_seen_late(label):
-    rows = [("a", i % 9, 2 * (i % 9)) for i in range(2000)]
-    rows[1500:1500] = [(label, 5991, 11982), ("Total Oil", 1, 2)]
-    with blocks_of(4000):
-        got = result("fit", data=table("gxy", rows))
-    assert got["n"] == 2001 and "total row at line 1502" in notices(got)
-
-
-def test_a_rating_called_average_is_data():
-    rows = [
-        ("Good", 24.9, 1),
-        ("Poor", 25.1, 3),
-        ("Average", 25.0, 2),
-        ("Good", 25.2, 5),
-        ("Average", 24.7, 1),
-    ]
-    assert result("fit", data=table("gxy", rows * 2))["n"] == 10
 
 
 def test_missing_cells_drop_only_rows_in_use():

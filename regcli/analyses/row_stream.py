@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regcli import arrow
-from regcli.arrays import Arrow, Ints
+from regcli.arrays import Arrow, Ints, as_array
 from regcli.reading.chunk import Chunk, Request, Sheet
 from regcli.reading.columns import matching
 from regcli.reading.scan.dialect import Dialect
@@ -51,7 +51,7 @@ def row_stream(
             columns = compute(chunk)
             if used is not None:
                 columns = [_spread(column, used, len(lines)) for column in columns]
-            return formatted(RowBatch(np.asarray(lines), aligned(chunk.sheet, records), beyond, columns))
+            return formatted(RowBatch(as_array(lines), aligned(chunk.sheet, records), beyond, columns))
 
         return source.scan(request._replace(text=True), work)
 

@@ -1,8 +1,9 @@
 """Decimal numbers with all their digits, as they were typed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import zip_longest
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from regcli.lazy import lazy
 PART_DIGITS = 16
 _PART = 10**PART_DIGITS
 _EXACT_WHOLE = 1 << 53
+_LEAST = -9999
+_TENS = 10 ** np.arange(13)
 _FIVES = np.array([5**places for places in range(len(POWERS))], np.uint64)
 
 
@@ -29,6 +32,10 @@ class Decimals(Numbers):
     exponents: Ints
     signs: Floats
 
+    @classmethod
+    def missing(cls, count: int) -> "Decimals":
+        return cls([np.zeros(count, np.uint64)], np.zeros(1, np.int16), np.array([np.nan]))
+
     def __len__(self) -> int:
         return len(self.parts[0])
 
@@ -39,21 +46,18 @@ class Decimals(Numbers):
 
     def patched(self, rows: Ints, other: "Decimals") -> "Decimals":
         """With the other numbers in the given rows."""
-        count = max(len(self.parts), len(other.parts))
-        parts = np.zeros((count, len(self)), np.uint64)
-        parts[: len(self.parts)] = self.parts
-        parts[:, rows] = 0
-        parts[: len(other.parts), rows] = other.parts
+        parts = []
+        for own, new in zip_longest(self.parts, other.parts):
+            parts.append(np.zeros(len(self), np.uint64) if own is None else own.copy())
+            parts[-1][rows] = 0 if new is None else new
         exponents = np.broadcast_to(self.exponents, len(self)).copy()
         signs = np.broadcast_to(self.signs, len(self)).copy()
         exponents[rows], signs[rows] = other.exponents, other.signs
-        return Decimals(list(parts), exponents, signs)
+        return Decimals(parts, exponents, signs)
 
     def without(self, rows: Ints, sign: float = np.nan) -> "Decimals":
         """With the given rows missing, or zero if they have a sign."""
-        return self.patched(
-            rows, Decimals([np.zeros(len(rows), np.uint64)], np.zeros(1, int), np.array([sign]))
-        )
+        return self.patched(rows, replace(Decimals.missing(len(rows)), signs=np.array([sign])))
 
     def within_range(self) -> "tuple[Decimals, Ints]":
         """With zero for what is too small for a double and missing for what is too large; and those rows."""
@@ -67,24 +71,25 @@ class Decimals(Numbers):
             parts.pop()
         if len(parts) == 2 and parts[1].max() < (1 << 64) // _PART:
             parts = [parts[1] * np.uint64(_PART) + parts[0]]
-        places = -int(self.exponents.min(initial=0))
-        shifts = self.exponents + places
-        short = len(parts) == 1 and parts[0].max(initial=0) < _EXACT_WHOLE
-        if short and max(places, shifts.max(initial=0)) < len(POWERS):
+        low, high = int(self.exponents.min(initial=0)), int(self.exponents.max(initial=_LEAST))
+        largest, shift = int(parts[0].max(initial=0)), max(high - low, 0)
+        if len(parts) == 1 and largest < _EXACT_WHOLE and max(-low, shift) < len(POWERS):
             whole = parts[0].view(np.int64).astype(float)
-            scale = POWERS.take(shifts) * self.signs
-            if len(scale) == 1 and scale[0] == 1:
-                return Scaled(whole, places)
-            whole *= scale
-            # Adding zero turns -0 into 0.
-            whole += 0.0
-            if np.fmax.reduce(np.abs(whole), initial=0) < _EXACT_WHOLE:
-                return Scaled(whole, places)
+            if shift:
+                whole *= POWERS.take(self.exponents - low)
+            if largest * 10**shift < _EXACT_WHOLE or whole.max() < _EXACT_WHOLE:
+                if len(self.signs) != 1 or self.signs[0] != 1:
+                    whole *= self.signs
+                    # Adding zero turns -0 into 0.
+                    whole += 0.0
+                return Scaled(whole, -low)
         return Decimals(parts, self.exponents, self.signs)
 
     @lazy
     def _nearly(self) -> Floats:
-        size = self.parts[-1].astype(float)
+        top = self.parts[-1]
+        # Signed integers become doubles several times as fast.
+        size = (top.view(np.int64) if top.max(initial=0) < 1 << 63 else top).astype(float)
         for part in self.parts[-2::-1]:
             size = size * _PART + part
         # In two steps, since a long cell may need a power of ten that no double holds.
@@ -125,15 +130,19 @@ class Decimals(Numbers):
         return arrow.floats(arrow.join([arrow.join(padded, ""), exponents], "e").cast("float64"))
 
     def _exact(self) -> Exact:
-        digits = Exact.from_unsigned(self.parts[-1])
-        for part in self.parts[-2::-1]:
-            digits = digits * Exact.from_integers([_PART]) + Exact.from_unsigned(part)
         # A coarse ladder of units lets the limbs of different chunks share their sums.
         low = int(self.exponents.min(initial=0)) // 2 * 2
-        shifts = self.exponents - low
-        powers = Exact.from_integers([10**shift for shift in range(int(shifts.max(initial=0)) + 1)])
-        scale = Exact(powers.limbs.take(shifts, axis=1) * self.signs, Fraction(10) ** low)
-        return digits * scale
+        shifts, steps = self.exponents - low, None
+        if shifts.max(initial=0) >= len(_TENS):
+            steps, shifts = np.divmod(shifts, len(_TENS))
+        factors = _TENS.take(shifts) * self.signs.astype(np.int64)
+        exact = Exact.from_products(self.parts[-1], factors)
+        for part in self.parts[-2::-1]:
+            exact = exact * Exact.from_integers([_PART]) + Exact.from_products(part, factors)
+        if steps is not None:
+            powers = Exact.from_integers([10 ** (step * len(_TENS)) for step in range(int(steps.max()) + 1)])
+            exact *= Exact(powers.limbs.take(steps, axis=1))
+        return exact.scaled(Fraction(10) ** low)
 
 
 def _quotients(digits: Ints, places: Ints) -> Floats:

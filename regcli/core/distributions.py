@@ -6,7 +6,6 @@ vectorised, and importing SciPy for it takes longer than a small fit.
 
 import math
 from functools import lru_cache
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -66,6 +65,8 @@ def t_critical(level: float, df: Any) -> Floats:
 
 
 def normal_quantile(probability: float) -> float:
+    from statistics import NormalDist
+
     return NormalDist().inv_cdf(probability)
 
 

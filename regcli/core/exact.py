@@ -60,11 +60,22 @@ class Exact:
         return cls(limbs, unit)
 
     @classmethod
-    def from_unsigned(cls, integers: Ints) -> "Exact":
-        limbs = np.empty((max(1, -(-int(integers.max(initial=0)).bit_length() // LIMB_BITS)), len(integers)))
+    def from_products(cls, unsigned: Ints, factors: Ints, unit: Fraction = ONE) -> "Exact":
+        """Unsigned 64-bit integers times signed ones of up to 42 bits."""
+        largest = int(unsigned.max(initial=0))
+        bits = (largest * max(int(factors.max(initial=1)), -int(factors.min(initial=0)))).bit_length()
+        limbs = np.empty((max(1, -(-bits // LIMB_BITS)), len(unsigned)))
+        carry = np.zeros(len(unsigned), np.int64)
         for index, limb in enumerate(limbs):
-            limb[:] = (integers >> np.uint64(index * LIMB_BITS) & np.uint64(LIMB - 1)).view(np.int64)
-        return cls(limbs)
+            if largest >> index * LIMB_BITS:
+                piece = (unsigned >> np.uint64(index * LIMB_BITS)).view(np.int64)
+                piece &= LIMB - 1
+                piece *= factors
+                carry += piece
+            # The top limb keeps the sign.
+            limb[:] = carry if index == len(limbs) - 1 else carry & LIMB - 1
+            carry >>= LIMB_BITS
+        return cls(limbs, unit)
 
     @classmethod
     def from_integers(cls, integers: Sequence[int], unit: Fraction = ONE) -> "Exact":

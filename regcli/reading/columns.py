@@ -17,6 +17,7 @@ class Column:
     """`name` is unique in its table. `labels` are the header cells from the top down.
 
     A column of dates may be in any of its `date_orders`, and may have its times of day in the next, `time`.
+    `longest` is the length of the longest of its first cells.
     """
 
     name: str
@@ -26,6 +27,7 @@ class Column:
     notation: Notation = field(default_factory=Notation)
     date_orders: tuple[str, ...] = ("ymd",)
     time: "Column | None" = None
+    longest: int = 0
     counter: bool = False
     row_names: bool = False
 

@@ -18,6 +18,11 @@ from regcli.words.phrase import Phrase
 
 Result = TypeVar("Result")
 
+# What all the workers may hold together.
+_CELLS_AT_ONCE, _BYTES_AT_ONCE = 1 << 19, 8 << 20
+_LONGEST_PIECE = 4 << 20
+_MANY_COLUMNS = 8
+
 
 class Source:
     """The first sheet gives the columns; later ones are matched to them by name.
@@ -84,7 +89,7 @@ class Source:
             for _ in self.scan(request._replace(text=False), len, again=True):
                 pass
         for entry in self.inputs:
-            entry.piece_bytes = _piece_bytes(request, len(self.columns))
+            entry.piece_bytes = _piece_bytes(request, self.columns)
         plans = [(sheet, self._wanted(sheet, request)) for sheet in self.sheets]
         for sheet, wanted in plans:
             sheet.prepare(wanted)
@@ -150,7 +155,10 @@ def _in_turn(jobs: Iterator[Job]) -> Iterator[tuple[Job, Turn]]:
         yield job, turn
 
 
-def _piece_bytes(request: Request, columns: int) -> int:
-    """Long enough that each column has thousands of rows, within what the workers may hold together."""
-    wanted = 1 << 19 if request.text else (2 + columns) << 18
-    return min(wanted, (6 << 20) // worker_count(), 3 << 20)
+def _piece_bytes(request: Request, columns: Sequence[Column]) -> int:
+    """As long as memory allows, since the workers get in each other's way once for every call into NumPy."""
+    cell_bytes = 1 + sum(column.longest for column in columns) / len(columns)
+    cells = (
+        _CELLS_AT_ONCE * (1 + (len(columns) > _MANY_COLUMNS)) // worker_count() // (4 if request.text else 1)
+    )
+    return int(min(cells * cell_bytes, _BYTES_AT_ONCE / worker_count(), _LONGEST_PIECE))

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 # Each worker holds a few chunks, so more would break the bound on memory.
 _MOST_WORKERS = 4
-_LARGE_BLOCK = 8 << 20
+_LARGE_BLOCK = 30 << 20
 
 
 class Turn:

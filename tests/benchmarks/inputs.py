@@ -74,7 +74,9 @@ def exponents(rng, rows):
 
 
 def quoted(rng, rows):
-    return {name: pc.binary_join_element_wise('"', cells, '"', "") for name, cells in narrow(rng, rows).items()}
+    return {
+        name: pc.binary_join_element_wise('"', cells, '"', "") for name, cells in narrow(rng, rows).items()
+    }
 
 
 def very_wide(rng, rows):

@@ -117,7 +117,12 @@ JOBS = [
         ]
     ),
     *(
-        (f"fit, 5M rows, unused labels: {label}", name, FIT, {"other labels": (regcli("fit", on=twin), 1 / 1.5)})
+        (
+            f"fit, 5M rows, unused labels: {label}",
+            name,
+            FIT,
+            {"other labels": (regcli("fit", on=twin), 1 / 1.5)},
+        )
         for label, name, twin in [("時計", "clocks", "goods"), ("#123456", "colours", "codes")]
     ),
     ("fit, 2 of 5,000 columns", "very_wide", FIT, {"DuckDB": (peers.DUCKDB, None)}),

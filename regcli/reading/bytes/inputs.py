@@ -92,8 +92,7 @@ class Input:
     def _from_file(self) -> Iterator[bytes]:
         with self._open() as file:
             file.seek(self._start)
-            # A piece that ends with a line can usually be parsed without being copied.
-            yield from iter(lambda: file.read(self.piece_bytes) + file.readline(_LINE_BYTES), b"")
+            yield from iter(lambda: _read_lines(file, self.piece_bytes), b"")
 
     def _from_pipe(self, again: bool) -> Iterator[bytes]:
         assert self._pipe is not None
@@ -116,6 +115,15 @@ class Input:
             if error.strerror:
                 raise DataError("unreadable", file=self.name, reason=error.strerror) from error
             raise DataError("damaged", file=self.name, reason=str(error)) from error
+
+
+def _read_lines(file: io.BufferedReader, size: int) -> bytes:
+    """About `size` bytes. If they end with a line, they need not be copied to make whole records."""
+    start = file.tell()
+    file.seek(start + size)
+    size += len(file.readline(_LINE_BYTES))
+    file.seek(start)
+    return file.read(size)
 
 
 def _read_piece(pipe: io.BufferedReader, size: int) -> bytes:

@@ -1,6 +1,5 @@
 """Temporary storage for a second pass. Its files have no name, so none can outlive the process."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
@@ -14,6 +13,8 @@ _IN_MEMORY = 4 << 20
 
 
 def scratch_file() -> IO[bytes]:
+    import tempfile
+
     return tempfile.SpooledTemporaryFile(_IN_MEMORY)
 
 
@@ -22,6 +23,8 @@ def scratch_space() -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        import tempfile
+
         raise DataError("scratch", folder=tempfile.gettempdir(), reason=error.strerror) from error
 
 

@@ -3,7 +3,7 @@
 The grammar runs once for each shape, and the digits are then poured into the cleaned shape.
 """
 
-from decimal import Context
+from decimal import Context, Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +12,13 @@ from regcli.arrays import Ints
 from regcli.reading.cells.digits import LONGEST
 from regcli.reading.cells.grammar import Missing, narrowed, plain
 from regcli.reading.cells.notation import EITHER, MARKS, MONEY, form_of
-from regcli.reading.cells.spans import Cells, padded
+from regcli.reading.cells.spans import Buffer, Cells
 
-GROUPED, BOOKKEEPING, UNIT = "grouped", "bookkeeping", "unit "
+PLAIN, GROUPED, BOOKKEEPING, UNIT = "plain", "grouped", "bookkeeping", "unit "
 _ZERO = ord("0")
 # Without some bound, one absurdly long cell would make every number in its chunk as long.
-_PRECISE = Context(prec=100)
+_PRECISE = Context(prec=100, traps=[])
+_HUGE = Decimal("1e999")
 
 
 class Cleaned(NamedTuple):
@@ -53,14 +54,15 @@ def cleaned(cells: Cells, mark: str, certain: bool, missing: Missing) -> Cleaned
         read.append(rows)
         found = {
             form: True,
-            UNIT + number.unit: True,
+            PLAIN: number.text == shape.replace(mark, "."),
+            UNIT + number.unit: bool(number.unit),
             MONEY: number.unit in ("$", "¥", "£"),
             GROUPED: number.grouped,
             BOOKKEEPING: number.bookkeeping,
         }
         forms += [(name, rows) for name, present in found.items() if present]
     edges = np.concatenate(lengths).cumsum()
-    return Cleaned(Cells(padded(b"".join(texts)), edges[:-1], edges[1:]), np.concatenate(read), bad, forms)
+    return Cleaned(Cells(Buffer(b"".join(texts)), edges[:-1], edges[1:]), np.concatenate(read), bad, forms)
 
 
 def _poured(template: str, digits: Ints) -> Ints:
@@ -68,10 +70,11 @@ def _poured(template: str, digits: Ints) -> Ints:
     pattern = np.frombuffer(template.encode(), np.uint8)
     text = np.tile(pattern, (len(digits), 1))
     text[:, pattern == _ZERO] = digits
-    if len(template) <= LONGEST or not len(text):
+    if not len(text) or (len(template) <= LONGEST and len(template.partition("e")[2].lstrip("-+")) <= 3):
         return text
-    rounded = [f"{_PRECISE.create_decimal(row.tobytes().decode()):+.99e}".split("e") for row in text]
-    joined = "".join(f"{digits}e{int(exponent):+07d}"[: LONGEST + 6] for digits, exponent in rounded)
+    numbers = [min(max(_PRECISE.create_decimal(row.tobytes().decode()), -_HUGE), _HUGE) for row in text]
+    rounded = [f"{number:+.99e}".split("e") for number in numbers]
+    joined = "".join(f"{digits}e{max(int(exponent), -999):+04d}" for digits, exponent in rounded)
     return np.frombuffer(joined.encode(), np.uint8).reshape(len(text), -1)
 
 
@@ -84,8 +87,9 @@ def unexplained(cells: Cells, shape: str, rows: Ints, missing: Missing) -> Ints:
 
 def with_narrow_digits(cells: Cells) -> Cells:
     """Full-width digits would give every number a shape of its own."""
-    if "０".encode(cells.encoding, "ignore")[:-1] not in cells.data or cells.data.isascii():
+    data, lead = cells.buffer.data, "０".encode(cells.encoding, "ignore")[:-1]
+    if not lead or lead[0] not in data or lead not in data:
         return cells
     spans = zip(cells.starts.tolist(), cells.ends.tolist())
-    joined = b"\0".join([cells.data[start:end].replace(b"\0", b"?") for start, end in spans])
+    joined = b"\0".join([data[start:end].replace(b"\0", b"?") for start, end in spans])
     return Cells.of(narrowed(joined.decode(cells.encoding, "replace")).split("\0")) if len(cells) else cells

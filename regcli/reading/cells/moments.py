@@ -63,7 +63,7 @@ class DateReader(ColumnReader):
             of_day, bad_times = self._microseconds(times, "ymd", clock=True)
             moments += of_day
             # A bad cell is then shown with its time.
-            cells, bad = Cells(cells.data, cells.starts, times.ends, cells.encoding), [*bad, *bad_times]
+            cells, bad = Cells(cells.buffer, cells.starts, times.ends), [*bad, *bad_times]
         return Converted(cells, Scaled(moments, 6, _SECONDS_PER_DAY), in_order(bad), np.array([-6]))
 
     def _microseconds(self, cells: Cells, order: str, clock: bool = False) -> tuple[Floats, list[Ints]]:

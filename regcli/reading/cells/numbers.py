@@ -10,7 +10,7 @@ from regcli.core.decimals import Decimals
 from regcli.reading.cells.converted import ColumnReader, Converted, Place, PlaceOf, in_order
 from regcli.reading.cells.digits import Digits, read_digits
 from regcli.reading.cells.grammar import Kind, Missing, is_number_like, kind
-from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, UNIT, cleaned
+from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, PLAIN, UNIT, cleaned
 from regcli.reading.cells.notation import BARE, EITHER, MARKS
 from regcli.reading.cells.spans import Cells
 from regcli.reading.columns import Column
@@ -30,6 +30,10 @@ class NumberReader(ColumnReader):
         self._notation = column.notation
         self._added = options.na
         self._seen: dict[str, Place] = {}
+        # How many 64-bit words its cells took up at first. Columns that are alike in this are read together.
+        self.words = -(-column.longest // 8)
+        # Whether so few of the last cells were plain that there is no use in trying the next as such.
+        self.messy = False
         self.agree([])
 
     def agree(self, others: Sequence[ColumnReader]) -> None:
@@ -41,13 +45,16 @@ class NumberReader(ColumnReader):
         self._missing = Missing(self._added, self.mark)
 
     def read(self, cells: Cells, digits: Digits | None = None) -> Converted:
-        decimals, unread = digits or read_digits(cells, self.mark)
+        """`digits` are the cells that have already been read as plain numbers."""
+        decimals, unread = digits or Digits(Decimals.missing(len(cells)), np.ones(len(cells), bool))
         forms = [] if self._notation.certain else self._plain_forms(decimals)
         bad: list[Ints] = []
         if unread is not None and len(rows := np.flatnonzero(unread & (cells.ends > cells.starts))):
             found = cleaned(cells.take(rows), self.mark, bool(self._notation.certain), self._missing)
             forms += [(form, rows[among]) for form, among in found.forms]
             bad = [rows[among] for among in found.bad]
+            plain = sum(len(among) for form, among in found.forms if form == PLAIN)
+            self.messy = 2 * (len(found.rows) - plain) > len(cells)
             if len(found.rows):
                 twins, still_unread = read_digits(found.cells, ".")
                 decimals = decimals.patched(rows[found.rows], twins)
@@ -59,7 +66,10 @@ class NumberReader(ColumnReader):
         if self._missing.codes and (coded := np.isin(numbers.values, self._missing.codes)).any():
             numbers = decimals.without(np.flatnonzero(coded)).simplified()
         if _LARGE not in self._seen:
-            size = np.abs(numbers.rough[0]) * (1 if unread is None else ~unread)
+            size = np.abs(numbers.rough[0])
+            for form, among in forms:
+                if form.startswith(UNIT):
+                    size[among] = 0
             large = size > numbers.rough[1]
             forms += [(_LARGE, large), (_FRACTION, (size > 0) & ~large)]
         return Converted(cells, numbers, in_order(bad), decimals.exponents, forms)
@@ -96,9 +106,7 @@ class NumberReader(ColumnReader):
         units: dict[str, Place] = {}
         for reader in [*others, self]:
             if isinstance(reader, NumberReader):
-                units |= {
-                    form: at for form, at in reader._seen.items() if form.startswith(UNIT) and form != UNIT
-                }
+                units |= {form: at for form, at in reader._seen.items() if form.startswith(UNIT)}
         # 0.05 beside 7% is five per cent, or a twentieth of one.
         if UNIT + "%" in seen and _FRACTION in seen and _LARGE not in seen:
             units[_FRACTION] = seen[_FRACTION]

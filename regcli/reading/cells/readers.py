@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import count, groupby
 from typing import TypeAlias
 
 from regcli.arrays import Ints, Mask
 from regcli.core.numbers import Numbers
 from regcli.errors import DataError
 from regcli.reading.cells.converted import ColumnReader, Converted, Place
-from regcli.reading.cells.digits import Digits, read_digits
+from regcli.reading.cells.digits import read_digits
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.moments import DateReader
 from regcli.reading.cells.numbers import NumberReader
@@ -20,10 +20,11 @@ from regcli.reading.options import ReadOptions
 from regcli.reading.threads import Turn
 from regcli.words.phrase import Phrase
 
-# The cells of the columns at some indexes, one column after another.
+# The cells of the columns at some indexes, a row at a time.
 CellsOf: TypeAlias = Callable[[Sequence[int]], Cells]
 # Short columns are read several at a time, since each call into NumPy has a fixed cost.
-_CELLS_PER_BATCH = 1 << 16
+_CELLS_PER_BATCH = 1 << 17
+_LONG_COLUMN = 1 << 15
 
 
 class Readers:
@@ -48,33 +49,38 @@ class Readers:
         found, numeric = {}, []
         for name in (names := list(names)):
             reader = self.by_name[name]
-            if isinstance(reader, NumberReader):
+            if isinstance(reader, NumberReader) and not reader.messy:
                 numeric.append((name, reader))
+            elif isinstance(reader, NumberReader):
+                found[name] = reader.read(cells_of([reader.column.index]))
             elif isinstance(reader, DateReader):
                 time = reader.column.time
                 found[name] = reader.read(
                     cells_of([reader.column.index]), cells_of([time.index]) if time else None
                 )
-        step = max(_CELLS_PER_BATCH // max(rows, 1), 1)
-        for mark, group in groupby(numeric, key=lambda item: item[1].mark):
+        numeric.sort(key=lambda item: item[1].column.index)
+        for _, group in groupby(numeric, key=lambda item: (item[1].mark, item[1].words)):
             alike = list(group)
+            batches = -(-len(alike) * rows // _CELLS_PER_BATCH) if rows < _LONG_COLUMN else len(alike)
+            step = -(-len(alike) // max(batches, 1))
             for batch in (alike[start : start + step] for start in range(0, len(alike), step)):
                 cells = cells_of([reader.column.index for _, reader in batch])
-                decimals, unread = read_digits(cells, mark)
-                for place, (name, reader) in enumerate(batch):
-                    part = slice(place * rows, (place + 1) * rows)
-                    digits = Digits(decimals.take(part), None if unread is None else unread[part])
-                    found[name] = reader.read(cells.take(part), digits)
+                digits = read_digits(cells, batch[0][1].mark)
+                for (name, reader), place, own in zip(batch, count(), digits.dealt(len(batch))):
+                    found[name] = reader.read(cells.take(slice(place, None, len(batch))), own)
         return {name: found[name] for name in names}
 
     def numbers(self, cells: Mapping[str, Cells], lines: "range | Ints", turn: Turn) -> dict[str, Numbers]:
         """For a table whose every row is data. Raises for the earliest bad cell."""
-        columns = {name: self.by_name[name].read(column.trimmed()) for name, column in cells.items()}
+        columns = {name: self._read_alone(name, column.trimmed()) for name, column in cells.items()}
         if bad := [column.bad[0] for column in columns.values() if column.bad is not None]:
             raise self.error(columns, lines, int(min(bad)))
         with turn:
             self.learn(columns, None, lines)
         return {name: column.numbers for name, column in columns.items()}
+
+    def _read_alone(self, name: str, cells: Cells) -> Converted:
+        return self.read([name], lambda _: cells, len(cells))[name]
 
     def learn(self, columns: Mapping[str, Converted], data: "Mask | None", lines: "range | Ints") -> None:
         for name, converted in columns.items():

@@ -1,12 +1,13 @@
 """Many cells at once, as spans of the bytes that they were read from."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Arrow, Ints
+from regcli.lazy import lazy
 
 _ZERO, _SPACE = b"0 "
 _ALL_BITS = np.uint64(2**64 - 1)
@@ -16,58 +17,71 @@ _MOST_PADDING = 32
 _COMMON_SHAPES = 4
 
 
-def padded(data: bytes) -> bytes:
-    """The data with zeros after it, so that a whole 64-bit word can be read at any cell's end."""
-    return data + bytes(16 - len(data) % 8)
+class Buffer:
+    """Bytes, and a copy of them between zeros, so that a whole 64-bit word can be read at either end."""
+
+    def __init__(self, data: bytes, encoding: str = "utf-8") -> None:
+        self.data, self.encoding = data, encoding
+        self.words = np.empty(len(data) // 8 + 3, "<u8")
+        self.words[0] = self.words[-2:] = 0
+        self.octets = self.words.view(np.uint8)[8:]
+        self.octets[: len(data)] = np.frombuffer(data, np.uint8)
+
+    @lazy
+    def has_spaces(self) -> bool:
+        return b" " in self.data
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Cells:
-    """Cell i is data[starts[i]:ends[i]]. The data is `padded`."""
+    """Cell i is the bytes of the buffer from starts[i] up to ends[i]."""
 
-    data: bytes
+    buffer: Buffer
     starts: Ints
     ends: Ints
-    encoding: str = "utf-8"
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Cells":
         encoded = [text.encode(errors="replace") for text in texts]
         edges = np.cumsum([0, *map(len, encoded)])
-        return cls(padded(b"".join(encoded)), edges[:-1], edges[1:])
+        return cls(Buffer(b"".join(encoded)), edges[:-1], edges[1:])
 
     @classmethod
     def from_arrow(cls, array: Arrow) -> "Cells":
         data, offsets = arrow.text_parts(array)
         edges = offsets.astype(np.intp)
-        return cls(padded(data.tobytes()), edges[:-1], edges[1:])
+        return cls(Buffer(data.tobytes()), edges[:-1], edges[1:])
 
     @classmethod
     def from_matrix(cls, matrix: Ints) -> "Cells":
         starts = np.arange(len(matrix)) * matrix.shape[1]
-        return cls(padded(matrix.tobytes()), starts, starts + matrix.shape[1])
+        return cls(Buffer(matrix.tobytes()), starts, starts + matrix.shape[1])
 
     def __len__(self) -> int:
         return len(self.starts)
 
     @property
     def octets(self) -> Ints:
-        return np.frombuffer(self.data, np.uint8)
+        return self.buffer.octets
+
+    @property
+    def encoding(self) -> str:
+        return self.buffer.encoding
 
     def take(self, rows: "Ints | slice") -> "Cells":
-        return replace(self, starts=self.starts[rows], ends=self.ends[rows])
+        return Cells(self.buffer, self.starts[rows], self.ends[rows])
 
     def text(self, row: int) -> str:
-        return self.data[self.starts[row] : self.ends[row]].decode(self.encoding, "replace")
+        return self.buffer.data[self.starts[row] : self.ends[row]].decode(self.encoding, "replace")
 
     def to_arrow(self) -> Arrow:
         """The cells must lie in order."""
         edges = np.column_stack([self.starts, self.ends]).ravel() if len(self) else np.zeros(1, int)
-        return arrow.take(arrow.text_from_parts(self.data, edges), np.arange(0, 2 * len(self), 2))
+        return arrow.take(arrow.text_from_parts(self.buffer.data, edges), np.arange(0, 2 * len(self), 2))
 
     def trimmed(self) -> "Cells":
         """Without spaces at either end."""
-        if b" " not in self.data:
+        if not self.buffer.has_spaces:
             return self
         starts, ends = self.starts, self.ends
         for _ in range(_MOST_PADDING):
@@ -78,22 +92,23 @@ class Cells:
             if not (spaces := (self.octets.take(ends - 1) == _SPACE) & (starts < ends)).any():
                 break
             ends = ends - spaces
-        return replace(self, starts=starts, ends=ends)
+        return Cells(self.buffer, starts, ends)
 
     def words_before(self, places: Ints, count: int) -> Iterator[Ints]:
         """The 64-bit words that end at each place, the nearest first.
 
         Two aligned words and two shifts take half the time of NumPy's unaligned gather.
         """
-        aligned = np.frombuffer(self.data, "<u8")
+        aligned = self.buffer.words
         index = places >> 3
         down = (places & 7).view(np.uint64)
         down <<= np.uint64(3)
         up = np.uint64(64) - down
-        after = aligned.take(index, mode="clip")
+        after = aligned[1:].take(index, mode="clip")
         for remaining in range(count - 1, -1, -1):
-            index -= 1
             before = aligned.take(index, mode="clip")
+            if remaining:
+                index -= 1
             after <<= up
             after |= before >> down if remaining else np.right_shift(before, down, out=before)
             yield after
@@ -111,7 +126,7 @@ class Cells:
             if not length:
                 yield b"", rows, np.empty((len(rows), 0), np.uint8)
                 continue
-            spans = np.ndarray(len(self.data) - length + 1, f"V{length}", self.data, strides=(1,))
+            spans = np.ndarray(len(self.octets) - length + 1, f"V{length}", self.octets, strides=(1,))
             cells = spans[self.starts.take(rows)]
             matrix = cells.view(np.uint8).reshape(-1, length)
             digits = matrix - np.uint8(_ZERO)

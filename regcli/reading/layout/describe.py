@@ -27,11 +27,11 @@ def describe(
         forms_in(sample) if found is Kind.NUMBER else frozenset() for sample, found in zip(samples, kinds)
     ]
     marks = frozenset(mark for each in forms for mark in MARKS if mark in each)
-    japanese = any(re.search("[ぁ-ヿ一-鿿]", column.name) for column in columns)
+    japanese = any("ぁ" <= char <= "ヿ" or "一" <= char <= "鿿" for column in columns for char in column.name)
     described = []
     for column, sample, found, own in zip(columns, samples, kinds, forms):
         notation = Notation(own, options.decimal, marks, delimiter, japanese)
-        column = replace(column, kind=found, notation=notation)
+        column = replace(column, kind=found, notation=notation, longest=max(map(len, sample), default=0))
         if found is Kind.DATE:
             orders = dates.possible_orders(list(map(tidy, sample)))
             column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)

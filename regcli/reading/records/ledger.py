@@ -24,6 +24,7 @@ from regcli.reading.scan.fields import Fields
 _LEADING, _LEADING_TEXT = 3, 4
 # Candidates are looked at whenever so many more are waiting, so that a label of data is soon refuted.
 _BATCH = 32
+_NO_CUTS = np.empty(0, int)
 
 
 class Labels(NamedTuple):
@@ -110,6 +111,12 @@ class Ledger:
         """
         found = [(key, rows[counted[rows]]) for key, rows in labels.found]
         self._count(found, verdicts, counted)
+        if not last and not any(len(rows) and key not in self._totals.refuted for key, rows in found):
+            self._totals.after = self._totals.after.plus(
+                _spans(columns, counted, 0, len(fields), _NO_CUTS)[0]
+            )
+            self._require_proofs(last)
+            return []
         final = np.flatnonzero(counted)[-1:] if last and found else np.empty(0, int)
         released, start, before = [], 0, verdicts.copy()
         own: dict[Candidate, int] = {}
@@ -136,7 +143,7 @@ class Ledger:
         return sorted(late, key=lambda each: each.line)
 
     def _count(self, found: Sequence[tuple[Key, Ints]], verdicts: Ints, counted: Mask) -> None:
-        self._rows += int(np.count_nonzero(counted & (verdicts != Verdict.FILTERED)))
+        self._rows += int(np.count_nonzero(counted & (verdicts != Verdict.FILTERED.value)))
         for key, rows in found:
             if key.role == "total":
                 self._labelled[key] += int(np.count_nonzero(verdicts[rows] != Verdict.FILTERED))
@@ -205,8 +212,9 @@ def _weight(key: Key) -> tuple[bool, bool, bool, int]:
 
 def _spans(columns: Sequence[Converted], counted: Mask, start: int, end: int, cuts: Ints) -> list[Span]:
     """The counted rows from `start` to `end`, in the pieces that the rows at `cuts` part them into."""
-    if not len(cuts) and end - start == len(counted) and counted.all():
-        return [Span(len(counted), [_whole(column) for column in columns])]
+    if not len(cuts) and end - start == len(counted):
+        rows = int(np.count_nonzero(counted))
+        return [Span(rows, [_whole(column, None if rows == len(counted) else counted) for column in columns])]
     # Each piece starts with a row that does not count, so that none is empty.
     among = np.append(False, counted[start:end])
     among[cuts - start + 1] = False
@@ -216,15 +224,18 @@ def _spans(columns: Sequence[Converted], counted: Mask, start: int, end: int, cu
     return [Span(count, moments) if count else NO_ROWS for count, *moments in zip(counts, *pieces)]
 
 
-def _whole(column: Converted) -> Moments:
+def _whole(column: Converted, counted: "Mask | None") -> Moments:
     values, divisor = column.numbers.rough
     low, high = column.numbers.rough_extent
-    if not column.numbers.complete:
-        values = values[~np.isnan(values)]
+    if counted is not None or not column.numbers.complete:
+        values = values[~np.isnan(values) if counted is None else counted & ~np.isnan(values)]
         low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
     with np.errstate(over="ignore", invalid="ignore"):
         sums = float(values.sum()) / divisor, float(values @ values) / divisor**2
-    unit = 10.0 ** int(column.exponents.min(initial=0))
+    exponents = (
+        column.exponents if counted is None or len(column.exponents) == 1 else column.exponents[counted]
+    )
+    unit = 10.0 ** int(exponents.min(initial=0))
     return Moments(len(values), *sums, float(low) / divisor, float(high) / divisor, unit)
 
 

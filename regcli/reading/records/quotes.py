@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regcli.arrays import Ints
+from regcli.arrays import Ints, as_array
 from regcli.reading.cells.grammar import VALUES, kind
 from regcli.reading.scan.fields import Fields
 from regcli.reading.scan.marks import octets
@@ -18,12 +18,10 @@ def swallowing_records(fields: Fields, width: int, numeric: Sequence[int]) -> In
         np.zeros(len(fields), bool) if fields.width and fields.width >= width else fields.widths < width
     )
     if fields.lines is not fields.last_lines:
-        doubtful |= np.asarray(fields.lines) != np.asarray(fields.last_lines)
+        doubtful |= as_array(fields.lines) != as_array(fields.last_lines)
     if not doubtful.any():
         return np.empty(0, int)
-    delimiters = np.flatnonzero(
-        fields.hidden & (octets(fields.data)[: len(fields.hidden)] == ord(fields.delimiter))
-    )
+    delimiters = np.flatnonzero(fields.hidden & (octets(fields.data) == ord(fields.delimiter)))
     hidden = np.diff(np.searchsorted(delimiters, np.append(fields.records.starts, len(fields.hidden))))
     doubtful &= (hidden > 0) & (hidden + fields.widths >= width)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli import arrow, limits
-from regcli.arrays import Ints
+from regcli.arrays import Ints, as_array
 from regcli.errors import DataError
 from regcli.reading.cells.converted import Converted
 from regcli.reading.cells.grammar import Kind
@@ -20,7 +20,7 @@ from regcli.reading.records.passed_over import PassedOver
 from regcli.reading.records.quotes import swallowing_records
 from regcli.reading.records.tables import Boundary
 from regcli.reading.records.tally import Tally
-from regcli.reading.records.verdicts import Judge, Verdict, has_number
+from regcli.reading.records.verdicts import Judge, Verdict, without_number
 from regcli.reading.scan.blocks import TextBlock
 from regcli.reading.scan.fields import Fields
 from regcli.reading.threads import Turn
@@ -70,7 +70,7 @@ class Reading:
         verdicts = self._judge.verdicts(fields, columns)
         labels = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labels((), ())
         if self._text.excluded:
-            verdicts[self._text.excluded.among(np.asarray(fields.lines))] = Verdict.FILTERED
+            verdicts[self._text.excluded.among(as_array(fields.lines))] = Verdict.FILTERED
         for rows in labels.excluded:
             verdicts[rows] = Verdict.FILTERED
         verdicts[self._swallowing(fields)] = Verdict.STRAY
@@ -87,7 +87,7 @@ class Reading:
         lines = fields.lines
         if verdicts.max(initial=0) > Verdict.LABEL:
             rows = np.flatnonzero(verdicts <= Verdict.LABEL)
-            lines = np.asarray(lines)[rows]
+            lines = as_array(lines)[rows]
             numbers = {name: column.take(rows) for name, column in numbers.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
         text = _row_text(fields, verdicts, len(self._layout.columns)) if wanted.text else None
@@ -103,7 +103,7 @@ class LaterReading(Reading):
         if len(findings.summaries):
             parsed.verdicts[np.isin(parsed.fields.lines, findings.summaries)] = Verdict.SUMMARY
         if findings.end is not None:
-            parsed.verdicts[np.asarray(parsed.fields.lines) >= findings.end] = Verdict.TEXT
+            parsed.verdicts[as_array(parsed.fields.lines) >= findings.end] = Verdict.TEXT
         return [self._chunk(parsed)]
 
 
@@ -134,7 +134,8 @@ class FirstReading(Reading):
     def _settle(self, parsed: Parsed, last: bool) -> list[Parsed]:
         """Returns the rows of earlier blocks that have now turned out to be data."""
         fields, columns, verdicts, labels = parsed
-        counted = has_number(columns, len(fields))
+        counted = np.ones(len(fields), bool)
+        counted[without_number(columns)] = False
         labelled = [rows[counted[rows]] for key, rows in self._ledger.live(labels) if key.role]
         self._boundary.follow(
             verdicts, fields, np.concatenate([_NO_ROWS, *labelled]), partial(self._fault, parsed)
@@ -162,7 +163,7 @@ class FirstReading(Reading):
         self._tally.add(verdicts, fields.lines)
         if (fields.width or 0) < (count := len(self._layout.columns)):
             short = (fields.widths < count) & (verdicts == Verdict.DATA)
-            self._tally.note("short_rows", np.asarray(fields.lines)[short])
+            self._tally.note("short_rows", as_array(fields.lines)[short])
 
     def _fault(self, parsed: Parsed, row: int) -> DataError:
         """Why a stray does not fit."""
@@ -195,7 +196,7 @@ def _row_text(fields: Fields, verdicts: Ints, count: int) -> RowText:
     rows: Ints | slice = slice(None)
     if verdicts.max(initial=0) > Verdict.LABEL:
         rows = np.flatnonzero((verdicts <= Verdict.FILTERED) & (records.ends > records.starts))
-        lines, used = np.asarray(lines)[rows], np.flatnonzero(verdicts[rows] != Verdict.FILTERED)
+        lines, used = as_array(lines)[rows], np.flatnonzero(verdicts[rows] != Verdict.FILTERED)
     text = replace(records, ends=ends).take(rows).to_arrow()
     if fields.width == count:
         return RowText(lines, text, used=used)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from regcli.arrays import Ints
+from regcli.arrays import Ints, as_array
 from regcli.reading.account import Account
 from regcli.reading.records.verdicts import Verdict
 from regcli.words.phrase import Phrase, first_of
@@ -32,7 +32,7 @@ class Tally:
         self._verdicts += counts
         for verdict, key in _NOTED.items():
             if counts[verdict]:
-                self.note(key, np.asarray(lines)[verdicts == verdict])
+                self.note(key, as_array(lines)[verdicts == verdict])
 
     def note(self, key: str, lines: Ints) -> None:
         if len(lines):

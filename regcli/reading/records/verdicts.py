@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from regcli.arrays import Ints, Mask
-from regcli.reading.cells.converted import Converted
+from regcli.reading.cells.converted import Converted, in_order
 from regcli.reading.cells.grammar import Kind, kind, shape
 from regcli.reading.cells.summary_words import role
 from regcli.reading.layout.layout import Layout
@@ -20,6 +20,8 @@ _SHAPE = bytes.maketrans(b"123456789", b"0" * 9)
 # A row with no number in use is looked at if at most one of so many leading cells is filled.
 _LEADING_CELLS = 8
 _MOST_REMARK_CELLS = 100
+# The first bytes of comments and ruled lines.
+_MARKS = list(b"#-=+")
 
 
 class Verdict(IntEnum):
@@ -53,49 +55,50 @@ class Judge:
 
     def verdicts(self, fields: Fields, columns: Mapping[str, Converted]) -> Ints:
         verdicts = np.zeros(len(fields), np.uint8)
-        bad = np.zeros(len(fields), bool)
-        for column in columns.values():
-            if column.bad is not None:
-                bad[column.bad] = True
-        valued = has_number(columns, len(fields))
-        suspect = bad | self._misshapen(fields) | self._like_sentences(fields)
-        if self._numeric_header or not columns:
-            suspect |= self._like_header(fields)
-        if not valued.all() or not columns:
-            blank = fields.records.ends - fields.records.starts < fields.widths
-            verdicts[blank] = Verdict.BLANK
-            suspect |= (~valued | (not columns)) & self._nearly_empty(fields)
-            suspect &= ~blank
+        doubts = [self._misshapen(fields), self._like_sentences(fields), self._like_header(fields, columns)]
+        suspects: list[Ints] = [np.flatnonzero(rows) for rows in doubts if rows is not None]
+        faulty = [column.bad for column in columns.values() if column.bad is not None]
+        unvalued = without_number(columns) if columns else np.arange(len(fields))
+        if len(unvalued):
+            records = fields.records.take(unvalued)
+            blank = records.ends - records.starts < fields.widths[unvalued]
+            verdicts[unvalued[blank]] = Verdict.BLANK
+            suspects.append(self._nearly_empty(fields, unvalued[~blank]))
+        if (rows := in_order([*suspects, *faulty])) is None:
+            return verdicts
+        rows = rows[verdicts[rows] != Verdict.BLANK]
+        bad = np.isin(rows, np.concatenate(faulty) if faulty else []).tolist()
+        valued = (~np.isin(rows, unvalued) | (not columns)).tolist()
         known: dict[object, Verdict] = {}
-        for index in np.flatnonzero(suspect).tolist():
+        for index, is_bad, is_valued in zip(rows.tolist(), bad, valued):
             # Only a header is known by its digits.
             record = fields.record(index)
-            exact = bad[index] or self._numeric_header or not columns
-            key = record if exact else record.translate(_SHAPE), bad[index], valued[index]
+            exact = is_bad or self._numeric_header or not columns
+            key = record if exact else record.translate(_SHAPE), is_bad, is_valued
             if key not in known:
-                known[key] = self._verdict(fields.row(index), bool(bad[index]), bool(valued[index]))
+                known[key] = self._verdict(fields.row(index), is_bad, is_valued)
             verdicts[index] = known[key]
         return verdicts
 
-    def _misshapen(self, fields: Fields) -> "Mask | bool":
+    def _misshapen(self, fields: Fields) -> "Mask | None":
         """Too long, but for empty fields; or too short where spaces do not show what is missing."""
         width = self._layout.width
         if fields.width and self._count <= fields.width <= width:
-            return False
+            return None
         extra = fields.widths - width
         long = (extra > 0) & (fields.records.ends - fields.ends_after(width) > extra)
         return long | (extra < 0) if self._layout.dialect.gap else long
 
-    def _like_sentences(self, fields: Fields) -> "Mask | bool":
+    def _like_sentences(self, fields: Fields) -> "Mask | None":
         """A space after the first comma, in a table whose own rows have none, as in "Source: Smith, 2020"."""
-        if fields.delimiter != "," or self._layout.spaced or b" " not in fields.data:
-            return False
+        if fields.delimiter != "," or self._layout.spaced or not fields.has_spaces:
+            return None
         cells = fields.raw([1])
         return (cells.octets.take(cells.starts) == ord(" ")) & (cells.ends > cells.starts)
 
-    def _like_header(self, fields: Fields) -> "Mask | bool":
-        if not self._headers:
-            return False
+    def _like_header(self, fields: Fields, columns: Mapping[str, Converted]) -> "Mask | None":
+        if not self._headers or (columns and not self._numeric_header):
+            return None
         cells = fields.cells([0])
         corner = np.frombuffer(self._corner.encode(fields.encoding, "replace"), np.uint8)
         same = cells.ends - cells.starts == len(corner)
@@ -103,11 +106,13 @@ class Judge:
             same &= cells.octets.take(cells.starts + place, mode="clip") == byte
         return same
 
-    def _nearly_empty(self, fields: Fields) -> Mask:
-        cells = fields.cells(range(min(self._count, _LEADING_CELLS)))
-        filled = (cells.ends > cells.starts).reshape(-1, len(fields)).sum(axis=0)
-        first = cells.octets.take(cells.starts[: len(fields)])
-        return (filled <= 1) | (fields.widths < self._count) | (first == ord("#")) | (first == ord("-"))
+    def _nearly_empty(self, fields: Fields, rows: Ints) -> Ints:
+        """Those that are short or marked, or have one cell filled at most. The rest are rows with gaps."""
+        count = min(self._count, _LEADING_CELLS)
+        cells = fields.cells(range(count), rows)
+        filled = (cells.ends > cells.starts).reshape(-1, count).sum(axis=1)
+        marked = np.isin(cells.octets.take(cells.starts[::count]), _MARKS)
+        return rows[(filled <= 1) | (fields.widths[rows] < self._count) | marked]
 
     def _verdict(self, row: Row, bad: bool, valued: bool) -> Verdict:
         """`bad` says that a cell in use is no number, and `valued` that one is."""
@@ -170,8 +175,8 @@ class Judge:
         )
 
 
-def has_number(columns: Mapping[str, Converted], rows: int) -> Mask:
-    """The rows with a number in any column in use; all, if none is in use."""
+def without_number(columns: Mapping[str, Converted]) -> Ints:
+    """The rows with no number in any column in use, if any is."""
     if not columns or any(column.numbers.complete for column in columns.values()):
-        return np.ones(rows, bool)
-    return ~reduce(np.logical_and, (column.numbers.gaps for column in columns.values()))
+        return np.empty(0, int)
+    return np.flatnonzero(reduce(np.logical_and, (column.numbers.gaps for column in columns.values())))

@@ -1,5 +1,6 @@
 """Cutting a stream of text into blocks of whole records."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from regcli.arrays import Ints
 from regcli.errors import DataError
 from regcli.reading.options import Lines
 from regcli.reading.scan.marks import count_lines, line_ends, quoted
+
+_NEAR = 1 << 12
 
 
 class TextBlock(NamedTuple):
@@ -79,7 +82,13 @@ def last_record_end(data: bytes, separators: bytes) -> int:
     end = len(data) - data.endswith(b"\r")
     feed = data.rfind(b"\n", 0, end)
     last = max(feed, data.rfind(b"\r", feed + 1, end))
-    inside = quoted(data, separators)
-    if last < 0 or inside is None or not inside[last]:
+    # A lone quote after an ordinary character never leaves a field open, so what precedes it cannot matter.
+    closing = re.compile(rb'[^%s\r\n"]"(?!")' % re.escape(separators)).search(
+        data, max(last - _NEAR, 0), last
+    )
+    start = closing.end() if closing else 0
+    inside = quoted(data[start:], separators)
+    if last < 0 or inside is None or not inside[last - start]:
         return last + 1
-    return int(np.flatnonzero(line_ends(data)[:last] > inside[:last]).max(initial=-1)) + 1
+    outside = line_ends(data)[:last] & ~np.asarray(quoted(data, separators))[:last]
+    return int(np.flatnonzero(outside).max(initial=-1)) + 1

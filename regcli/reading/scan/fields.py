@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from regcli import arrow
-from regcli.arrays import Arrow, Ints, Mask
+from regcli.arrays import Arrow, Ints, Mask, as_array
 from regcli.lazy import lazy
-from regcli.reading.cells.spans import Cells, padded
+from regcli.reading.cells.spans import Buffer, Cells
 from regcli.reading.scan.marks import CR, QUOTE, line_ends, octets, quoted
 from regcli.reading.scan.row import Row
 
@@ -27,18 +27,19 @@ class Fields:
     Field k of the block starts at _starts[k], and its delimiter stands just before the next.
     """
 
-    def __init__(
-        self, data: bytes, delimiter: str, lines: "range | Ints | None" = None, encoding: str = "utf-8"
-    ) -> None:
-        self.data, self.delimiter, self.encoding = padded(data), delimiter, encoding
-        self._octets = octets(self.data)
+    def __init__(self, data: bytes, delimiter: str, lines: "range | Ints", encoding: str = "utf-8") -> None:
+        self.data, self.delimiter, self.encoding = data, delimiter, encoding
+        self._buffer = Buffer(data, encoding)
+        self._octets = self._buffer.octets
         # One place before the text stands for the end of an earlier record.
-        breaks = np.ones(len(data) + 1, bool)
+        breaks = np.empty(len(data) + 1, bool)
+        breaks[0] = True
         np.equal(octets(data), ord(delimiter), out=breaks[1:])
-        ends = line_ends(data)
+        ends_line = np.empty(len(data) + 1, bool)
+        ends = line_ends(data, out=ends_line[1:])
         breaks[1:] |= ends
-        count = int(np.count_nonzero(ends))
-        self.lines = self.last_lines = range(1, count + 1) if lines is None else lines
+        self.lines = self.last_lines = lines
+        count = len(lines)
         self.quoted = quoted(data, delimiter.encode())
         # The delimiters and line ends that quotes hide.
         self.hidden: Mask | None = None
@@ -47,14 +48,15 @@ class Fields:
             breaks[1:] ^= hidden
             if (ends & hidden).any():
                 closing = np.flatnonzero(~hidden[ends])
-                every = np.asarray(self.lines)
+                every = as_array(self.lines)
                 self.lines, self.last_lines = every[np.append(0, closing + 1)[:-1]], every[closing]
-                ends, count = ends & ~hidden, len(closing)
+                count = len(closing)
+                ends &= ~hidden
         self._starts = np.flatnonzero(breaks)
         self._count, self._has_cr = count, b"\r" in data
         # With `width`, every record has that many fields, and a column is a slice.
         width, rest = divmod(len(self._starts) - 1, max(count, 1))
-        regular = width and not rest and ends.take(self._starts[width::width] - 1).all()
+        regular = width and not rest and ends_line.take(self._starts[width::width]).all()
         self.width: int | None = width if regular else None
 
     def __len__(self) -> int:
@@ -77,7 +79,7 @@ class Fields:
     def records(self) -> Cells:
         """Whole records, without their line ends."""
         edges = self._starts.take(self._firsts)
-        return Cells(self.data, edges[:-1], self._before_cr(edges[1:] - 1), self.encoding)
+        return Cells(self._buffer, edges[:-1], self._before_cr(edges[1:] - 1))
 
     def _before_cr(self, ends: Ints) -> Ints:
         """The ends of fields, moved back where they are the LF of a CRLF."""
@@ -85,25 +87,36 @@ class Fields:
             ends -= (self._octets.take(ends - 1) == CR) & (self._octets.take(ends) < CR)
         return ends
 
-    def raw(self, columns: Sequence[int]) -> Cells:
-        """The fields of one column after another, with their quotes. A short record's last are empty."""
-        starts, ends = np.empty((2, len(columns), len(self)), np.intp)
-        for column, start, end in zip(columns, starts, ends):
-            if self.width and column < self.width:
-                start[:] = self._starts[column : -1 : self.width]
-                np.subtract(self._starts[column + 1 :: self.width], 1, out=end)
-                if column + 1 == self.width:
-                    self._before_cr(end)
-            else:
-                field = np.minimum(self._firsts[:-1] + column, self._firsts[1:] - 1)
-                np.minimum(self._starts.take(field + 1) - 1, self.records.ends, out=end)
-                start[:] = np.where(column < self.widths, self._starts.take(field), end)
-        return Cells(self.data, starts.ravel(), ends.ravel(), self.encoding)
+    def raw(self, columns: Sequence[int], rows: "Ints | None" = None) -> Cells:
+        """Some fields of each record in turn, with their quotes. A short record's last fields are empty."""
+        first, last = columns[0], columns[-1]
+        if (
+            self.width
+            and last < self.width
+            and rows is None
+            and list(columns) == list(range(first, last + 1))
+        ):
+            starts = self._starts[:-1].reshape(-1, self.width)[:, first : last + 1].ravel()
+            ends = self._starts[1:].reshape(-1, self.width)[:, first : last + 1] - 1
+            if last + 1 == self.width:
+                self._before_cr(ends[:, -1])
+            return Cells(self._buffer, starts, ends.ravel())
+        chosen = slice(None) if rows is None else rows
+        wanted, lasts = self._firsts[:-1][chosen, None] + columns, self._firsts[1:][chosen, None] - 1
+        fields = np.minimum(wanted, lasts).ravel()
+        stops = self._before_cr(self._starts[1:].take(fields) - 1)
+        return Cells(
+            self._buffer, np.where((wanted <= lasts).ravel(), self._starts.take(fields), stops), stops
+        )
 
-    def cells(self, columns: Sequence[int]) -> Cells:
+    def cells(self, columns: Sequence[int], rows: "Ints | None" = None) -> Cells:
         """The same, without the spaces or quotes around them."""
-        cells = self.raw(columns).trimmed()
+        cells = self.raw(columns, rows).trimmed()
         return cells if self.quoted is None else self._unwrapped(cells).trimmed()
+
+    @property
+    def has_spaces(self) -> bool:
+        return self._buffer.has_spaces
 
     def _unwrapped(self, cells: Cells) -> Cells:
         wrapped = self._octets.take(cells.starts) == QUOTE

@@ -11,9 +11,9 @@ def octets(data: bytes) -> Ints:
     return np.frombuffer(data, np.uint8)
 
 
-def line_ends(data: bytes) -> Mask:
+def line_ends(data: bytes, out: "Mask | None" = None) -> Mask:
     """LF, or a CR that no LF follows."""
-    ends = octets(data) == LF
+    ends = np.equal(octets(data), LF, out=out)
     if b"\r" in data:
         lone = octets(data) == CR
         np.greater(lone[:-1], ends[1:], out=lone[:-1])
