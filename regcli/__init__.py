@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from regcli.api import CorrelationTable, DataError, Fit, correlation_table, fit
 
 __all__ = ["CorrelationTable", "DataError", "Fit", "correlation_table", "fit"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:

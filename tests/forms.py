@@ -81,7 +81,8 @@ FORMS = {
         "note    x    y\n  ok    1    1\n        2    3\n  ok    3    2\n        4    5\n  ok    5    4\n"
     ),
     "a blank cell and a remark": (
-        "flag    x    y\n   a    1    1\n   b    2    3\n        3    2   redone\n   a    4    5\n   b    5    4\n"
+        "flag    x    y\n   a    1    1\n   b    2    3\n        3    2   redone\n"
+        "   a    4    5\n   b    5    4\n"
     ),
     "numbers that ran together": "    x    y\n  1.0  1.0\n  2.0  3.0\n  3.0  2.0\n  4.05.000\n  5.0  4.0\n",
     "a name with a space among words": "town  x y\nRome  1 1\nOslo  2 3\nSt Bo 3 2\nLima  4 5\nBern  5 4\n",

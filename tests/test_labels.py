@@ -47,7 +47,7 @@ def test_labels_and_numbers_have_one_rule_for_missing():
 
 
 @pytest.mark.parametrize(
-    "cells", [["10 b", "10", "20 b", "30 e"], ["12ms", "15ms", "9ms", "12ms"], ["1.5x", "2.5x", "3x", "3x"]]
+    "cells", [["10 b", "10", "20 b", "30 e"], ["12ms", "15ms", "9ms", "12ms"], ["1.5x", "2.5x", "3x", "3.5x"]]
 )
 def test_a_column_that_is_mostly_numbers_is_a_category_only_if_asked(cells):
     data = table("ky", zip(cells * 2, range(8)))

@@ -11,8 +11,12 @@ from support import PARTS, SO2, blocks_of, estimates, notices, refusal, result, 
 from regcli.model.fitted import Fitted
 
 LINE = [0.6, 0.8]
-MESSY = "Trial\n# by K\n\nid,x,y\nA,1,1\nB,2,3\n\nF,,2\nG,NA,\nC,3,2\nH,9,9\n# pause\nD,4,5\nE,5,4\nTotal,24,26\nSource: K\n"
-ACCOUNT = dict(records=16, used=5, missing=2, filtered=1, summary=1, header=1, comment=2, text=2, blank=2)
+MESSY = (
+    "Trial\n# by K\n\nid,x,y\nA,1,1\nB,2,3\n\nF,,2\nG,NA,\nC,3,2\nH,9,9\n# pause\nD,4,5\nE,5,4\n"
+    "Total,24,26\nSource: K\n"
+)
+ACCOUNT = {"records": 16, "used": 5, "missing": 2, "filtered": 1, "summary": 1, "header": 1}
+ACCOUNT |= {"comment": 2, "text": 2, "blank": 2}
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,10 @@ _LIKE_ASCII = ("utf-8", "cp932", "cp1252", "gb18030", "cp949", "big5hkscs", "cp1
 _CANDIDATES = (*_LIKE_ASCII, "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _ASCII = bytes(range(128))
 _SAMPLE_BYTES = 1 << 14
+_SAMPLE_CELLS = 12
+# None of these is ever the second half of a character.
+_BETWEEN_CELLS = rb"[\r\n\t,;]| {2,}|[\d.]{3,}|(?<![\x80-\xff])\|"
+_WIDE_DIGIT = rb"(?<![\x80-\xff])\x82[O-X]"
 
 
 class Encoding:
@@ -67,13 +71,15 @@ class Encoding:
 
 
 def _sample(data: bytes) -> bytes:
-    """The distinct cells that are not ASCII.
+    """The first few distinct cells that are not ASCII.
 
-    chardet expects prose. Given a whole table, it takes a few labels repeated down a column for noise.
+    chardet expects prose. Given more, it takes repeated labels and full-width numbers for noise.
     """
     if b"\0" in data[:_SAMPLE_BYTES]:
         return data[:_SAMPLE_BYTES]
     start = max(len(data) - len(data.lstrip(_ASCII)) - 64, 0)
-    # None of these bytes is ever the second half of a character. The last cell may have been cut short.
-    cells = re.split(rb"[\r\n\t,;]| {2,}|[\d.]{3,}", data[start : start + _SAMPLE_BYTES])
-    return b" ".join(dict.fromkeys(cell for cell in cells[:-1] or cells if not cell.isascii()))
+    # The last cell may have been cut short.
+    cells = re.split(_BETWEEN_CELLS, data[start : start + _SAMPLE_BYTES])
+    distinct = [cell for cell in dict.fromkeys(cells[:-1] or cells) if not cell.isascii()]
+    words = [cell for cell in distinct if not re.search(_WIDE_DIGIT, cell)]
+    return b" ".join(words[:_SAMPLE_CELLS] or distinct[:_SAMPLE_CELLS])

@@ -44,7 +44,7 @@ def role(label: str) -> str | None:
     """What a row so labelled would hold, if it were a summary."""
     key = " ".join(unicodedata.normalize("NFKC", label[:_LONGEST]).casefold().split())
     key = re.sub(r"(?<=.) ?\(.*\)$", "", key.strip('*:. "')).strip("[]【】<>()")
-    key = key if key.isascii() else key.replace(" ", "")
+    key = re.sub(r"(?<=[^\0-~]) (?=[^\0-~])", "", key)
     found = [role for start, role in _STARTS.items() if key.startswith(start)]
     found += [role for end, role in _ENDS.items() if key.endswith(end)]
     return _ROLES.get(key) or next(iter(found), None)

@@ -94,9 +94,9 @@ def table_rows(rows: Sequence[Row]) -> list[Row]:
         if row.blank:
             gap = True
             continue
-        if width and not row.marked and (gap or not row.values) and abs(len(row.cells) - width) > width // 2:
-            break
-        if width and gap and not row.values and not row.marked and len(row.filled) > 1:
+        names = not row.values and len(row.filled) > 1
+        unlike = abs(len(row.cells) - width) > width // 2
+        if width and not row.marked and gap + names + unlike > 1:
             break
         width = width or (len(row.cells) if row.values > 1 and not row.marked else 0)
         gap = gap and not row.values

@@ -1,6 +1,5 @@
 """Which dialect a text is in: the one under which it is a regular table."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -18,12 +17,72 @@ class _Merit(NamedTuple):
     """Compared in this order, so that the count of numbers only breaks ties."""
 
     found: bool
-    header: int
+    headed: bool
     regular_and_marked: bool
     whole_numbers: bool
+    standing: int
     marked: bool
     regular_share: float
     value_share: float
+
+
+class _Split:
+    """The first table that a text holds under one dialect."""
+
+    def __init__(self, dialect: Dialect, text: bytes) -> None:
+        rows = dialect.rows(text)
+        self.dialect = dialect
+        self.header, start, self.body, _ = find_heading(rows, None)
+        below = [row for row in table_rows(rows[start:]) if not self.body.is_comment(row)]
+        self.data = [row for row in below if row.values] or below
+        self.lines = [row.line for row in below if len(row.cells) == self.body.width or row.values]
+        self.numbered = [
+            row.line for row in self.data if len(row.cells) >= self.body.width > 1 and row.values
+        ]
+
+    def is_part_of(self, other: "_Split") -> bool:
+        """Whether this is only a few of the other's rows, or has one of them for its header."""
+        if not self.lines or len(other.numbered) < 2:
+            return not self.lines
+        inner = other.numbered if other.header else other.numbered[1:]
+        if any(row.line in inner for row in self.header):
+            return True
+        top = self.header[0].line if self.header else self.lines[0]
+        below = sum(line > top for line in other.numbered) if other.numbered[0] <= self.lines[-1] else 0
+        return below > 2 * len(self.lines) or (len(self.lines) == 1 and bool(other.header))
+
+    def merit(self) -> _Merit:
+        gap, body, data = self.dialect.gap, self.body, self.data[:_ROWS_COMPARED]
+        if body.width < 2 or not data:
+            return _Merit(False, False, False, False, _NO_HEADER, not gap, 0, 0)
+        standing = self._standing(data)
+        cells = [(cell, found) for row in data for cell, found in zip(row.cells, row.kinds)]
+        # A tab is never part of a cell, so it cannot have cut a number in two.
+        severed = (gap or self.dialect.delimiter != "\t") and any(
+            found is Kind.TEXT and _is_several_numbers(cell) for cell, found in cells
+        )
+        return _Merit(
+            found=bool(body.numeric) or standing == _WORDS_ONLY,
+            headed=standing != _NO_HEADER,
+            standing=standing,
+            regular_and_marked=standing == _REGULAR and not gap,
+            whole_numbers=not severed,
+            marked=not gap,
+            regular_share=sum(len(row.cells) == body.width for row in data) / len(data),
+            value_share=1 if gap and standing else sum(found in VALUES for _, found in cells) / len(cells),
+        )
+
+    def _standing(self, data: Sequence[Row]) -> int:
+        """How well the header and the rows agree in their number of fields."""
+        gap, width = self.dialect.gap, self.body.width
+        names = max((len(names_in(row.cells, width) if gap else row.cells) for row in self.header), default=0)
+        regular = names > 1 and all(row.width <= names <= len(row.cells) for row in data)
+        if not self.body.numeric:
+            return _WORDS_ONLY if regular and not gap else _NO_HEADER
+        close = abs(names - width) <= 1 or (
+            names > width and (not gap or any(len(row.cells) == names for row in data))
+        )
+        return _REGULAR if regular else _RAGGED if names > 1 and close else _NO_HEADER
 
 
 def find_dialect(text: bytes, delimiter: str | None, quotes: bool) -> Dialect:
@@ -35,23 +94,24 @@ def find_dialect(text: bytes, delimiter: str | None, quotes: bool) -> Dialect:
             wide = b"  " in text or "\u3000".encode() in text
             candidates += [Dialect("\t", gap=2, quotes=quotes)] * wide
             candidates += [Dialect(" ", gap=1, quotes=quotes)] * bool(spaced)
-        elif mark == "|" and re.search(rb"(?m)^[ \t]*(\||\xe2\x94\x82).*\1[ \t\r]*$", text):
+        elif mark == "|" and _is_boxed(text):
             candidates.append(Dialect(mark, boxed=True, quotes=quotes))
         elif delimiter or mark.encode() in text:
             candidates.append(Dialect(mark, padded=quotes and _pads_quotes(text, mark), quotes=quotes))
     if len(candidates) < 2 or (b" " not in text and [each.delimiter for each in candidates] == ["\t", " "]):
         return next(iter(candidates), Dialect(",", quotes=quotes))
-    splits = {dialect: dialect.rows(text) for dialect in candidates}
-    best = max(candidates, key=lambda dialect: _merit(dialect, splits[dialect]))
+    splits = [_Split(dialect, text) for dialect in candidates]
+    best = max(splits, key=lambda split: (not any(map(split.is_part_of, splits)), split.merit()))
     # Where no cell holds a space, a single one may part two numbers further down.
-    if best.gap == 2 and not any(" " in cell for row in _table(splits[best]) for cell in row.cells):
-        return candidates[-1]
-    return best
+    spaced = any(" " in cell for row in (*best.header, *best.data) for cell in row.cells)
+    return candidates[-1] if best.dialect.gap == 2 and not spaced else best.dialect
 
 
-def _table(rows: Sequence[Row]) -> list[Row]:
-    header, start, _, _ = find_heading(rows, None)
-    return [*header, *(row for row in table_rows(rows[start:]) if row.values and not row.marked)]
+def _is_boxed(text: bytes) -> bool:
+    """Whether nearly every line that has a bar starts and ends with one."""
+    lines = [line.strip() for line in text.replace("│".encode(), b"|").splitlines() if b"|" in line]
+    boxed = sum(line.startswith(b"|") and line.endswith(b"|") for line in lines)
+    return 10 * boxed >= 9 * len(lines) > 0
 
 
 def _pads_quotes(text: bytes, mark: str) -> bool:
@@ -62,41 +122,6 @@ def _pads_quotes(text: bytes, mark: str) -> bool:
         cell.strip(" ") for row in Dialect(mark).rows(text) for cell in row.cells if cell.startswith(" ")
     )
     return any(cell.startswith('"') and cell != '"' for cell in cells)
-
-
-def _merit(dialect: Dialect, rows: Sequence[Row]) -> _Merit:
-    header, start, body, _ = find_heading(rows, None)
-    data = [row for row in table_rows(rows[start:]) if not body.is_comment(row)]
-    data = ([row for row in data if row.values] or data)[:_ROWS_COMPARED]
-    if body.width < 2 or not data:
-        return _Merit(False, _NO_HEADER, False, False, not dialect.gap, 0, 0)
-    names = max(
-        (names_in(row.cells, body.width) if dialect.gap else row.cells for row in header), key=len, default=[]
-    )
-    fitting = sum(row.width <= len(names) <= len(row.cells) for row in data)
-    if not body.numeric:
-        standing = _WORDS_ONLY if fitting == len(data) and not dialect.gap else _NO_HEADER
-    elif fitting == len(data) and len(names) > 1:
-        standing = _REGULAR
-    else:
-        close = abs(len(names) - body.width) <= 1 or (len(names) > body.width and not dialect.gap)
-        standing = _RAGGED if len(names) > 1 and close else _NO_HEADER
-    cells = [(cell, found) for row in data for cell, found in zip(row.cells, row.kinds)]
-    # A tab is never part of a cell, so it cannot have cut a number in two.
-    severed = (dialect.gap or dialect.delimiter != "\t") and any(
-        found is Kind.TEXT and _is_several_numbers(cell) for cell, found in cells
-    )
-    return _Merit(
-        found=bool(body.numeric) or standing == _WORDS_ONLY,
-        header=standing,
-        regular_and_marked=standing == _REGULAR and not dialect.gap,
-        whole_numbers=not severed,
-        marked=not dialect.gap,
-        regular_share=sum(len(row.cells) == body.width for row in data) / len(data),
-        value_share=1
-        if dialect.gap and standing
-        else sum(found in VALUES for _, found in cells) / len(cells),
-    )
 
 
 def _is_several_numbers(cell: str) -> bool:

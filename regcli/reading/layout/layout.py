@@ -143,11 +143,13 @@ def _aligned(
     """The columns' places on the line, and the header's words over each. A title has no words over them."""
     body, gap = heading.body, head.dialect.gap
     widths = Counter(len(row.cells) for row in data)
-    header = [cells if len(cells) == body.width else names_in(cells, body.width) for cells in header]
+    header = [cells if widths[len(cells)] else names_in(cells, body.width) for cells in header]
     longest = max(map(len, header), default=0)
     # Where most rows have a blank cell, the header shows how many cells there are.
     if longest > body.width and widths[longest]:
         body = Body.of(data, longest)
+    if find_folds(header):
+        return head.dialect, header, body
     whole = [row for row in data if len(row.cells) == body.width]
     lines = [words(head.line(row.line), gap) for row in whole]
     full = [line for line in lines if len(line) == body.width]
@@ -161,7 +163,7 @@ def _aligned(
             cells if len(cells) == body.width else positions.names(words(head.line(row.line), gap))
             for cells, row in zip(header, heading.header)
         ]
-    if longest > body.width and not (positions and any(map(all, header))) and not find_folds(header):
+    if longest > body.width and not (positions and any(map(all, header))):
         header = [cells for cells in header if len(cells) == body.width and all(cells)]
     return replace(head.dialect, positions=positions), header, body
 

@@ -10,7 +10,7 @@ from regcli import arrow
 from regcli.arrays import Arrow, Ints, Mask, as_array
 from regcli.lazy import lazy
 from regcli.reading.cells.spans import Buffer, Cells
-from regcli.reading.scan.marks import CR, QUOTE, line_ends, octets, quoted
+from regcli.reading.scan.marks import CR, LF, QUOTE, line_ends, octets, quoted
 from regcli.reading.scan.row import Row
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"?(.*)', re.DOTALL)
@@ -84,7 +84,7 @@ class Fields:
     def _before_cr(self, ends: Ints) -> Ints:
         """The ends of fields, moved back where they are the LF of a CRLF."""
         if self._has_cr:
-            ends -= (self._octets.take(ends - 1) == CR) & (self._octets.take(ends) < CR)
+            ends -= (self._octets.take(ends - 1) == CR) & (self._octets.take(ends) == LF)
         return ends
 
     def raw(self, columns: Sequence[int], rows: "Ints | None" = None) -> Cells:

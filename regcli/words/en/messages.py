@@ -161,7 +161,7 @@ MESSAGES = {
     "error.not_just_number": (
         '{place}: "{cell}" is not a number.\n'
         "Correct it or, to leave its row out, add --exclude {exclude}\n"
-        "If the column holds labels, write C({written}) in --formula."
+        "To use a predictor's cells as labels, write C({written}) in --formula."
     ),
     "error.narrow_cell": (
         '{place}: "{cell}" is what a spreadsheet shows for a number that does not fit.\n'

@@ -152,7 +152,7 @@ MESSAGES = {
     "error.not_just_number": (
         "{place}: 「{cell}」は数値ではありません。\n"
         "セルを直すか、この行を除くなら --exclude {exclude} を付けてください。\n"
-        "水準名の列なら、--formula に C({written}) と書いてください。"
+        "説明変数を水準名として使うなら、--formula に C({written}) と書いてください。"
     ),
     "error.narrow_cell": (
         "{place}: 「{cell}」は、列の幅が足りないときの表計算ソフトの表示です。\n"
