@@ -16,8 +16,8 @@ from support import DATA, blocks_of, estimates, exact_fit, refusal, result, tabl
 from regcli.core import distributions
 from regcli.core.exact import Exact
 from regcli.core.sums import Accumulator, Block, Codes
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
-from regcli.reading.cells.spans import Cells
 
 CERTIFIED = json.loads((DATA / "nist" / "certified.json").read_text())
 

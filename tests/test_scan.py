@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from regcli import arrow
 from regcli.errors import DataError
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
-from regcli.reading.cells.spans import Cells
 from regcli.reading.scan.blocks import cut
 from regcli.reading.scan.fields import Fields
 

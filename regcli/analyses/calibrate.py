@@ -17,7 +17,7 @@ from regcli.model.choice import choose
 from regcli.model.design import Rows
 from regcli.model.expressions import variables
 from regcli.model.fitted import Fitted
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.report.blocks import Block, Facts, Marked, Table
 from regcli.report.report import Report, records_of
 from regcli.words.phrase import Phrase, Rough

@@ -18,7 +18,7 @@ from regcli.errors import DataError
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
 from regcli.model.selection import Selector, p_values
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.report.blocks import Block, Chart, Command, Curve, Facts, Paragraph, Series, Table
 from regcli.report.report import Report
 from regcli.words.phrase import Phrase, Probability, Rough

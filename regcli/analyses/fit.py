@@ -11,7 +11,8 @@ from regcli.errors import DataError, UsageError
 from regcli.model.choice import Choice, choose
 from regcli.model.fitted import Fitted
 from regcli.model.robust import robust_errors
-from regcli.model.summary import Summary, summarise
+from regcli.model.summarise import summarise
+from regcli.model.summary import Summary
 from regcli.reading.source import Source
 from regcli.report.blocks import Block, Chart, Paragraph
 from regcli.report.report import Report

@@ -42,9 +42,10 @@ class FitChart:
         model, summary = self._model, fitted.summary
         if self.needs_pass:
             self._collect_fitted(source, design, Projector(fitted, design, coordinates=False))
-        names = [list(group) or None for group in design.groups]
+        groups = list(map(summary.group_name, design.groups))
+        names = [list(group) or None for group in groups]
         by_group: dict[tuple[str, ...], Series] = {}
-        for group, part in zip(design.groups, self._scatter.series(names)):
+        for group, part in zip(groups, self._scatter.series(names)):
             # A group has several parts if its number was spelled in several ways.
             before = by_group.get(group)
             by_group[group] = Series(part.name, *map(np.append, before[1:], part[1:])) if before else part

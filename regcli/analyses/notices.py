@@ -65,6 +65,11 @@ def row_notices(summary: Summary) -> list[Phrase]:
         lines: list[object] = [f"{file}:{line}" if several else line for file, line in summary.dropped_lines]
         count = summary.all_dropped
         notices.append(Phrase("notice.dropped", count=count, lines=first_of(lines, count)))
+    for owner, names in summary.spellings.items():
+        # A group keeps its spelling unless another has the same number.
+        if isinstance(owner, str):
+            label, name = min(names.items())
+            notices.append(Phrase("notice.same_group", column=owner, label=label, name=name))
     if summary.weightless and summary.model.weights:
         notices.append(Phrase("notice.weightless", count=summary.weightless))
     return notices

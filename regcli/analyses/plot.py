@@ -11,7 +11,7 @@ from regcli.analyses.notices import fit_notices, usage
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
 from regcli.model.prediction import Prediction
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.report.blocks import Block, Chart
 from regcli.report.report import Report, records_of
 from regcli.words.phrase import Phrase

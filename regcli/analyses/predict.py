@@ -16,7 +16,7 @@ from regcli.model.expressions import Variable, inverse, variables, written
 from regcli.model.fitted import Fitted
 from regcli.model.prediction import Prediction, Predictor
 from regcli.model.saved import load
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.model.terms import Model
 from regcli.reading.chunk import Chunk
 from regcli.reading.columns import Column, matching
@@ -79,7 +79,6 @@ def _original(model: Model, found: Prediction) -> Prediction | None:
 def _new_rows(job: Job, fitted: Fitted, source: Source, notices: list[Phrase]) -> Report:
     weighted = all(matching(source.columns, name) for name in variables(fitted.model.weights))
     predictor = _predictor(job, fitted, weighted, notices)
-    source.watches_codes = False
     outside: list[int] = []
 
     def compute(chunk: Chunk) -> list[Any]:

@@ -10,12 +10,12 @@ from regcli.errors import UsageError
 from regcli.model.expressions import variables
 from regcli.model.prediction import Predictor
 from regcli.model.terms import Model
-from regcli.reading.cells.converted import ColumnReader, in_order
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import ColumnReader, union
+from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.messy import GROUPED
-from regcli.reading.cells.moments import DateReader
 from regcli.reading.cells.notation import Notation
-from regcli.reading.cells.numbers import NumberReader
-from regcli.reading.cells.spans import Cells
+from regcli.reading.cells.number_reader import NumberReader
 from regcli.reading.chunk import Chunk
 from regcli.reading.columns import Column, matching
 from regcli.reading.formats.memory import MemorySheet
@@ -55,7 +55,7 @@ def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, opti
         converted = reader.read(Cells.of(cells))
         # With no column of others beside it, 1,234 could be either number.
         doubtful = [rows.astype(int) for form, rows in converted.forms if form == GROUPED]
-        if (bad := in_order([*doubtful, *([] if converted.bad is None else [converted.bad])])) is not None:
+        if (bad := union([*doubtful, *([] if converted.bad is None else [converted.bad])])) is not None:
             raise UsageError("at_value", name=name, value=cells[bad[0]])
         numbers[name] = converted.numbers
     labels = {name: arrow.text([point[name] for point in points]) for name in request.labels}

@@ -9,7 +9,7 @@ from regcli.arrays import Floats
 from regcli.core.influence import Influence
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted, Projector
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.reading.chunk import Chunk
 from regcli.report.report import Report
 from regcli.words.phrase import Phrase

@@ -12,7 +12,7 @@ from regcli.errors import DataError, UsageError
 from regcli.model.choice import choose
 from regcli.model.fitted import Fitted
 from regcli.model.selection import Measures, Rule, Selector, Step
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.report.blocks import Block, Marked, Paragraph, Table
 from regcli.report.report import Report
 from regcli.words.phrase import Phrase, Probability

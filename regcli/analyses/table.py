@@ -18,7 +18,7 @@ from regcli.errors import DataError
 from regcli.model.choice import Choice, choose
 from regcli.model.design import Rows
 from regcli.model.fitted import Fitted
-from regcli.model.summary import summarise
+from regcli.model.summarise import summarise
 from regcli.reading.source import Source
 from regcli.report.blocks import Block, Shaded, Table
 from regcli.report.report import Report

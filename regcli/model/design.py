@@ -56,11 +56,15 @@ class Design:
         }
         self._group_books = [levels(Category(name)) for name in by]
         self._combined = Combinations(self._group_books) if len(by) > 1 else None
+        books = [
+            *zip(self.by, self._group_books),
+            *((c.name, book) for c, book in self.books.items() if c.numeric),
+        ]
+        self.decimal_commas = frozenset(name for name, book in books if book.mark == ",")
         self._guessed = [c for c in model.categories if columns and not c.asked and not c.numeric]
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
-        """After `settle`, the same group may stand more than once."""
         return (self._combined or self._group_books[0]).keys if self.by else [()]
 
     def request(self) -> Request:
@@ -69,7 +73,7 @@ class Design:
         if self.observed:
             numbers += [*expressions.variables(model.response), *([model.counts] if model.counts else [])]
         labels = [*(category.name for category in model.categories), *self.by]
-        return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)))
+        return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)), observed=self.observed)
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
         """The rows with no missing value and, unless `weightless`, a weight and count above zero."""
@@ -95,18 +99,6 @@ class Design:
                 raise DataError(
                     "number_like", column=category.name, cell=shortened(cell, 40), written=written
                 )
-
-    def settle(self) -> None:
-        """When all rows have been seen: in a column that is all short numbers, 2 and 2.0 are one level."""
-        self.require_labels()
-        self._guessed = []
-        if [
-            category for category, book in self.books.items() if category.numeric and book.unify(plainly=True)
-        ]:
-            for classes in self.classes.values():
-                classes.follow()
-        if [book for book in self._group_books if book.unify(plainly=False)] and self._combined:
-            self._combined.follow()
 
     def _group_codes(self, columns: Sequence[Ints]) -> "Ints | None":
         if not self.by:

@@ -144,9 +144,14 @@ class Projector:
     def __init__(self, fitted: Fitted, design: Design, coordinates: bool) -> None:
         self.projection = Projection(fitted.solution, coordinates)
         self._design, self._model, self._fit = design, fitted.model, fitted.fit
+        self._summary = fitted.summary
         self._places = {column: index for index, column in enumerate(fitted.columns, fitted.model.intercept)}
         order = {group: index for index, group in enumerate(fitted.summary.groups)}
-        self._order = np.array([order[group] for group in design.groups]) if design.by else None
+        self._order = (
+            np.array([order[fitted.summary.group_name(group)] for group in design.groups])
+            if design.by
+            else None
+        )
 
     def groups(self, rows: Rows) -> "Ints | int":
         """Each row's group, in the fit's order."""
@@ -156,7 +161,7 @@ class Projector:
         columns = [[0 if self._model.intercept else -1]]
         for term in self._model.terms:
             keys = list(self._design.classes[term].keys) if term.categories else [()]
-            columns.append([self._places.get(DesignColumn(term, key), -1) for key in keys])
+            columns.append([self._places.get(self._summary.column(term, key), -1) for key in keys])
         columns.append([len(self._places) + self._model.intercept])
         return [np.array(places) for places in columns]
 

@@ -9,11 +9,13 @@ import numpy as np
 from regcli.core.sums import Sums
 from regcli.errors import DataError
 from regcli.model.expressions import written
+from regcli.model.spellings import unified
 from regcli.model.summary import DesignColumn, Summary
 from regcli.reading.account import Account
 
 
 def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
+    parts = [part.spelled or part for part in parts]
     first = parts[0]
     for part, name in zip(parts, names):
         if _identity(part) != _identity(first):
@@ -43,7 +45,7 @@ def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
         for name in first.ranges
     }
     ungrouped = sum(part.ungrouped for part in parts)
-    return Summary(
+    whole = Summary(
         first.model,
         columns,
         Sums.from_fractions(values),
@@ -54,9 +56,11 @@ def merge(parts: Sequence[Summary], names: Sequence[str]) -> Summary:
         first.by,
         groups,
         ungrouped,
+        decimal_commas=frozenset().union(*(part.decimal_commas for part in parts)),
         account=sum((part.account for part in parts), Account()),
         missing=dict(sorted(sum((Counter(part.missing) for part in parts), Counter[str]()).items())),
     )
+    return unified(whole)
 
 
 def _identity(summary: Summary) -> object:

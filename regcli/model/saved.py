@@ -17,11 +17,11 @@ from regcli.core.sums import Sums
 from regcli.errors import DataError, UserError
 from regcli.model.expressions import Expression, Variable, variables, written
 from regcli.model.formula import parse_expression, parse_formula
+from regcli.model.spellings import unified
 from regcli.model.summary import DesignColumn, Summary
 from regcli.model.terms import Category, Model
 from regcli.reading.account import Account
 from regcli.reading.bytes.inputs import Input
-from regcli.reading.cells.labels import plainly
 from regcli.reading.columns import quoted
 
 Value = TypeVar("Value")
@@ -33,6 +33,7 @@ _LARGEST_FILE = 1 << 30
 
 
 def dumps(summary: Summary) -> str:
+    summary = summary.spelled or summary
     model = summary.model
     # A fixed order makes the file the same, byte for byte, whatever the order of the rows.
     order = sorted(
@@ -55,6 +56,7 @@ def dumps(summary: Summary) -> str:
             for i in order
         ],
         "by": summary.by,
+        "decimal_commas": sorted(summary.decimal_commas),
         "ungrouped": summary.ungrouped,
         "account": asdict(summary.account),
         "missing_values": summary.missing,
@@ -104,25 +106,17 @@ def loads(data: bytes, name: str) -> Summary:
         raise DataError("newer_fit", file=name, version=version, known=VERSION)
     try:
         _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
-        return _summary(_from_version_1(document) if version == 1 else document)
+        return unified(_summary(_from_version_1(document) if version == 1 else document))
     except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError("damaged_fit", file=name) from error
 
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
-    """It counted only the rows used and dropped, and wrote large and small levels of C() with exponents."""
-    groups, terms = _typed(document["groups"], list), _model(document).terms
+    """It counted only the rows used and dropped."""
+    groups = _typed(document["groups"], list)
     dropped = _count(document["ungrouped"]) + sum(_count(group["dropped"]) for group in groups)
     account = Account(used=sum(_count(group["n"]) for group in groups), missing=dropped)
-    columns = []
-    for column in _typed(document["columns"], list):
-        categories, levels = terms[_count(column["term"])].categories, _texts(column["levels"])
-        _require(all(math.isfinite(float(level)) for c, level in zip(categories, levels) if c.numeric))
-        levels = tuple(
-            plainly(level) if c.numeric else level for c, level in zip(categories, levels, strict=True)
-        )
-        columns.append({**column, "levels": list(levels)})
-    return {**document, "account": asdict(account), "missing_values": {}, "columns": columns}
+    return {**document, "account": asdict(account), "missing_values": {}, "decimal_commas": []}
 
 
 class _SavedNames:
@@ -213,5 +207,17 @@ def _summary(document: dict[str, Any]) -> Summary:
     missing = {name: _count(count) for name, count in _typed(document["missing_values"], dict).items()}
     ungrouped = _count(document["ungrouped"])
     return Summary(
-        model, columns, sums, n, dropped, logs, ranges, by, keys, ungrouped, account=account, missing=missing
+        model,
+        columns,
+        sums,
+        n,
+        dropped,
+        logs,
+        ranges,
+        by,
+        keys,
+        ungrouped,
+        account=account,
+        missing=missing,
+        decimal_commas=frozenset(_texts(document["decimal_commas"])),
     )

@@ -1,27 +1,13 @@
-"""One pass over the data, and all that is kept of it."""
+"""All that is kept of a pass over the data."""
 
-import threading
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from typing import Any, NamedTuple, Protocol, TypeVar
-
-import numpy as np
+from typing import NamedTuple
 
 from regcli.arrays import BigInts, Ints
-from regcli.core.exact import Exact
-from regcli.core.sums import Accumulator, Block, Sums
-from regcli.model.choice import Choice
-from regcli.model.design import Design, Rows
-from regcli.model.terms import Model, Term
+from regcli.core.sums import Sums
+from regcli.model.terms import Category, Model, Term
 from regcli.reading.account import Account
-from regcli.reading.chunk import Chunk
-from regcli.reading.source import Source
-
-Item = TypeVar("Item")
-
-_LINES_KEPT = 5
 
 
 class DesignColumn(NamedTuple):
@@ -42,6 +28,9 @@ class Summary:
     `n`, `dropped` and `log_weights` (exact sums) have an entry for each group. `ungrouped` counts the rows
     dropped for having no group, and `weightless` those whose weight or count is zero. `missing` counts the
     missing values in each column.
+
+    Where numbers that are labels were given one spelling, `spelled` is the summary from before, which is what
+    is saved and merged, and `spellings` gives the new name of each such level and group.
     """
 
     model: Model
@@ -58,6 +47,9 @@ class Summary:
     dropped_lines: Sequence[tuple[str, int]] = ()
     account: Account = field(default_factory=Account)
     missing: Mapping[str, int] = field(default_factory=dict)
+    decimal_commas: frozenset[str] = frozenset()
+    spelled: "Summary | None" = None
+    spellings: Mapping[Category | str, Mapping[str, str]] = field(default_factory=dict)
 
     @property
     def all_dropped(self) -> int:
@@ -68,30 +60,20 @@ class Summary:
         kept = [index for index, column in enumerate(self.columns) if column.term in terms]
         sums = self.sums.columns([0, *(index + 1 for index in kept), len(self.columns) + 1])
         model = replace(self.model, terms=tuple(terms))
-        return replace(self, model=model, columns=[self.columns[index] for index in kept], sums=sums)
+        spelled = self.spelled and self.spelled.only(terms)
+        return replace(self, model=model, columns=[self.columns[i] for i in kept], sums=sums, spelled=spelled)
 
-    def joined(self) -> "Summary":
-        """With the columns, and the groups, that have come to have the same name added together."""
-        columns, groups = _places(self.columns), _places(self.groups)
-        if len(columns) == len(self.columns) and len(groups) == len(self.groups):
-            return self
-        places = [[0], *([index + 1 for index in same] for same in columns.values()), [len(self.columns) + 1]]
-        matrix = self.sums.matrix
-        for axis, parts in enumerate((list(groups.values()), places, places)):
-            matrix = _added(matrix, parts, axis)
-        sums = Sums(matrix, [self.sums.units[same[0]] for same in places], self.sums.weight)
-        n, dropped, logs = (
-            _added(each, list(groups.values()), 0) for each in (self.n, self.dropped, self.log_weights)
-        )
-        return replace(
-            self,
-            columns=list(columns),
-            groups=list(groups),
-            sums=sums,
-            n=n,
-            dropped=dropped,
-            log_weights=logs,
-        )
+    def column(self, term: Term, levels: Sequence[str]) -> DesignColumn:
+        """The column of some levels, however they are spelled."""
+        return DesignColumn(term, self._renamed(term.categories, levels))
+
+    def group_name(self, labels: Sequence[str]) -> tuple[str, ...]:
+        return self._renamed(self.by, labels)
+
+    def _renamed(self, owners: Sequence[Category | str], labels: Sequence[str]) -> tuple[str, ...]:
+        if not self.spellings:
+            return tuple(labels)
+        return tuple(self.spellings.get(owner, {}).get(label, label) for owner, label in zip(owners, labels))
 
     def group(self, index: int) -> "Summary":
         """One group, as if its rows were all that there were."""
@@ -103,115 +85,3 @@ class Summary:
             self.log_weights[part],
         )
         return Summary(self.model, self.columns, sums, n, dropped, logs, self.ranges)
-
-
-def _places(items: Sequence[Item]) -> dict[Item, list[int]]:
-    places: dict[Item, list[int]] = {}
-    for index, item in enumerate(items):
-        places.setdefault(item, []).append(index)
-    return places
-
-
-def _added(array: BigInts, parts: Sequence[Sequence[int]], axis: int) -> BigInts:
-    starts = np.cumsum([0, *map(len, parts[:-1])])
-    return np.add.reduceat(array.take(np.concatenate(parts), axis), starts, axis)
-
-
-class _Tally:
-    """What is counted beside the sums of products."""
-
-    def __init__(self, design: Design, source: Source) -> None:
-        self.sums = Accumulator(len(design.model.terms) + 2)
-        self.unweighted = Accumulator(2)
-        self.ranges = dict.fromkeys(design.model.variables, (np.inf, -np.inf))
-        # For rows with no group, and then for each group: where it first occurs, and how many were dropped.
-        self.first, self.dropped = np.zeros(0, np.int64), np.zeros(0, np.int64)
-        self.weightless = 0
-        self.missing = Counter[str]()
-        self._sheets = {id(sheet): number for number, sheet in enumerate(source.sheets)}
-        self._lock = threading.Lock()
-
-    def add(self, rows: Rows) -> None:
-        if len(rows):
-            self.sums.add(rows.blocks, rows.mass, rows.groups)
-            if rows.weights is not None:
-                logs = Block(Exact.from_binary(np.log(rows.weights)))
-                self.unweighted.add([rows.blocks[0], logs], rows.exact_counts, rows.groups)
-        extents = {name: rows.numbers[name].extent for name in self.ranges}
-        chunk, groups = rows.chunk, rows.chunk_groups
-        with self._lock:
-            for name, (low, high) in extents.items():
-                self.ranges[name] = min(self.ranges[name][0], low), max(self.ranges[name][1], high)
-            self.weightless += len(chunk) - len(rows.missing) - len(rows)
-            self.missing.update({name: int(np.count_nonzero(gaps)) for name, gaps in rows.gaps.items()})
-            self.grow(len(rows.design.groups))
-            if groups is None:
-                self.dropped[1] += len(rows.missing)
-            else:
-                np.minimum.at(self.first, groups + 1, chunk.all_lines + (self._sheets[id(chunk.sheet)] << 44))
-                np.add.at(self.dropped, groups[rows.missing] + 1, 1)
-
-    def grow(self, groups: int) -> None:
-        if (short := groups + 1 - len(self.first)) > 0:
-            self.first = np.append(self.first, np.full(short, 1 << 62))
-            self.dropped = np.append(self.dropped, np.zeros(short, np.int64))
-
-
-class Collector(Protocol):
-    """Gathers something more from the same pass."""
-
-    def pick(self, rows: Rows) -> Any:
-        """Called on each chunk's rows, in parallel."""
-
-    def keep(self, picked: Any, /) -> None:
-        """Called on whatever was picked, in order."""
-
-
-def summarise(
-    source: Source, choice: Choice, again: bool = False, collector: Collector | None = None
-) -> tuple[Summary, Design]:
-    """`again` promises a second pass over the source."""
-    design = Design(choice.model, source.options, choice.by, columns=source.columns if source.inputs else ())
-    tally = _Tally(design, source)
-
-    def work(chunk: Chunk) -> tuple[list[tuple[str, int]], Any]:
-        rows = design.rows(chunk)
-        tally.add(rows)
-        lines = chunk.line_numbers(rows.missing[:_LINES_KEPT]).tolist()
-        picked = collector.pick(rows) if collector and len(rows) else None
-        return [(chunk.sheet.name, line) for line in lines], picked
-
-    dropped_lines: list[tuple[str, int]] = []
-    for lines, picked in source.scan(design.request(), work, again):
-        dropped_lines += lines[: _LINES_KEPT - len(dropped_lines)]
-        if collector and picked is not None:
-            collector.keep(picked)
-    design.settle()
-    summary = _finish(design, tally)
-    # A frequency of zero is an observation of nothing, but a weight of zero leaves a row out.
-    account = source.account().without(summary.all_dropped, tally.weightless if choice.model.weights else 0)
-    missing = dict(sorted(tally.missing.items()))
-    return replace(summary, dropped_lines=dropped_lines, account=account, missing=missing).joined(), design
-
-
-def _finish(design: Design, tally: _Tally) -> Summary:
-    model, count = design.model, len(design.groups)
-    levels = [design.classes[term].keys if term.categories else [()] for term in model.terms]
-    sums = tally.sums.finish([1, *map(len, levels), 1], count)
-    columns: list[DesignColumn] = []
-    for term, keys in zip(model.terms, levels):
-        columns += [DesignColumn(term, key) for key in keys or [()]]
-    plain = sums if model.weights is None else tally.unweighted.finish(groups=count)
-    n = plain.matrix[:, 0, 0] * plain.weight.numerator // plain.weight.denominator
-    logs = np.zeros(len(n), object)
-    if model.weights is not None:
-        logs = plain.matrix[:, 0, 1] * Fraction(plain.units[1] * plain.weight)
-    tally.grow(count)
-    ungrouped, dropped, order = (
-        int(tally.dropped[0]),
-        tally.dropped[1:],
-        np.argsort(tally.first[1:], kind="stable"),
-    )
-    groups = [design.groups[index] for index in order.tolist()]
-    per_group = sums.groups(order), n[order].astype(np.int64), dropped[order], logs[order]
-    return Summary(model, columns, *per_group, tally.ranges, design.by, groups, ungrouped, tally.weightless)

@@ -19,7 +19,7 @@ class Category:
     """
 
     name: str
-    numeric: bool = False
+    numeric: bool = field(default=False, compare=False)
     asked: bool = field(default=False, compare=False)
 
 

@@ -16,11 +16,15 @@ from regcli.words.phrase import Phrase
 
 
 class Request(NamedTuple):
-    """The columns to read as numbers and as labels, and whether the rows' own text is wanted too."""
+    """The columns to read as numbers and as labels, and whether the rows' own text is wanted too.
+
+    Rows that are not `observed` are points to predict at, which hold neither statistics nor codes.
+    """
 
     numbers: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     text: bool = False
+    observed: bool = True
 
 
 class Wanted(NamedTuple):
@@ -29,6 +33,7 @@ class Wanted(NamedTuple):
     numbers: Mapping[str, Column]
     labels: Mapping[str, Column]
     text: bool = False
+    observed: bool = True
     passed_over: Sequence[Column] = ()
 
 

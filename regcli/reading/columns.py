@@ -16,8 +16,8 @@ from regcli.words.phrase import first_of
 class Column:
     """`name` is unique in its table. `labels` are the header cells from the top down.
 
-    A column of dates may be in any of its `date_orders`, and may have its times of day in the next, `time`.
-    `longest` is the length of the longest of its first cells.
+    A column of dates may be in any of its `date_orders`, and have its time of day in the columns `time`.
+    `longest` is the length of the longest of its first cells, and `messy` says that few are plain numbers.
     """
 
     name: str
@@ -26,8 +26,9 @@ class Column:
     kind: Kind = Kind.NUMBER
     notation: Notation = field(default_factory=Notation)
     date_orders: tuple[str, ...] = ("ymd",)
-    time: "Column | None" = None
+    time: tuple[int, ...] = ()
     longest: int = 0
+    messy: bool = False
     counter: bool = False
     row_names: bool = False
 

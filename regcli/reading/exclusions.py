@@ -8,7 +8,7 @@ import numpy as np
 
 from regcli.arrays import Ints, Mask
 from regcli.errors import DataError, UsageError
-from regcli.reading.options import Exclusion
+from regcli.reading.options import Exclusion, Lines
 
 _NO_END = 1 << 62
 
@@ -39,7 +39,7 @@ class ExcludedLines:
         if self._ranges and self._ranges[-1][0] > last_line:
             raise DataError("exclude_past_end", file=self._file, line=self._ranges[-1][0], last=last_line)
 
-    def word(self, line: int) -> str:
+    def word(self, line: int | Lines) -> str:
         """What to type after --exclude to leave out a line."""
         return shlex.quote(f"{self._file}:{line}") if self._several else str(line)
 

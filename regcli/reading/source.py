@@ -35,7 +35,7 @@ class Source:
     ) -> None:
         self.sheets, self.inputs = sheets, inputs
         self.options = options or ReadOptions()
-        self.watches_codes = options is not None
+        self._typed = options is not None
         # The columns that a default choice did not take for numbers.
         self.passed_over: list[Column] = []
         # A correlation table brings its own column of frequencies, and the midpoints of its classes.
@@ -97,6 +97,7 @@ class Source:
         for alike in readers:
             for reader in alike:
                 reader.agree(alike)
+        every = [reader for alike in readers for reader in alike]
         watch = self._code_watch(plans[0][1])
 
         def run(item: tuple[Job, Turn]) -> list[Result]:
@@ -115,8 +116,11 @@ class Source:
         self._require_unchanged()
         for alike in readers:
             for reader in alike:
-                reader.check(alike)
+                reader.check(alike, every)
         watch.check()
+        labels = [each.label for each in self.options.exclude if each.label]
+        if labels and not self.account().filtered:
+            raise DataError("exclude_no_label", label=labels[0])
         self._scanned = True
 
     def _require_unchanged(self) -> None:
@@ -130,7 +134,7 @@ class Source:
     def _code_watch(self, wanted: Wanted) -> CodeWatch:
         kept = [number for text in self.options.keep if (number := value(text)) is not None]
         names = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
-        return CodeWatch(names if self.watches_codes and not self._scanned else [], kept)
+        return CodeWatch(names if self._typed and wanted.observed and not self._scanned else [], kept)
 
     def _wanted(self, sheet: Sheet, request: Request) -> Wanted:
         by_name = {column.name: column for column in sheet.columns}
@@ -145,7 +149,13 @@ class Source:
         numbers, labels = (
             {name: look_up(name) for name in names} for names in (request.numbers, request.labels)
         )
-        return Wanted(numbers, labels, request.text, self.passed_over if sheet is self.sheets[0] else ())
+        return Wanted(
+            numbers,
+            labels,
+            request.text,
+            request.observed,
+            self.passed_over if sheet is self.sheets[0] else (),
+        )
 
 
 def _in_turn(jobs: Iterator[Job]) -> Iterator[tuple[Job, Turn]]:

@@ -55,11 +55,22 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
     pool = ThreadPoolExecutor(workers)
     running: deque[Future[Result]] = deque()
     try:
-        for item in items:
+        for item in _failing_last(items, running):
             running.append(pool.submit(work, item))
             if len(running) > workers + 1:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        # Work that has been given a turn is not cancelled, or the next would wait for it for ever.
+        pool.shutdown(wait=False)
+
+
+def _failing_last(items: Iterable[Item], running: Iterable[Future[Result]]) -> Iterator[Item]:
+    """If an item cannot be made, an error in the work on an earlier one comes first."""
+    try:
+        yield from items
+    except Exception:
+        for future in running:
+            future.result()
+        raise

@@ -10,7 +10,7 @@ import numpy as np
 from regcli.arrays import Ints, Mask
 from regcli.core.numbers import Numbers
 from regcli.errors import DataError
-from regcli.reading.cells.spans import Cells
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.columns import Column, quoted_if_needed
 from regcli.words.phrase import Phrase, shortened
 
@@ -30,7 +30,7 @@ class Converted(NamedTuple):
     forms: "Sequence[tuple[str, Ints | Mask]]" = ()
 
 
-def in_order(groups: Sequence[Ints]) -> "Ints | None":
+def union(groups: Sequence[Ints]) -> "Ints | None":
     """The rows of all the groups, or None if there are none."""
     return np.unique(np.concatenate(groups)) if any(map(len, groups)) else None
 
@@ -81,8 +81,11 @@ class ColumnReader(ABC):
     def learn(self, converted: Converted, data: "Mask | None", place: PlaceOf) -> None:  # noqa: B027
         """Take note of how the rows that proved to be `data` are written. Called in the order of the rows."""
 
-    def check(self, others: "Sequence[ColumnReader]") -> None:  # noqa: B027
-        """After the last cell: raise if the whole column says other than its first rows did."""
+    def check(self, others: "Sequence[ColumnReader]", every: "Sequence[ColumnReader]") -> None:  # noqa: B027
+        """After the last cell: raise if the whole column says other than its first rows did.
+
+        `others` read the same column in each file, and `every` reader is of any column in use.
+        """
 
     @abstractmethod
     def problem(self, cell: str) -> str:

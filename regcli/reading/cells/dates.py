@@ -22,7 +22,8 @@ _DATES = (
     rf"{_NAME}[- ](?:(?P<day>\d\d?),? )?(?P<year>\d{{4}})",
 )
 _TIME = (
-    r"(?P<hour>\d\d?)[:時](?:(?P<minute>\d\d?)(?:分|[:分](?P<seconds>\d\d?)(?:[.,](?P<fraction>\d+))?秒?)?)?"
+    r"(?:(?P<noon>午[前後]) ?)?(?P<hour>\d\d?)[:時]"
+    r"(?:(?P<minute>\d\d?)(?:分|[:分](?P<seconds>\d\d?)(?:[.,](?P<fraction>\d+))?秒?)?)?"
     r"(?: ?(?P<half>[ap]m))?(?: ?(?:z|utc|(?P<side>[-+])(?P<zone>\d\d):?(?P<zone_minutes>\d\d)?))?"
 )
 
@@ -49,11 +50,12 @@ def is_day(cell: str) -> bool:
 def is_time(cell: str) -> bool:
     """A time with no date."""
     match = date_parts(cell)
-    return bool(match and match.start("hour") == 0)
+    return bool(match and 0 in (match.start("hour"), match.start("noon")))
 
 
 def as_clock(cell: str) -> str:
-    """A cell that is known to be a time, with colons where some countries write 18.30.00."""
+    """A cell that is known to be a time, from one field or two, with colons where some write 18.30.00."""
+    cell = re.sub(r'[,;|\t" ]+(?=[a-zA-Z+-]|$)', " ", cell).strip()
     return re.sub(r"^(\d\d?)\.(\d\d)\.(\d\d)$", r"\1:\2:\3", cell)
 
 
@@ -107,8 +109,8 @@ def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) ->
     )
     if "year" in spans:
         valid &= hour <= 24
-    if "half" in found:
-        hour = hour % 12 + 12 * (found["half"].lower() == "pm")
+    if half := found.get("half", found.get("noon")):
+        hour = hour % 12 + 12 * (half.lower() in ("pm", "午後"))
     zone = (part("zone") * 60 + part("zone_minutes")) * (-1 if found.get("side") == "-" else 1)
     micro = (((first + day - 1) * 24 + hour) * 3600 + (minute - zone) * 60 + second) * 10**6
     if "fraction" in spans:

@@ -7,7 +7,7 @@ import numpy as np
 
 from regcli.arrays import Ints, Mask
 from regcli.core.decimals import Decimals
-from regcli.reading.cells.spans import Cells, last_bytes
+from regcli.reading.cells.buffers import Cells, last_bytes
 
 LONGEST = 104
 _MINUS, _PLUS, _ZERO = b"-+0"

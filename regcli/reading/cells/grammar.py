@@ -25,7 +25,7 @@ _ODD = (
 )
 _UNIT = (
     r"[(\[].*[)\]]|.*[/%℃°^²³].*|[kcmnµμuMG]?([mgsLlNVAWJK]|Pa|Hz|mol)|[KMGT]i?B"
-    r"|pp[mbt]|min|sec|hrs?|h|days?|deg ?[CF]?|units?|[xy]|[円個人度分秒]"
+    r"|pp[mbt]|min|sec|hours?|hrs?|h|days?|deg ?[CF]?|units?|[xy]|[円個人度分秒]"
 )
 _LONGEST_VALUE = 400
 
@@ -151,7 +151,8 @@ def is_number_like(cell: str, flagged: bool = False) -> bool:
     cell = tidy(cell)
     match = re.fullmatch(r"(?:[^\w\s#]? ?)(\d[\d.,]*)( ?)([^\d\s]{1,8})", cell)
     if not match:
-        return kind(cell) is Kind.NUMBER or (kind(cell) is Kind.ODD and "0" in shape(cell))
+        clock = re.fullmatch(r"\d+:\d+\.\d+", cell)
+        return bool(clock) or kind(cell) is Kind.NUMBER or (kind(cell) is Kind.ODD and "0" in shape(cell))
     number, space, suffix = match.groups()
     if suffix in ("st", "nd", "rd", "th"):
         return False

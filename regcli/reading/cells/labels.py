@@ -1,7 +1,7 @@
 """The one encoder of labels: numbering the levels of categories and groups as they turn up, on any thread."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 from functools import partial
 from typing import Any, Generic, TypeVar
@@ -41,14 +41,6 @@ class Codebook(Generic[Key]):
             places = arrow.compute("index_in", array, value_set=known)
         return codes.take(arrow.view(places, np.int32))
 
-    def rename(self) -> None:
-        """Clean every cell again, for when its key may have changed. Codes stay, so keys may then repeat."""
-        known, codes = self._seen
-        for cell, code in zip(() if known is None else _cells(known), codes.tolist()):
-            if (key := self._clean(cell)) is not None:
-                self.keys[code] = key
-        self._codes |= {key: code for code, key in reversed(list(enumerate(self.keys)))}
-
     def _learn(self, array: Arrow) -> tuple[Arrow, Ints]:
         known, codes = self._seen
         every = arrow.compute("unique", array if known is None else arrow.joined_arrays([known, array]))
@@ -78,14 +70,14 @@ class Levels(Codebook[tuple[str, ...]]):
     def __init__(self, options: ReadOptions, mark: str = ".", numeric: bool = False) -> None:
         super().__init__(self._level)
         self._missing, self._keep = Missing(options.na, mark), options.keep
-        self._mark, self._numeric = mark, numeric
+        self.mark, self._numeric = mark, numeric
         self.counts = np.zeros(0, int)
 
     def _level(self, cell: bytes) -> tuple[str] | None:
         label = cell.decode().strip()
         if self._missing(label) and label not in self._keep:
             return None
-        return ((self._numeric and short_number(label, self._mark)) or label,)
+        return ((self._numeric and short_number(label, self.mark)) or label,)
 
     def count(self, codes: Ints) -> None:
         counts = np.bincount(codes + 1)[1:]
@@ -104,28 +96,6 @@ class Levels(Codebook[tuple[str, ...]]):
         labels = [label for label, _ in alike] + [label for (label,) in self.keys]
         return next((label for label in labels if not either_plain(label)), labels[0])
 
-    def unify(self, plainly: bool) -> bool:
-        """If every label is a short number, give equal ones one name: the plainest, or the shortest there is.
-
-        Returns whether any name may have changed.
-        """
-        numbers = []
-        for (label,) in self.keys:
-            if (number := short_number(label, self._mark)) is None:
-                return False
-            numbers.append(number)
-        if not plainly and len(set(numbers)) == len(numbers):
-            return False
-        spellings = sorted(
-            ((len(key[0]), key[0], number) for key, number in zip(self.keys, numbers)), reverse=True
-        )
-        names = {number: number if plainly else label for _, label, number in spellings}
-        self.keys[:] = [(names[number],) for number in numbers]
-        # From now on, each number has the code of its first spelling.
-        firsts = {number: code for code, number in reversed(list(enumerate(numbers)))}
-        self._seen = self._seen[0], np.array([*map(firsts.get, numbers), -1], np.intp)[self._seen[1]]
-        return True
-
 
 def short_number(label: str, mark: str = ".") -> str | None:
     """The plainest spelling of a label that is a short number."""
@@ -133,13 +103,30 @@ def short_number(label: str, mark: str = ".") -> str | None:
         text = label.lstrip("0") or "0"
     else:
         number = either_plain(label, mark)
-        if number is None or not abs(float(number.text)) < 10**_SHORT_DIGITS:
+        if number is None or number.unit or not abs(float(number.text)) < 10**_SHORT_DIGITS:
             return None
-        text = plainly(number.text)
+        text = _plainly(number.text)
     return text if len(text.replace(".", "").lstrip("-0")) <= _SHORT_DIGITS else None
 
 
-def plainly(number: str) -> str:
+def one_spelling(labels: Collection[str], mark: str, plainest: bool) -> dict[str, str]:
+    """If all the labels are short numbers, the name of each that is not its own.
+
+    Equal numbers get one name: the `plainest`, or else the shortest among them.
+    """
+    numbers = {}
+    for label in labels:
+        if (number := short_number(label, mark)) is None:
+            return {}
+        numbers[label] = number
+    shortest = {
+        numbers[label]: label for label in sorted(labels, key=lambda text: (len(text), text), reverse=True)
+    }
+    names = {label: number if plainest else shortest[number] for label, number in numbers.items()}
+    return {label: name for label, name in names.items() if name != label}
+
+
+def _plainly(number: str) -> str:
     """Without an exponent, or zeros that say nothing."""
     text = f"{Decimal(number):f}" if float(number) else "0"
     return text.rstrip("0").rstrip(".") if "." in text else text
@@ -153,11 +140,6 @@ class Combinations:
         for book in books:
             before = self._steps[-1].keys if self._steps else [()]
             self._steps.append(Codebook(partial(_joined, before, book.keys)))
-
-    def follow(self) -> None:
-        """Take on the names that the levels have now."""
-        for step in self._steps:
-            step.rename()
 
     @property
     def keys(self) -> list[tuple[str, ...]]:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import Ints
+from regcli.reading.cells.buffers import Buffer, Cells
 from regcli.reading.cells.digits import LONGEST
 from regcli.reading.cells.grammar import Missing, narrowed, plain
-from regcli.reading.cells.notation import EITHER, MARKS, MONEY, form_of
-from regcli.reading.cells.spans import Buffer, Cells
+from regcli.reading.cells.notation import BARE, EITHER, LONG, MARKS, MONEY, form_of
 
-PLAIN, GROUPED, BOOKKEEPING, UNIT = "plain", "grouped", "bookkeeping", "unit "
+GROUPED, BOOKKEEPING, UNIT = "grouped", "bookkeeping", "unit "
 _ZERO = ord("0")
 # Without some bound, one absurdly long cell would make every number in its chunk as long.
 _PRECISE = Context(prec=100, traps=[])
@@ -54,7 +54,7 @@ def cleaned(cells: Cells, mark: str, certain: bool, missing: Missing) -> Cleaned
         read.append(rows)
         found = {
             form: True,
-            PLAIN: number.text == shape.replace(mark, "."),
+            LONG: form == BARE and "0000" in shape,
             UNIT + number.unit: bool(number.unit),
             MONEY: number.unit in ("$", "¥", "£"),
             GROUPED: number.grouped,

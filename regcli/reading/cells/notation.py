@@ -1,14 +1,15 @@
 """Which mark is a column's decimal point, from the forms of number that it holds."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from regcli.reading.cells.grammar import plain, shape
 
 MARKS = (".", ",")
 # The forms of a number. Besides these, a mark stands for a number that only that decimal mark explains.
-BARE, MONEY = "bare", "money"
+# A LONG one is whole, and has four digits or more with nothing between them.
+BARE, LONG, MONEY = "bare", "long", "money"
 EITHER = {".": "1.234", ",": "1,234"}
 
 
@@ -39,15 +40,12 @@ class Notation:
             if len(self.elsewhere) == 1:
                 return next(iter(self.elsewhere))
             english = self.delimiter == "," or self.japanese or MONEY in self.forms
-            return "." if english or (bare and self.delimiter != ";") else None
+            return "." if english or (bare and self.delimiter != ";" and LONG not in self.forms) else None
         if EITHER["."] not in self.forms:
             return "," if self.elsewhere == {","} else "."
         if "," in self.elsewhere:
             return "," if len(self.elsewhere) == 1 and self.delimiter != "," else None
         return None if self.delimiter == ";" and bare and not self.elsewhere else "."
-
-    def having(self, forms: Iterable[str]) -> "Notation":
-        return replace(self, forms=self.forms | set(forms))
 
 
 def form_of(cell: str) -> str | None:
@@ -68,6 +66,7 @@ def forms_in(sample: Sequence[str]) -> frozenset[str]:
     for (cell, leading_zero), count in kinds.items():
         if form := form_of(cell):
             counts[form[1] if leading_zero and form in EITHER.values() else form] += count
+            counts[LONG] += form == BARE and "0000" in cell
             counts[MONEY] += any(sign in cell for sign in "$¥￥£円")
     del counts[min(reversed(MARKS), key=counts.__getitem__)]
     return frozenset(+counts)

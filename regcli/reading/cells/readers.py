@@ -8,12 +8,12 @@ from typing import TypeAlias
 from regcli.arrays import Ints, Mask
 from regcli.core.numbers import Numbers
 from regcli.errors import DataError
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import ColumnReader, Converted, Place
+from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.digits import read_digits
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.cells.moments import DateReader
-from regcli.reading.cells.numbers import NumberReader
-from regcli.reading.cells.spans import Cells
+from regcli.reading.cells.number_reader import NumberReader
 from regcli.reading.columns import Column
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.options import ReadOptions
@@ -49,17 +49,18 @@ class Readers:
         found, numeric = {}, []
         for name in (names := list(names)):
             reader = self.by_name[name]
-            if isinstance(reader, NumberReader) and not reader.messy:
-                numeric.append((name, reader))
-            elif isinstance(reader, NumberReader):
-                found[name] = reader.read(cells_of([reader.column.index]))
-            elif isinstance(reader, DateReader):
-                time = reader.column.time
+            column = reader.column
+            if isinstance(reader, DateReader):
                 found[name] = reader.read(
-                    cells_of([reader.column.index]), cells_of([time.index]) if time else None
+                    cells_of([column.index]), [cells_of([index]) for index in column.time]
                 )
+            elif isinstance(reader, NumberReader) and not column.messy:
+                numeric.append((name, reader))
+            else:
+                found[name] = reader.read(cells_of([column.index]))
+        # Columns whose cells take up the same number of 64-bit words are read together.
         numeric.sort(key=lambda item: item[1].column.index)
-        for _, group in groupby(numeric, key=lambda item: (item[1].mark, item[1].words)):
+        for _, group in groupby(numeric, key=lambda item: (item[1].mark, (item[1].column.longest + 7) // 8)):
             alike = list(group)
             batches = -(-len(alike) * rows // _CELLS_PER_BATCH) if rows < _LONG_COLUMN else len(alike)
             step = -(-len(alike) // max(batches, 1))

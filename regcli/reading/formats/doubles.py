@@ -5,8 +5,8 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Numbers, Scaled
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
-from regcli.reading.cells.spans import Cells
 
 
 def as_printed(values: "Floats | Ints") -> Numbers:

@@ -10,9 +10,9 @@ from regcli import arrow
 from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Doubles, Numbers, Scaled
 from regcli.reading.account import Account
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.readers import Readers
-from regcli.reading.cells.spans import Cells
 from regcli.reading.chunk import Chunk, Job, RowText, Wanted
 from regcli.reading.columns import Column
 from regcli.reading.formats.doubles import as_printed

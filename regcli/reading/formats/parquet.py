@@ -15,10 +15,10 @@ from regcli.arrays import Arrow, Ints, as_array
 from regcli.core.numbers import Numbers, Scaled
 from regcli.errors import DataError
 from regcli.reading.account import Account
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.notation import Notation
 from regcli.reading.cells.readers import Readers
-from regcli.reading.cells.spans import Cells
 from regcli.reading.chunk import Chunk, Job, RowText, Wanted
 from regcli.reading.columns import Column, unique_names
 from regcli.reading.exclusions import ExcludedLines
@@ -59,7 +59,7 @@ class ParquetSheet:
         self.columns = [
             replace(column, kind=Kind.NUMBER, notation=Notation(given="."))
             if _is_number(array)
-            else replace(column, time=None)
+            else replace(column, time=())
             for column, array in zip(describe(columns, samples, ",", options), first.columns)
         ]
 

@@ -45,7 +45,9 @@ class Body:
             return False
         if row.cell(0) == "#" and len(row.cells) == self.width > 2 and not row.values:
             return False
-        fits = len(row.cells) == self.width and row.cell(0).strip("#%@/")
+        fits = len(row.cells) == self.width and not (
+            row.is_remark and ((0 in self.numeric and row.values) or " " not in row.cell(0))
+        )
         return not (fits and (self.values(row) or (row.cell(0)[0] != "#" and len(row.filled) > 1)))
 
     def is_wide(self, row: Row) -> bool:
@@ -71,7 +73,7 @@ def find_body(rows: Sequence[Row]) -> Body:
     if sum(row.values > 1 for row in unmarked) > 1 or not any(row.marked and row.values for row in rows):
         rows = unmarked
     else:
-        rows = [row for row in rows if not row.marked or row.cell(0).strip("#%@/")] or rows
+        rows = [row for row in rows if not row.is_remark] or rows
     runs = _runs(rows)
     tables = [run for run in runs if run.width]
     for place, run in enumerate(tables):
@@ -96,7 +98,7 @@ def table_rows(rows: Sequence[Row]) -> list[Row]:
             continue
         names = not row.values and len(row.filled) > 1
         unlike = abs(len(row.cells) - width) > width // 2
-        if width and not row.marked and gap + names + unlike > 1:
+        if width and not row.marked and ((gap and (names or unlike)) or (names and unlike)):
             break
         width = width or (len(row.cells) if row.values > 1 and not row.marked else 0)
         gap = gap and not row.values

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from regcli.lazy import lazy
 from regcli.reading.cells.grammar import VALUES, Kind, kind
 from regcli.reading.layout.body import table_rows
 from regcli.reading.layout.header import find_heading
@@ -44,13 +45,25 @@ class _Split:
         """Whether this is only a few of the other's rows, or has one of them for its header."""
         if not self.lines or len(other.numbered) < 2:
             return not self.lines
+        if all(row.marked for row in self.data) and not all(row.marked for row in other.data):
+            return True
         inner = other.numbered if other.header else other.numbered[1:]
         if any(row.line in inner for row in self.header):
             return True
         top = self.header[0].line if self.header else self.lines[0]
+        # Nothing above a row of data is a title.
+        if other.numbered[-1] < top and other.is_plain and len(other.numbered) > len(self.lines):
+            return True
+        if self.is_plain and len(self.lines) > 1:
+            return False
         below = sum(line > top for line in other.numbered) if other.numbered[0] <= self.lines[-1] else 0
         return below > 2 * len(self.lines) or (len(self.lines) == 1 and bool(other.header))
 
+    @property
+    def is_plain(self) -> bool:
+        return self.merit.standing == _REGULAR and self.merit.whole_numbers and self.data[0].values > 1
+
+    @lazy
     def merit(self) -> _Merit:
         gap, body, data = self.dialect.gap, self.body, self.data[:_ROWS_COMPARED]
         if body.width < 2 or not data:
@@ -61,6 +74,8 @@ class _Split:
         severed = (gap or self.dialect.delimiter != "\t") and any(
             found is Kind.TEXT and _is_several_numbers(cell) for cell, found in cells
         )
+        if severed and self._has_sentence_for_header(data):
+            standing = _NO_HEADER
         return _Merit(
             found=bool(body.numeric) or standing == _WORDS_ONLY,
             headed=standing != _NO_HEADER,
@@ -70,6 +85,14 @@ class _Split:
             marked=not gap,
             regular_share=sum(len(row.cells) == body.width for row in data) / len(data),
             value_share=1 if gap and standing else sum(found in VALUES for _, found in cells) / len(cells),
+        )
+
+    def _has_sentence_for_header(self, data: Sequence[Row]) -> bool:
+        """As "Sample 4, run 2" is, over rows that are cut at their decimal commas."""
+        spaced = any(row.cells[1].startswith(" ") for row in data if len(row.cells) > 1)
+        return any(
+            row.values or row.last_line + 1 < data[0].line or (not spaced and row.cells[-1].startswith(" "))
+            for row in self.header[-1:]
         )
 
     def _standing(self, data: Sequence[Row]) -> int:
@@ -101,7 +124,7 @@ def find_dialect(text: bytes, delimiter: str | None, quotes: bool) -> Dialect:
     if len(candidates) < 2 or (b" " not in text and [each.delimiter for each in candidates] == ["\t", " "]):
         return next(iter(candidates), Dialect(",", quotes=quotes))
     splits = [_Split(dialect, text) for dialect in candidates]
-    best = max(splits, key=lambda split: (not any(map(split.is_part_of, splits)), split.merit()))
+    best = max(splits, key=lambda split: (not any(map(split.is_part_of, splits)), split.merit))
     # Where no cell holds a space, a single one may part two numbers further down.
     spaced = any(" " in cell for row in (*best.header, *best.data) for cell in row.cells)
     return candidates[-1] if best.dialect.gap == 2 and not spaced else best.dialect

@@ -6,13 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from regcli.reading.cells import dates
-from regcli.reading.cells.grammar import Kind, Missing, kind, tidy, value
+from regcli.reading.cells.grammar import Kind, Missing, kind, shape, tidy, value
 from regcli.reading.cells.notation import MARKS, Notation, forms_in
 from regcli.reading.columns import Column, fold
 from regcli.reading.options import ReadOptions
 
 COUNTER_NAMES = re.compile(r"(row|sample|run|obs|case)?[ _.]?(id|no\.?|index|number|#)?|hour|時刻|.*番号")
-_TIME_NAMES = re.compile(r"|.*(time|clock|hour|hh|utc|zeit|heure|hora|時刻|時分|時間|时间|시간|время).*|時")
+# Not "lap time" or "run time", which are durations.
+_TIME_NAMES = re.compile(
+    r"((local|utc|sample|log|start)[ _]?)?(time|clock|hour|hh:?mm|utc|uhrzeit|zeit|tijd|heure|h?ora|время)"
+    r"([^a-z].*|stamp)?|(測定|観測|開始)?(時刻|時分|時間|時)(\W.*)?|时间|시간|"
+)
+_AFTER_TIME = re.compile(r"(?i)[ap]m|[-+]\d\d:?\d\d|z|utc")
+_PLAIN = re.compile(r"[-+]?\d*[.,]?\d*([eE][-+]?\d+)?", re.ASCII)
 
 
 def describe(
@@ -32,26 +38,44 @@ def describe(
     for column, sample, found, own in zip(columns, samples, kinds, forms):
         notation = Notation(own, options.decimal, marks, delimiter, japanese)
         column = replace(column, kind=found, notation=notation, longest=max(map(len, sample), default=0))
+        if found is Kind.NUMBER:
+            plain = sum(
+                count for cell, count in Counter(map(shape, sample)).items() if _PLAIN.fullmatch(cell)
+            )
+            column = replace(column, messy=2 * plain < len(sample))
         if found is Kind.DATE:
             orders = dates.possible_orders(list(map(tidy, sample)))
             column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)
         elif found is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
             column = replace(column, counter=_counts_rows(column.name, sample, notation.mark or "."))
         described.append(column)
-    for index, (column, after) in enumerate(zip(described, described[1:])):  # noqa: RUF007
-        named = _TIME_NAMES.fullmatch(fold(" ".join(after.labels)))
-        if (
-            column.kind is Kind.DATE
-            and named
-            and are_days_and_times(samples[index], samples[index + 1], any(after.labels))
-        ):
-            described[index] = replace(column, time=after)
-    return described
+    return [
+        replace(column, time=_time_columns(column.index, described, samples))
+        if column.kind is Kind.DATE
+        else column
+        for column in described
+    ]
+
+
+def is_time_name(name: str) -> bool:
+    return bool(_TIME_NAMES.fullmatch(fold(name)))
+
+
+def _time_columns(day: int, columns: Sequence[Column], samples: Sequence[Sequence[str]]) -> tuple[int, ...]:
+    """The neighbour that holds a date's time of day, and any after that which holds AM, PM or a zone."""
+    for index in (day + 1, day - 1):
+        if not 0 <= index < len(columns) or not is_time_name(name := " ".join(columns[index].labels)):
+            continue
+        blank = columns[index].kind is Kind.EMPTY and name.strip() and index > day
+        if blank or are_days_and_times(samples[day], samples[index], called_time=bool(name.strip())):
+            after = [cell for sample in samples[index + 1 : index + 2] for cell in sample if cell]
+            return (index, index + 1) if after and all(map(_AFTER_TIME.fullmatch, after)) else (index,)
+    return ()
 
 
 def are_days_and_times(first: Sequence[str], second: Sequence[str], called_time: bool = False) -> bool:
     """Whether two columns hold one moment between them. Only under a name is 18.30.00 taken for a time."""
-    pairs = [(tidy(day), tidy(time)) for day, time in zip(first, second) if kind(day) is Kind.DATE]
+    pairs = [(tidy(day), tidy(time)) for day, time in zip(first, second) if time and kind(day) is Kind.DATE]
     both = sum(
         dates.is_day(day) and dates.is_time(dates.as_clock(t) if called_time else t) for day, t in pairs
     )

@@ -74,7 +74,7 @@ class Text(NamedTuple):
         while True:
             text, complete = self._first_lines(size)
             head = self._split(text, complete, final=complete or size >= _MOST_PREAMBLE)
-            rows = [row for row in head.rows if not row.marked or row.cell(0).strip("#%@/")]
+            rows = [row for row in head.rows if not row.is_remark]
             if head.complete or size >= _MOST_PREAMBLE or sum(row.values > 1 for row in rows) >= _FEWEST_ROWS:
                 return head
             plain = len({len(row.cells) for row in rows}) == 1 and not rows[0].values and rows[-1].values

@@ -74,7 +74,11 @@ def _groups_names(pair: Sequence[Row], body: Body) -> bool:
     """Whether a row such as "2019,,2020," stands over names that repeat, as "x,y,x,y" does."""
     names = [pair[-1].cell(index) for index in body.numeric]
     spread = len(pair[0].filled) < len(pair[-1].filled) or len(set(pair[0].cells)) < len(pair[0].cells)
-    return len(pair) > 1 and spread and body.words(pair[1]) == len(names) > len(set(names)) > 1
+    return (
+        len(pair) > 1
+        and (spread or body.words(pair[0]) > 0)
+        and body.words(pair[1]) == len(names) > len(set(names)) > 1
+    )
 
 
 def _text_heading(rows: Sequence[Row], named: bool) -> Heading:
@@ -90,16 +94,19 @@ def _top_names(rows: Sequence[Row], above: Sequence[int], body: Body) -> int | N
     rows of data never make a title of the rows above them.
     """
     found = partial = mixed = None
+    apart = False
     for index, below in zip(reversed(above), [None, *reversed(above)]):
         row = rows[index]
         joined = below is None or rows[below].line == row.last_line + 1
         shaped = body.width - 1 <= len(row.cells) and not row.cell(0).endswith((":", "：")) and not row.marked
+        # Export details have a name where the table has numbers, and then a value.
+        is_detail = bool(body.words(row) and body.values(row))
         if found is not None:
-            # Export details have a name where the table has numbers, and then a value.
-            if not (joined and shaped and body.is_wide(row)) or (body.words(row) and body.values(row)):
+            if not (joined and shaped and body.is_wide(row)) or is_detail:
                 break
-        elif not joined and (mixed is not None or partial is not None):
+        elif (not joined and (mixed is not None or partial is not None)) or (apart and is_detail):
             break
+        apart = apart or not joined or not body.is_wide(row)
         if body.is_header(row) and (found is None or len(row.cells) <= len(rows[found].cells) + 1):
             found = index
         elif found is None and body.has_names(row) and len(row.cells) >= body.width - 1:
@@ -120,11 +127,10 @@ def _adds_names(rows: Sequence[Row], index: int, top: int, body: Body) -> bool:
         return not named and index == top + 1 and bool(numbers_are_names(row, rows[index + 1 :], body))
     if {cell.strip() for cell in row.cells} <= {"-", ""}:
         return index + 1 < len(rows)
-    if (
-        all(map(is_unit, row.cells))
-        and Kind.TEXT in row.kinds
-        and (body.words(row) or len(row.cells) < body.width)
-    ):
+    units = sum(map(is_unit, row.cells))
+    if len(row.cells) < body.width and Kind.TEXT in row.kinds and 2 * units > len(row.cells):
+        return True
+    if units == len(row.cells) and body.words(row):
         return True
     if not body.has_names(row) or not named:
         return body.has_names(row)
@@ -175,5 +181,5 @@ def _comment_header(above: Sequence[Row], body: Body) -> list[Row]:
             break
         if header and {"x", "y"} & set(header[0].cells):
             break
-        header.insert(0, Row([cell.rstrip(",") for cell in cells], row.line, row.last_line))
+        header.insert(0, Row([cell.rstrip(",") for cell in cells], row.line, row.last_line, commented=True))
     return header

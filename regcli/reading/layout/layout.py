@@ -1,5 +1,6 @@
 """Everything that must be known of a text table before its rows are streamed."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,9 +17,10 @@ from regcli.reading.layout.delimiter import names_in
 from regcli.reading.layout.describe import describe
 from regcli.reading.layout.head import Head, Text
 from regcli.reading.layout.header import Heading, find_heading
+from regcli.reading.layout.positions import find_positions, placed_names, stands_over_columns
 from regcli.reading.layout.restack import Restack, find_folds, find_sideways
 from regcli.reading.options import ReadOptions
-from regcli.reading.scan.aligned import Positions, words
+from regcli.reading.scan.aligned import words
 from regcli.reading.scan.dialect import Dialect
 from regcli.reading.scan.row import Row
 from regcli.words.phrase import Phrase
@@ -42,6 +44,11 @@ class Layout(NamedTuple):
     complete: bool
     spaced: bool
     notes: list[Phrase]
+
+    @property
+    def commented(self) -> bool:
+        """Whether the names, if there are any, were written as a comment."""
+        return all(row.commented for row in self.header)
 
 
 def find_layout(text: Text) -> Layout:
@@ -76,14 +83,15 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
     in_header = {row.line for row in heading.header}
     preamble = [row for row in above if not row.blank and row.line not in in_header]
     notes = _heading_notes(heading, preamble, options)
+    if len(header) == 1 and not dialect.gap and names.is_one_short(header, data):
+        header = [names.with_unnamed_time(header[0], data)]
     unnamed = None
     if header and names.is_one_short(header, data):
         if options.row_names is None:
             unnamed = names.unnamed_column(header[-1], data, dialect.delimiter, file)
         else:
             unnamed = 0 if options.row_names else len(header[-1])
-        if unnamed in (0, len(header[-1])):
-            notes.append(Phrase("read.unnamed_last" if unnamed else "read.row_names"))
+        notes.append(Phrase("read.unnamed_last" if unnamed else "read.row_names"))
         header = [[*cells[:unnamed], "", *cells[unnamed:]] for cells in header]
     count = names.column_count(header, data, body.width)
     width = max(count, min(body.width, max(map(len, header), default=body.width)))
@@ -140,31 +148,36 @@ def _samples(data: Sequence[Row], count: int, excluded: Sequence[Row]) -> list[l
 def _aligned(
     head: Head, heading: Heading, header: list[list[str]], data: Sequence[Row]
 ) -> tuple[Dialect, list[list[str]], Body]:
-    """The columns' places on the line, and the header's words over each. A title has no words over them."""
+    """Aligned text: the columns' places on the line, and the header's words over each."""
     body, gap = heading.body, head.dialect.gap
     widths = Counter(len(row.cells) for row in data)
     header = [cells if widths[len(cells)] else names_in(cells, body.width) for cells in header]
-    longest = max(map(len, header), default=0)
-    # Where most rows have a blank cell, the header shows how many cells there are.
-    if longest > body.width and widths[longest]:
-        body = Body.of(data, longest)
     if find_folds(header):
         return head.dialect, header, body
-    whole = [row for row in data if len(row.cells) == body.width]
-    lines = [words(head.line(row.line), gap) for row in whole]
-    full = [line for line in lines if len(line) == body.width]
-    # A row with a blank cell and a remark has as many words as the others, in other places.
-    positions = Positions.of(full, body.numeric) or Positions.of(
-        [line for line, row in zip(lines, whole) if len(line) == body.width and not body.words(row)],
-        body.numeric,
-    )
-    if positions and (longest >= body.width or longest < body.width - 1):
-        header = [
-            cells if len(cells) == body.width else positions.names(words(head.line(row.line), gap))
-            for cells, row in zip(header, heading.header)
+    # A comment's mark is no name, but it takes up its place.
+    lines = [
+        words(re.sub(r"^\s*[#%]+", lambda mark: " " * len(mark[0]), head.line(row.line)), gap)
+        for row in heading.header
+    ]
+    positions = find_positions([words(head.line(row.line), gap) for row in data], lines)
+    if positions:
+        body = Body(len(positions.spans), positions.numeric)
+        placed = [
+            placed_names(line, positions)
+            if line
+            and (
+                stands_over_columns(line, positions) or not 0 <= body.width - len(cells) <= (len(header) == 1)
+            )
+            else cells
+            for cells, line in zip(header, lines)
         ]
-    if longest > body.width and not (positions and any(map(all, header))):
-        header = [cells for cells in header if len(cells) == body.width and all(cells)]
+        # A title's words do not reach to every column.
+        too_long = max(map(len, header), default=0) > body.width
+        header = [] if too_long and not any(all(cells[1:]) for cells in placed) else placed
+    elif header and min(map(len, header)) > max(widths):
+        header = []
+    if len(header) == 1 and not (positions and stands_over_columns(lines[0], positions)):
+        header = [names.with_unnamed_time(header[0], data)]
     return replace(head.dialect, positions=positions), header, body
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from regcli.errors import DataError
 from regcli.reading.cells.grammar import Kind, is_unit, tidy
 from regcli.reading.columns import Column, fold, unique_names
-from regcli.reading.layout.describe import COUNTER_NAMES, are_days_and_times
+from regcli.reading.layout.describe import COUNTER_NAMES, are_days_and_times, is_time_name
 from regcli.reading.scan.row import Row
 
 
@@ -17,12 +17,18 @@ def is_one_short(header: Sequence[Sequence[str]], data: Sequence[Row]) -> bool:
     return bool(header[-1][-1]) and 10 * longer >= 9 * len(data) and _is_full(data, names + 1)
 
 
+def with_unnamed_time(names: list[str], data: Sequence[Row]) -> list[str]:
+    """In a log, one name stands for a date and the time of day after it."""
+    columns = list(zip(*(row.cells for row in data)))
+    for index in range(min(len(columns) - 1, len(names))):
+        named = index + 1 < len(names) and is_time_name(names[index + 1])
+        if not named and are_days_and_times(columns[index], columns[index + 1]):
+            return [*names[: index + 1], "", *names[index + 1 :]][: max(len(row.cells) for row in data)]
+    return names
+
+
 def unnamed_column(names: Sequence[str], data: Sequence[Row], delimiter: str, file: str) -> int:
-    """For a header one field short, the column that has no name: the first, the last, or a log's time."""
-    columns = list(zip(*(row.cells for row in data if len(row.cells) > len(names))))
-    for index in range(len(columns) - 1):
-        if are_days_and_times(columns[index], columns[index + 1]):
-            return index + 1
+    """For a header one field short, the column that has no name: the first or the last."""
     firsts = [tidy(row.cell(0)) for row in data]
     kinds = {row.kinds[0] for row in data}
     notes_last = 2 * sum(row.kinds[-1] is Kind.TEXT for row in data) > len(data)
@@ -30,11 +36,10 @@ def unnamed_column(names: Sequence[str], data: Sequence[Row], delimiter: str, fi
         "name|date|time|day|名|日", fold(names[0])
     )
     whole = all(first.isascii() and first.isdigit() and len(first) < 18 for first in firsts)
-    if len(set(firsts)) < len(firsts) or (kinds == {Kind.NUMBER} and not whole):
-        unnamed_last = True
-    elif data[0].quoted_first and (whole or not identifier):
+    distinct = len(set(firsts)) == len(firsts)
+    if distinct and data[0].quoted_first and (whole or not identifier):
         return 0
-    elif identifier:
+    if not distinct or identifier or (kinds == {Kind.NUMBER} and not whole):
         unnamed_last = True
     elif Kind.TEXT in kinds or Kind.DATE in kinds:
         unnamed_last = False

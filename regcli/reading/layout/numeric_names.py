@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from regcli.reading.cells.grammar import VALUES, Kind, tidy, value
-from regcli.reading.cells.summary_words import role
+from regcli.reading.cells.summary_words import SURE, role
 from regcli.reading.columns import fold
 from regcli.reading.layout.body import Body
 from regcli.reading.scan.row import Row
@@ -26,7 +26,7 @@ def numbers_are_names(top: Row, below: Sequence[Row], body: Body) -> bool | None
     # In "about 5,3" the words are a bad cell, and in "#1,3" a rank.
     if not below or not valued or (words and all(re.search(r"(^#?|\s)[-+]?\.?\d", word) for word in words)):
         return False
-    if role(top.cell(0)) in ("total", "whole"):
+    if role(top.cell(0)) in SURE:
         return False
     if len(words) > len(valued) or all(_other_form(top, below, index) for index in valued):
         return True

@@ -59,7 +59,8 @@ class Sideways(NamedTuple):
 def find_sideways(rows: Sequence[Row]) -> Sideways | None:
     """A few long rows, each a name and then numbers. Read as rows, they would be too few to fit."""
     rows = [row for row in rows if not row.blank]
-    rows = rows[len(rows) > 2 and len(rows[0].filled) == 1 :]
+    has_title = len(rows) > 2 and len(rows[0].filled) == 1
+    rows = rows[1:] if has_title else rows
     if not rows or any(
         row.kinds[0] is not Kind.TEXT or Kind.TEXT in row.kinds[1:] or not row.values for row in rows
     ):

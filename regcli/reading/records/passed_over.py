@@ -32,7 +32,11 @@ class PassedOver:
                 among = (cells.ends > cells.starts) & (True if data is None else data)
             filled: Ints | range = range(len(fields)) if among is None else np.flatnonzero(among)
             step = len(filled) // _CELLS_PER_BLOCK + 1
-            for row in filled[::step]:
+            # Not at a fixed stride, which a column that goes round in a cycle would keep in step with.
+            for row in (
+                filled[min(place + place // step % step, len(filled) - 1)]
+                for place in range(0, len(filled), step)
+            ):
                 found = kind(fields.cell(row, column.index))
                 votes[found] += step
                 if found is Kind.NUMBER:

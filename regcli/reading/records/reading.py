@@ -1,7 +1,6 @@
 """One reading of a text table from top to bottom: blocks in, chunks of its rows of data out."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -12,12 +11,15 @@ from regcli.arrays import Ints, as_array
 from regcli.errors import DataError
 from regcli.reading.cells.converted import Converted
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.chunk import Chunk, RowText, Sheet, Wanted
+from regcli.reading.chunk import Chunk, Sheet, Wanted
 from regcli.reading.layout.head import Text
 from regcli.reading.layout.layout import Layout
-from regcli.reading.records.ledger import LabelFinder, Labels, Ledger
+from regcli.reading.records.candidates import LabelFinder, Labelled
+from regcli.reading.records.evidence import Evidence
+from regcli.reading.records.ledger import Entry, Ledger
 from regcli.reading.records.passed_over import PassedOver
 from regcli.reading.records.quotes import swallowing_records
+from regcli.reading.records.row_text import row_text
 from regcli.reading.records.tables import Boundary
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Judge, Verdict, without_number
@@ -34,13 +36,13 @@ class Parsed(NamedTuple):
     fields: Fields
     columns: Mapping[str, Converted]
     verdicts: Ints
-    labels: Labels
+    labelled: Labelled
 
 
 class Findings(NamedTuple):
     """What only a whole reading shows: the lines of the summaries, and the line with which the table ends."""
 
-    summaries: Ints
+    summary_lines: Ints
     end: int | None
     tally: Tally
 
@@ -51,7 +53,7 @@ class Reading:
     def __init__(self, sheet: Sheet, text: Text, layout: Layout, wanted: Wanted) -> None:
         self._sheet, self._text, self._layout, self._wanted = sheet, text, layout, wanted
         self._judge = Judge(layout)
-        self._finder = LabelFinder(layout.columns, list(wanted.numbers.values()), text.options)
+        self._finder = LabelFinder(layout.columns, wanted, text.options)
         self._seeks_labels = any(each.label for each in text.options.exclude)
         self._numeric = [column.index for column in layout.columns if column.kind is Kind.NUMBER]
 
@@ -68,13 +70,13 @@ class Reading:
             raise DataError("columns", file=self._text.name, limit=limits.COLUMNS)
         columns = self._sheet.readers.read(self._wanted.numbers, fields.cells, len(fields))
         verdicts = self._judge.verdicts(fields, columns)
-        labels = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labels((), ())
+        labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labelled()
         if self._text.excluded:
             verdicts[self._text.excluded.among(as_array(fields.lines))] = Verdict.FILTERED
-        for rows in labels.excluded:
+        for rows in labelled.excluded:
             verdicts[rows] = Verdict.FILTERED
         verdicts[self._swallowing(fields)] = Verdict.STRAY
-        return Parsed(fields, columns, verdicts, labels)
+        return Parsed(fields, columns, verdicts, labelled)
 
     def _swallowing(self, fields: Fields) -> Ints:
         trusted = self._text.options.quotes is not None
@@ -90,7 +92,7 @@ class Reading:
             lines = as_array(lines)[rows]
             numbers = {name: column.take(rows) for name, column in numbers.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
-        text = _row_text(fields, verdicts, len(self._layout.columns)) if wanted.text else None
+        text = row_text(fields, verdicts, len(self._layout.columns)) if wanted.text else None
         return Chunk(self._sheet, lines, numbers, labels, text)
 
 
@@ -100,8 +102,8 @@ class LaterReading(Reading):
     def read(self, block: TextBlock, findings: Findings, turn: Turn) -> list[Chunk]:
         turn.skip()
         parsed = self.parse(self.fields(block))
-        if len(findings.summaries):
-            parsed.verdicts[np.isin(parsed.fields.lines, findings.summaries)] = Verdict.SUMMARY
+        if len(findings.summary_lines):
+            parsed.verdicts[np.isin(parsed.fields.lines, findings.summary_lines)] = Verdict.SUMMARY
         if findings.end is not None:
             parsed.verdicts[as_array(parsed.fields.lines) >= findings.end] = Verdict.TEXT
         return [self._chunk(parsed)]
@@ -115,7 +117,11 @@ class FirstReading(Reading):
     ) -> None:
         super().__init__(sheet, text, layout, wanted)
         self._names, self._seeks_labels = names, True
-        self._boundary, self._ledger, self._tally = Boundary(layout), Ledger(text.name), Tally()
+        self._boundary, self._ledger, self._tally = (
+            Boundary(layout),
+            Ledger(text.name, text.excluded),
+            Tally(),
+        )
         self._passed_over = PassedOver([] if layout.complete else wanted.passed_over)
         numeric = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
         self._evidence = numeric[-_MOST_EVIDENCE:]
@@ -133,19 +139,27 @@ class FirstReading(Reading):
 
     def _settle(self, parsed: Parsed, last: bool) -> list[Parsed]:
         """Returns the rows of earlier blocks that have now turned out to be data."""
-        fields, columns, verdicts, labels = parsed
+        fields, columns, verdicts, labelled = parsed
         counted = np.ones(len(fields), bool)
         counted[without_number(columns)] = False
-        labelled = [rows[counted[rows]] for key, rows in self._ledger.live(labels) if key.role]
-        self._boundary.follow(
-            verdicts, fields, np.concatenate([_NO_ROWS, *labelled]), partial(self._fault, parsed)
+        # A label in a column of numbers makes a stray, whose fate the arithmetic decides.
+        pending = [
+            rows[counted[rows] & (verdicts[rows] == Verdict.STRAY)]
+            for key, rows in labelled.found
+            if key.role
+        ]
+        end = self._boundary.find_end(
+            verdicts, fields, np.concatenate([_NO_ROWS, *pending]), partial(self._fault, parsed)
         )
-        if verdicts.any():
+        if verdicts.any() or end < len(fields):
+            outside = verdicts[end:]
+            outside[~np.isin(outside, (Verdict.BLANK, Verdict.COMMENT, Verdict.FILTERED))] = Verdict.TEXT
             counted &= (verdicts <= Verdict.FILTERED) | (verdicts == Verdict.STRAY)
-            for rows in labels.excluded:
-                counted[rows] = False
-        evidence = [columns[name] for name in self._evidence]
-        late = self._ledger.enter(fields, verdicts, counted, evidence, labels, last)
+            counted[np.concatenate([_NO_ROWS, *labelled.excluded])] = False
+        evidence = Evidence([columns[name] for name in self._evidence])
+        entry = Entry(fields, evidence, counted, verdicts == Verdict.FILTERED.value, labelled.found)
+        held, late = self._ledger.enter(entry, last)
+        verdicts[held] = Verdict.HELD
         if not late:
             return []
         lines = np.concatenate([np.arange(each.line, each.last_line + 1) for each in late])
@@ -161,6 +175,9 @@ class FirstReading(Reading):
         self._sheet.readers.learn(parsed.columns, data, fields.lines)
         self._passed_over.see(fields, data)
         self._tally.add(verdicts, fields.lines)
+        if self._layout.columns[0].kind is not Kind.TEXT and b"#" in fields.data:
+            marked = fields.records.octets.take(fields.records.starts) == ord("#")
+            self._tally.note("marked_data", as_array(fields.lines)[marked & (verdicts == Verdict.DATA)])
         if (fields.width or 0) < (count := len(self._layout.columns)):
             short = (fields.widths < count) & (verdicts == Verdict.DATA)
             self._tally.note("short_rows", as_array(fields.lines)[short])
@@ -183,26 +200,8 @@ class FirstReading(Reading):
         self._passed_over.check(self._text.name)
         if not self._layout.restack and self._text.options.window.last is None:
             self._text.excluded.require_within(last_line)
-        summaries = np.array(self._ledger.summaries, int)
+        summaries = np.array(self._ledger.summary_lines, int)
         self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries)
-        self._tally.note("unproved", np.array(self._ledger.doubtful, int))
+        self._tally.note("unproved", np.array(self._ledger.doubtful_lines, int))
+        self._tally.note("sum_like", np.array(self._ledger.sum_like_lines, int))
         self.findings = Findings(summaries, self._boundary.end, self._tally)
-
-
-def _row_text(fields: Fields, verdicts: Ints, count: int) -> RowText:
-    """The rows of data, and those that the user left out. Short rows are filled out with empty fields."""
-    records, lines, used = fields.records, fields.lines, None
-    ends = records.ends if fields.width == count else fields.ends_after(count)
-    rows: Ints | slice = slice(None)
-    if verdicts.max(initial=0) > Verdict.LABEL:
-        rows = np.flatnonzero((verdicts <= Verdict.FILTERED) & (records.ends > records.starts))
-        lines, used = as_array(lines)[rows], np.flatnonzero(verdicts[rows] != Verdict.FILTERED)
-    text = replace(records, ends=ends).take(rows).to_arrow()
-    if fields.width == count:
-        return RowText(lines, text, used=used)
-    lacking = np.maximum(count - fields.widths, 0)[rows]
-    if lacking.any():
-        fillers = arrow.text([fields.delimiter * number for number in range(lacking.max() + 1)])
-        text = arrow.join([text, arrow.take(fillers, lacking)], "")
-    beyond = replace(records, starts=ends).take(rows).to_arrow()
-    return RowText(lines, text, arrow.compute("ascii_rtrim", beyond, characters=fields.delimiter), used)

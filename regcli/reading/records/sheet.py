@@ -6,11 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from regcli.arrays import as_array
 from regcli.errors import DataError
 from regcli.reading.account import Account
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import VALUES
 from regcli.reading.cells.readers import Readers
-from regcli.reading.cells.spans import Cells
 from regcli.reading.chunk import Job, Wanted
 from regcli.reading.columns import Column, matching
 from regcli.reading.layout.head import Text
@@ -100,7 +101,7 @@ class TextSheet:
         reading, boundary, size = Reading(self, self._text, self._layout, wanted), Boundary(self._layout), 0
         for block in self._blocks(again=True):
             parsed = reading.parse(reading.fields(block))
-            boundary.follow(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)
+            boundary.find_end(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)
             found = [table for table in (*above.tables, *boundary.outline.tables) if table.has(names)]
             if found or (size := size + len(block.data)) > _MOST_SEARCHED:
                 return found[0].first if found else None
@@ -109,7 +110,10 @@ class TextSheet:
     def _column_cells(self, column: Column) -> Iterator[Cells]:
         reading = Reading(self, self._text, self._layout, Wanted({}, {}))
         for block in self._blocks(again=True):
-            yield reading.fields(block).cells([column.index])
+            fields = reading.fields(block)
+            yield fields.cells([column.index]).take(
+                np.flatnonzero(~self._text.excluded.among(as_array(fields.lines)))
+            )
 
     def _blocks(self, again: bool) -> Iterator[TextBlock]:
         layout = self._layout

@@ -8,6 +8,7 @@ import numpy as np
 from regcli.arrays import Ints
 from regcli.errors import DataError
 from regcli.reading.cells.grammar import Kind, shape
+from regcli.reading.cells.summary_words import role
 from regcli.reading.columns import fold
 from regcli.reading.layout.layout import Layout
 from regcli.reading.records.verdicts import Verdict
@@ -17,14 +18,13 @@ from regcli.reading.scan.row import Row
 _HEADING_ROWS = 6
 _MOST_TABLES = 1000
 _TABLES_SHOWN = 6
-# So many rows show what a table is like.
-_FEW = 3
+# A block of statistics is no longer than this, and so many rows show what any table is like.
+_MOST_STATISTICS = 12
 
 
 @dataclass
 class Table:
-    """`rich` counts rows of two numbers or more, `bare` those with no words, and `fitting` those that would
-    be data in the table being read."""
+    """Of its `rows`, those `fitting` would be data in the table that is being read."""
 
     first: int
     last: int
@@ -32,8 +32,8 @@ class Table:
     headed: bool
     names: set[str]
     rows: int = 0
-    rich: int = 0
-    bare: int = 0
+    with_two_numbers: int = 0
+    with_only_numbers: int = 0
     fitting: int = 0
 
     def has(self, names: Sequence[str]) -> bool:
@@ -41,8 +41,8 @@ class Table:
 
     def could_be_meant(self, names: Sequence[str]) -> bool:
         if not self.headed:
-            return bool(self.fitting) or (not names and self.bare > 1)
-        return self.has(names) if names else self.rich > 1 or bool(self.fitting)
+            return bool(self.fitting) or (not names and self.with_only_numbers > 1)
+        return self.has(names) if names else self.with_two_numbers > 1 or bool(self.fitting)
 
 
 @dataclass
@@ -68,7 +68,7 @@ class Outline:
             return
         fresh = self.heading or not self.tables or (self.gap and len(row.cells) != self.tables[-1].width)
         if fresh and len(self.tables) < _MOST_TABLES:
-            headers = [each for each in self.heading if len(each.filled) >= max(row.width - 1, 2)]
+            headers = [each for each in self.heading if _could_head(each, row)]
             names = {fold(cell) for each in (*headers, row) for cell in each.cells}
             self.tables.append(
                 Table((self.heading or [row])[0].line, 0, len(row.cells), bool(headers), names)
@@ -76,8 +76,8 @@ class Outline:
         table, self.heading, self.gap = self.tables[-1], [], False
         table.last = row.last_line
         table.rows += 1
-        table.rich += row.values > 1
-        table.bare += row.values > 1 and Kind.TEXT not in row.kinds
+        table.with_two_numbers += row.values > 1
+        table.with_only_numbers += row.values > 1 and Kind.TEXT not in row.kinds
         table.fitting += fits
 
 
@@ -89,7 +89,6 @@ class Boundary:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._own_titles = {_pattern(row) for row in layout.preamble}
         self.end: int | None = None
         self._last_line = 0
         self.outline = Outline()
@@ -99,28 +98,24 @@ class Boundary:
         # Why a stray does not fit, in case the table turns out to go on after it.
         self._fault: DataError | None = None
 
-    def follow(
-        self, verdicts: Ints, fields: Fields, summaries: Ints, fault: Callable[[int], DataError | None]
-    ) -> None:
-        """Records past the end become TEXT. `summaries` may be just that, and `fault` explains a stray."""
-        start = 0
-        if self.end is None:
-            found = self._find_end(verdicts, fields, summaries, fault)
-            if found is None:
-                return
-            start = found
-        self._outline(verdicts, fields, start)
-        rest = verdicts[start:]
-        rest[~np.isin(rest, (Verdict.BLANK, Verdict.COMMENT, Verdict.FILTERED))] = Verdict.TEXT
+    def find_end(
+        self, verdicts: Ints, fields: Fields, pending: Ints, fault: Callable[[int], DataError | None]
+    ) -> int:
+        """How many of a block's records lie within the table. `fault` explains a stray not `pending`."""
+        end = 0 if self.end is not None else self._find_end(verdicts, fields, pending, fault)
+        if end is None:
+            return len(fields)
+        self._outline(verdicts, fields, end)
+        return end
 
     def _find_end(
-        self, verdicts: Ints, fields: Fields, summaries: Ints, fault: Callable[[int], DataError | None]
+        self, verdicts: Ints, fields: Fields, pending: Ints, fault: Callable[[int], DataError | None]
     ) -> int | None:
         if not self._titles and not verdicts.any():
             self._gap = self._gap and not len(verdicts)
             return None
         seen = verdicts.copy()
-        seen[summaries] = Verdict.FILTERED
+        seen[pending] = Verdict.FILTERED
         places = np.flatnonzero(seen)
         if not self._titles and not np.isin(seen, (Verdict.HEADER, Verdict.TEXT, Verdict.STRAY)).any():
             # Nothing here can end the table, so only what follows the last row of data matters.
@@ -128,7 +123,7 @@ class Boundary:
         following = 0
         for index, verdict in zip([*places.tolist(), len(seen)], [*seen[places].tolist(), None]):
             if index > following:
-                if self._gap and any(kind is Verdict.TEXT for kind, _ in self._titles):
+                if any(self._opens_section(*title) for title in self._titles):
                     return self._end_at(following, fields)
                 self._gap, self._titles = False, []
             following = index + 1
@@ -145,26 +140,40 @@ class Boundary:
         return None
 
     def _note_title(self, verdict: Verdict, row: Row) -> None:
-        """Files joined with cat repeat their titles, and their comments but for a date."""
-        if _pattern(row) in self._own_titles:
+        """Files joined with cat repeat their titles, and their comments but for a date, with no gap."""
+        pattern = _words if self._gap or not row.marked else _shapes
+        if pattern(row) in map(pattern, self._layout.preamble):
             return
         # A label with nothing after it is a row of data with gaps, unless this file is given to titles.
         if verdict is not Verdict.LABEL or self._gap or self._layout.preamble:
             self._titles = [*self._titles[:_HEADING_ROWS], (verdict, row)]
 
+    def _opens_section(self, verdict: Verdict, title: Row) -> bool:
+        """Whether the rows under a line are another table, even with no header."""
+        layout = self._layout
+        if verdict is Verdict.COMMENT:
+            names = len(title.uncommented) == len(layout.columns) and not title.values
+            again = _shapes(title) in map(_shapes, layout.preamble)
+            return self._gap and (again or (names and layout.commented))
+        # "Sample B" answers to "Sample A", and & parts the sets of a Grace file.
+        sibling = title.cell(0).split()[:1] in [row.cell(0).split()[:1] for row in layout.preamble]
+        return verdict is Verdict.TEXT and (self._gap or sibling or title.text == ("&",))
+
     def _ends_with(self, stray: Row, fault: DataError | None) -> bool:
         """Raises the fault if the stray is a row of this table that went wrong."""
-        if fault is None and not self._gap and not self._titles:
-            return False
-        columns, titled = self._layout.columns, any(kind is not Verdict.COMMENT for kind, _ in self._titles)
-        misshapen = not len(columns) <= len(stray.cells) or stray.width > self._layout.width
+        layout = self._layout
+        titled = any(verdict is not Verdict.COMMENT for verdict, _ in self._titles)
+        misshapen = len(stray.cells) < len(layout.columns) or stray.width > layout.width
         words = [cell for cell, found in zip(stray.cells, stray.kinds) if found is Kind.TEXT]
-        named = not stray.values and len(set(words)) == len(words) > 0 and Kind.ODD not in stray.kinds
-        renamed = bool(self._layout.header) and stray.cell(0) == self._layout.header[-1].cell(0) != ""
-        keyed = stray.kinds[0] is Kind.TEXT and (misshapen or columns[0].kind is not Kind.TEXT)
-        if renamed or (self._gap and (named or keyed or titled)) or (titled and named):
+        has_names = not stray.values and len(set(words)) == len(words) > 0 and Kind.ODD not in stray.kinds
+        starts_with_word = stray.kinds[0] is Kind.TEXT and layout.columns[0].kind is not Kind.TEXT
+        like_header = any(stray.cell(0) and stray.cell(0) in row.text for row in layout.header[-1:])
+        if like_header and (has_names or stray.cell(0) == layout.header[-1].cell(0)):
             return True
-        if misshapen and (named or self._gap or titled):
+        if (titled and (has_names or self._gap)) or (self._gap and (has_names or starts_with_word)):
+            return True
+        is_sentence = starts_with_word and len(words) > stray.values
+        if misshapen and (has_names or is_sentence or titled or self._gap):
             self._fault = fault
             return True
         if fault:
@@ -187,12 +196,14 @@ class Boundary:
         fitting = ((verdicts == Verdict.DATA) & (fields.widths >= count)).tolist()
         for index in (start + np.flatnonzero(verdicts[start:] != Verdict.FILTERED)).tolist():
             table = self.outline.inside
-            if table and table.rows >= _FEW and alike[index]:
+            if table and table.rows >= _MOST_STATISTICS and alike[index]:
                 table.last = int(fields.last_lines[index])
                 table.fitting += fitting[index]
                 continue
             row = fields.row(index)
-            fits = fitting[index] and bool(row.values)
+            # Under a heading of their own, a few statistics are no second table.
+            statistic = any(map(role, row.cells[:3])) and (table.rows if table else 0) < _MOST_STATISTICS
+            fits = fitting[index] and bool(row.values) and not statistic
             self.outline.add(row, fits)
             if self._fault and self.outline.tables:
                 if fits and not self.outline.tables[0].headed:
@@ -211,5 +222,15 @@ class Boundary:
         raise DataError("several_tables", file=file, count=len(spans), line=others[0].first, options=options)
 
 
-def _pattern(row: Row) -> tuple[str, ...]:
-    return tuple(map(shape, row.text)) if row.marked else row.text
+def _could_head(names: Row, row: Row) -> bool:
+    if names.marked:
+        return len(names.uncommented) == row.width and not names.values
+    return len(names.filled) >= max(row.width - 1, 2)
+
+
+def _words(row: Row) -> tuple[str, ...]:
+    return row.text
+
+
+def _shapes(row: Row) -> tuple[str, ...]:
+    return tuple(map(shape, row.text))

@@ -2,47 +2,48 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
+from regcli.reading.cells.summary_words import SURE
+from regcli.reading.records.candidates import Key
 from regcli.reading.records.proofs import NO_ROWS, Proof, Span, prove
 
-# Words that mean nothing else.
-SURE = ("total", "whole")
 # The chance of coincidence under which a proof is believed, and under which it stands alone.
 _BELIEVED, _CERTAIN = 1e-3, 1e-6
 # A summary's rows are sought past so many other candidates, unless it is among the first or last few.
 _REACH, _NEAR_EDGE = 64, 16
-# So many rows show that a label is data.
-_ENOUGH = 8
-
-
-class Key(NamedTuple):
-    """A label, with zeros for its digits, in one column. An empty label has an empty role."""
-
-    column: int
-    label: str
-    role: str
+# So many unproved rows show that a label is data, and so many labels that a family of them is.
+_ENOUGH_ROWS, _ENOUGH_LABELS = 8, 24
+_UP, _DOWN = -1, 1
 
 
 @dataclass(eq=False)
 class Candidate:
-    """A row that is held back. `before` are the rows of data between it and the candidate above."""
+    """A row that is held back. `before` are the rows of data between it and the candidate above.
+
+    A row with labels in several columns has several `keys`, the weightiest first.
+    """
 
     line: int
     last_line: int
     record: bytes
+    label: str
     keys: Sequence[Key]
     own: Span
-    before: Span
     excluded: bool
+    before: Span = NO_ROWS
     proof: Proof | None = None
+    closes_table: bool = False
     summary: bool = False
 
     @property
     def key(self) -> Key:
         return self.keys[0]
+
+    @property
+    def chance(self) -> float:
+        return self.proof.chance if self.proof else 1
 
 
 class Totals:
@@ -55,70 +56,49 @@ class Totals:
         self.candidates: list[Candidate] = []
         self.after = NO_ROWS
         self.refuted: dict[Key, Candidate] = {}
-        self.doubtful: list[Candidate] = []
+
+    def add_data(self, rows: Span) -> None:
+        self.after = self.after.plus(rows)
+
+    def add(self, candidate: Candidate) -> None:
+        candidate.before, self.after = self.after, NO_ROWS
+        self.candidates.append(candidate)
+
+    def is_refuted(self, key: Key) -> bool:
+        return key in self.refuted or key.family in self.refuted
+
+    def must_be_proved(self, candidate: Candidate) -> bool:
+        """A Total is never taken for data."""
+        return candidate.key.role == "total" and not self.is_refuted(candidate.key)
+
+    def data_below(self, index: int) -> Span:
+        rows = self.after
+        for each in self.candidates[index + 1 :]:
+            rows = rows.plus(each.before if each.summary else each.before.plus(each.own))
+        return rows
 
     def settle(self, final: bool) -> list[Candidate]:
-        """The candidates that turn out to be data. When `final`, the rest are summaries, or unproved."""
-        released = self._refute(self._commonest())
+        """Proves what can be proved, and returns the candidates whose label has turned out to be data."""
+        released = []
         while True:
-            self._prove_all()
-            failing = self._failing(final)
+            failing = self._commonest()
+            if not failing:
+                self._prove_all()
+                failing = self._failing(final)
             if not failing:
                 break
             released += self._refute(failing)
         if final:
-            self._settle_edges()
-            kept = Counter(each.key for each in self.candidates if each.summary)
-            alone = Counter(each.key for each in self.candidates)
-            self.doubtful = [
-                each
-                for index, each in enumerate(self.candidates)
-                if not each.summary and each.key.role and not each.excluded and each.key not in self.refuted
-                if kept[each.key] or (alone[each.key] == 1 and self._at_edge(index, 1))
-            ]
-        old = self.candidates if final else self.candidates[_NEAR_EDGE:-_REACH]
-        return released + self._release({each for each in old if not each.summary and not self._stops(each)})
+            self._settle_ends()
+            self._settle_companions()
+            return released
+        old = self.candidates[_NEAR_EDGE:-_REACH]
+        return released + self.release(
+            {each for each in old if not (each.summary or self.must_be_proved(each))}
+        )
 
-    def _stops(self, candidate: Candidate) -> bool:
-        return candidate.key.role == "total" and candidate.key not in self.refuted
-
-    def _by_key(self) -> dict[Key, list[Candidate]]:
-        found = defaultdict(list)
-        for candidate in self.candidates:
-            if candidate.key not in self.refuted:
-                found[candidate.key].append(candidate)
-        return found
-
-    def _commonest(self) -> list[Key]:
-        """There cannot be more summaries of one kind than rows of data."""
-        rows = self.after.rows + sum(each.before.rows + 1 for each in self.candidates)
-        return [key for key, found in self._by_key().items() if 2 * len(found) > rows]
-
-    def _failing(self, final: bool) -> list[Key]:
-        """The labels of which most rows are unproved. The last may yet be proved by rows to come."""
-        failing = []
-        for key, found in self._by_key().items():
-            found = found if final else found[:-1]
-            proved = sum(each.summary for each in found)
-            another = final and key.role not in SURE and any(len(each.keys) > 1 for each in found)
-            if 2 * proved < len(found) and (len(found) >= _ENOUGH or another):
-                failing.append(key)
-        return failing
-
-    def _refute(self, keys: Sequence[Key]) -> list[Candidate]:
-        """A row with two such labels is still a candidate by the other."""
-        leaving, by_key = set(), self._by_key()
-        for key in keys:
-            self.refuted[key] = next((each for each in by_key[key] if not each.summary), by_key[key][0])
-            for each in by_key[key]:
-                if not each.summary:
-                    others = [other for other in each.keys if other not in self.refuted and other not in keys]
-                    each.keys, each.proof = others or each.keys, None
-                    leaving |= set() if others else {each}
-        released = self._release(leaving)
-        return released + self._refute(commonest) if keys and (commonest := self._commonest()) else released
-
-    def _release(self, leaving: set[Candidate]) -> list[Candidate]:
+    def release(self, leaving: set[Candidate]) -> list[Candidate]:
+        """Counts the candidates among the rows of data."""
         kept, released, carried = [], [], NO_ROWS
         for candidate in self.candidates:
             if candidate in leaving:
@@ -130,37 +110,94 @@ class Totals:
         self.candidates, self.after = kept, carried.plus(self.after)
         return released
 
+    def doubtful(self) -> list[Candidate]:
+        """Those that are not proved, though their kin are, or their place or their numbers suggest it."""
+        proved = {each.key.family for each in self.candidates if each.summary}
+        counts = Counter(each.key for each in self.candidates)
+        return [
+            each
+            for index, each in enumerate(self.candidates)
+            if each.key.role and not (each.summary or each.excluded or self.is_refuted(each.key))
+            if each.key.family in proved
+            or each.key.role in SURE
+            or (counts[each.key] == 1 and (each.closes_table or self._at_edge(index, _DOWN)))
+        ]
+
+    def _grouped(self, by: Callable[[Key], Key] = lambda key: key) -> dict[Key, list[Candidate]]:
+        groups = defaultdict(list)
+        for candidate in self.candidates:
+            if not self.is_refuted(candidate.key):
+                groups[by(candidate.key)].append(candidate)
+        return groups
+
+    def _commonest(self) -> list[Key]:
+        """There cannot be more summaries of one kind than rows of data."""
+        rows = self.after.rows + sum(each.before.rows + 1 for each in self.candidates)
+        return [key for key, group in self._grouped().items() if 2 * len(group) > rows]
+
+    def _failing(self, final: bool) -> list[Key]:
+        """The labels of which most rows are unproved. The last may yet be proved by rows to come."""
+        failing = []
+        for key, group in self._grouped().items():
+            judged = group if final else group[:-1]
+            has_other_key = final and key.role not in SURE and any(len(each.keys) > 1 for each in group)
+            unproved = 2 * sum(each.summary for each in judged) < len(judged)
+            if unproved and (len(judged) >= _ENOUGH_ROWS or has_other_key):
+                failing.append(key)
+        for family, group in self._grouped(lambda key: key.family).items():
+            labels, proved = {each.key for each in group}, {each.key for each in group if each.summary}
+            if len(labels) >= _ENOUGH_LABELS and 4 * len(proved) < len(labels):
+                failing.append(family)
+        return failing
+
+    def _refute(self, keys: Sequence[Key]) -> list[Candidate]:
+        """A row with two such labels is still a candidate by the other."""
+        affected = [each for each in self.candidates if each.key in keys or each.key.family in keys]
+        for key in keys:
+            own = [each for each in affected if key in (each.key, each.key.family)]
+            self.refuted[key] = next((each for each in own if not each.summary), own[0])
+        leaving = set()
+        for candidate in (each for each in affected if not each.summary):
+            if others := [key for key in candidate.keys if not self.is_refuted(key)]:
+                candidate.keys, candidate.proof = others, None
+            else:
+                leaving.add(candidate)
+        return self.release(leaving)
+
     def _prove_all(self) -> None:
         """One proof may allow another, as subtotals must be known before the total above them is."""
-        proved = -1
-        while proved < (proved := sum(each.summary for each in self.candidates)):
+        while True:
+            proved = sum(each.summary for each in self.candidates)
             for index, candidate in enumerate(self.candidates):
                 if not candidate.summary:
                     self._prove(index)
             self._believe()
-            if not any(each.summary for each in self.candidates):
+            if proved == sum(each.summary for each in self.candidates):
                 return
 
     def _prove(self, index: int) -> None:
         candidate = self.candidates[index]
-        for step in (-1, 1):
+        for step in (_UP, _DOWN):
             for tries, (span, passed_over, whole) in enumerate(self._spans(index, step), 1):
-                if proof := prove(candidate.key.role, candidate.own, span):
-                    # A label at one end of the table, over all its rows, is where a summary belongs.
-                    expected = proof.by_sums or (whole and span.rows > 1 and self._at_edge(index, -step))
-                    chance = proof.chance * tries
-                    candidate.proof = Proof(
-                        min(chance, _BELIEVED) if expected and candidate.key.role else chance, proof.by_sums
-                    )
-                    if candidate.proof.chance <= _BELIEVED:
-                        # What the arithmetic had to leave out is not data either.
-                        for other in passed_over:
-                            other.proof = other.proof or Proof(_BELIEVED, False)
-                        candidate.summary = candidate.proof.chance <= _CERTAIN
-                        return
+                if not (proof := prove(candidate.key.role, candidate.own, span)):
+                    continue
+                chance = proof.chance * tries
+                # A sum, or a label at one end of the table over all its rows, is what a summary would be.
+                at_end = whole and span.rows > 1 and self._at_edge(index, -step)
+                if candidate.key.role and (proof.by_sums or at_end):
+                    chance = min(chance, _BELIEVED)
+                if candidate.proof is None or chance <= candidate.chance:
+                    candidate.proof = proof._replace(chance=chance)
+                    candidate.closes_table = whole and step == _UP
+                if chance <= _BELIEVED:
+                    # What the arithmetic had to leave out is not data either.
+                    for other in passed_over:
+                        other.proof = other.proof or Proof(_BELIEVED, by_sums=False)
+                    candidate.summary = chance <= _CERTAIN
+                    return
 
     def _spans(self, index: int, step: int) -> Iterator[tuple[Span, list[Candidate], bool]]:
-        """The runs of rows that a candidate closes (step -1) or opens, the shortest first.
+        """The runs of rows that a candidate closes or opens, the shortest first.
 
         Each comes with the neighbours that were left out of it, and whether it reaches the table's end.
         """
@@ -170,7 +207,7 @@ class Totals:
             span, neighbours, beside = NO_ROWS, 0, True
             passed_over: list[Candidate] = []
             for place in range(index, index + step * (_REACH if inner else len(candidates) + 1), step):
-                gap = self._gap(place + (step > 0))
+                gap = self._gap(place, step)
                 span, beside = span.plus(gap), beside and not gap.rows
                 other = candidates[place + step] if 0 <= place + step < len(candidates) else None
                 if span.rows and (gap.rows or other is None or self._left_out(other)):
@@ -190,53 +227,86 @@ class Totals:
                 return
 
     def _left_out(self, other: Candidate) -> bool:
-        believed = other.proof is not None and other.proof.chance <= _BELIEVED and other.proof.by_sums
-        return other.summary or believed or self._stops(other)
+        adds_up = other.proof is not None and other.proof.by_sums and other.chance <= _BELIEVED
+        return other.summary or adds_up or self.must_be_proved(other)
 
-    def _gap(self, index: int) -> Span:
+    def _gap(self, index: int, step: int) -> Span:
+        """The rows of data just above or just below a candidate."""
+        index += step == _DOWN
         return self.candidates[index].before if index < len(self.candidates) else self.after
 
     def _at_edge(self, index: int, step: int) -> bool:
-        """Whether only candidates stand between this one and the first (step -1) or last row."""
-        gaps = range(index, -1, -1) if step < 0 else range(index + 1, len(self.candidates) + 1)
-        return not any(self._gap(place).rows for place in gaps)
+        """Whether only candidates stand between this one and the first, or the last, row."""
+        places = range(index, -1 if step == _UP else len(self.candidates), step)
+        return not any(self._gap(place, step).rows for place in places)
+
+    def _runs(self) -> list[list[Candidate]]:
+        """The candidates, with those that have no row of data between them together."""
+        runs: list[list[Candidate]] = []
+        for each in self.candidates:
+            if each.before.rows or not runs:
+                runs.append([])
+            runs[-1].append(each)
+        return runs
 
     def _believe(self) -> None:
         """A label is a summary's if most of its rows have proofs, and those together are more than chance."""
-        proved = {
-            key: with_proof
-            for key, found in self._by_key().items()
-            if (with_proof := [each for each in found if each.proof])
-            if 2 * len(with_proof) + any(each.proof and each.proof.by_sums for each in found) > len(found)
-        }
-        chances = {
-            key: math.prod(each.proof.chance for each in found if each.proof) for key, found in proved.items()
-        }
-        roles = {key.role for key, chance in chances.items() if chance <= _BELIEVED and key.role}
-        for key, found in proved.items():
-            if chances[key] <= _BELIEVED or key.role in roles:
-                for candidate in found:
+        supported = set()
+        for run in self._runs():
+            # A mean and an SD side by side vouch for each other.
+            by_role = {each.key.role: each for each in run if each.proof and each.key.role}
+            if math.prod(each.chance for each in by_role.values()) <= _BELIEVED:
+                supported |= set(by_role.values())
+        groups = self._grouped()
+        proved = {key: [each for each in group if each.proof] for key, group in groups.items()}
+        proved = {key: rows for key, rows in proved.items() if _is_majority(rows, len(groups[key]))}
+        families = Counter(key.family for key in groups)
+        votes = Counter(key.family for key in proved)
+        proved = {key: rows for key, rows in proved.items() if 2 * votes[key.family] >= families[key.family]}
+
+        def believed(key: Key, rows: Sequence[Candidate]) -> bool:
+            unfailing = key.role and len(rows) == len(groups[key]) and sum(row.chance < 1 for row in rows) > 1
+            together = math.prod(each.chance for each in rows) <= _BELIEVED
+            return bool(together or (unfailing and _all_telling(rows)) or supported.intersection(rows))
+
+        # Once one "… total" is believed, so is another over a single row.
+        roles = {key.role for key, rows in proved.items() if key.role and believed(key, rows)}
+        for key, rows in proved.items():
+            if key.role in roles or believed(key, rows):
+                for candidate in rows:
                     candidate.summary = True
 
-    def _settle_edges(self) -> None:
-        """What needs no arithmetic: a lone Total at either end, and statistics that come with a summary."""
-        candidates, counts = self.candidates, Counter(each.key for each in self.candidates)
-        for step in (1, -1):
-            for index in range(len(candidates))[::step]:
-                each = candidates[index]
-                lone = each.key.role in SURE and counts[each.key] == 1 and each.key not in self.refuted
-                if self._gap(index + (step < 0)).rows or not (each.summary or lone or each.excluded):
+    def _settle_ends(self) -> None:
+        """A lone Total at either end needs no arithmetic."""
+        counts = Counter(each.key for each in self.candidates)
+        for step in (_DOWN, _UP):
+            for index in range(len(self.candidates))[::step]:
+                each = self.candidates[index]
+                lone = each.key.role in SURE and counts[each.key] == 1 and not self.is_refuted(each.key)
+                if self._gap(index, -step).rows or not (each.summary or lone or each.excluded):
                     break
                 each.summary = each.summary or lone
-        runs: list[list[Candidate]] = []
-        for each in candidates:
-            runs += [[]] if each.before.rows or not runs else []
-            runs[-1].append(each)
+
+    def _settle_companions(self) -> None:
+        """Nor does a median beside a summary, or a statistic after the summary that closes the table."""
+        runs, counts = self._runs(), Counter(each.key for each in self.candidates)
         for run in runs:
-            closing = run is runs[-1] and not self.after.rows and bool(run[0].before.rows)
-            labels, closed = Counter(each.key for each in run), False
+            last = run is runs[-1] and not self.after.rows and bool(run[0].before.rows)
+            closed = False
             for each in run:
-                follows = closing and closed and each.key.role and labels[each.key] == 1
+                follows = last and closed and each.key.role and counts[each.key] == 1
                 beside = each.key.role == "median" and any(other.summary for other in run)
-                each.summary = each.summary or (bool(follows or beside) and each.key not in self.refuted)
+                if (follows or beside) and not self.is_refuted(each.key):
+                    each.summary = True
                 closed = closed or each.summary
+
+
+def _is_majority(proved: Sequence[Candidate], count: int) -> bool:
+    """Half is enough where the proofs are sums, which chance gives far more rarely than means."""
+    by_sums = any(each.proof and each.proof.by_sums for each in proved)
+    return 2 * len(proved) > count or (by_sums and 2 * len(proved) == count)
+
+
+def _all_telling(rows: Sequence[Candidate]) -> bool:
+    """Whether at least two are more than copies of a single row."""
+    return sum(each.proof is not None and not each.proof.repeats for each in rows) > 1

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from regcli.arrays import Ints, Mask
-from regcli.reading.cells.converted import Converted, in_order
+from regcli.reading.cells.converted import Converted, union
 from regcli.reading.cells.grammar import Kind, kind, shape
 from regcli.reading.cells.summary_words import role
 from regcli.reading.layout.layout import Layout
@@ -51,11 +51,17 @@ class Judge:
         self._titles = {tuple(map(shape, row.text)) for row in layout.preamble}
         # Numbers in a header, or a table read only for its labels, would let a repeated header pass for data.
         self._numeric_header = any(row.values for row in layout.header)
+        self._remarks_are_plain = layout.columns[0].kind is not Kind.TEXT or layout.dialect.gap == 1
         self._corner = next((row.cell(0) for row in layout.header if row.cell(0)), "")
 
     def verdicts(self, fields: Fields, columns: Mapping[str, Converted]) -> Ints:
         verdicts = np.zeros(len(fields), np.uint8)
-        doubts = [self._misshapen(fields), self._like_sentences(fields), self._like_header(fields, columns)]
+        doubts = [
+            self._misshapen(fields),
+            self._like_remarks(fields),
+            self._like_sentences(fields),
+            self._like_header(fields, columns),
+        ]
         suspects: list[Ints] = [np.flatnonzero(rows) for rows in doubts if rows is not None]
         faulty = [column.bad for column in columns.values() if column.bad is not None]
         unvalued = without_number(columns) if columns else np.arange(len(fields))
@@ -64,7 +70,7 @@ class Judge:
             blank = records.ends - records.starts < fields.widths[unvalued]
             verdicts[unvalued[blank]] = Verdict.BLANK
             suspects.append(self._nearly_empty(fields, unvalued[~blank]))
-        if (rows := in_order([*suspects, *faulty])) is None:
+        if (rows := union([*suspects, *faulty])) is None:
             return verdicts
         rows = rows[verdicts[rows] != Verdict.BLANK]
         bad = np.isin(rows, np.concatenate(faulty) if faulty else []).tolist()
@@ -88,6 +94,15 @@ class Judge:
         extra = fields.widths - width
         long = (extra > 0) & (fields.records.ends - fields.ends_after(width) > extra)
         return long | (extra < 0) if self._layout.dialect.gap else long
+
+    def _like_remarks(self, fields: Fields) -> "Mask | None":
+        """A # and then a space, where no label can be written so."""
+        if not self._remarks_are_plain or b"#" not in fields.data:
+            return None
+        records = fields.records
+        return (records.octets.take(records.starts) == ord("#")) & (
+            records.octets.take(records.starts + 1) <= ord(" ")
+        )
 
     def _like_sentences(self, fields: Fields) -> "Mask | None":
         """A space after the first comma, in a table whose own rows have none, as in "Source: Smith, 2020"."""
@@ -119,10 +134,12 @@ class Judge:
         shaped = self.has_shape(row)
         if row.blank:
             return Verdict.BLANK
-        if row.text in self._headers or self._uncommented(row) in self._headers:
+        if row.text in self._headers or row.uncommented in self._headers:
             return Verdict.HEADER
         if self._numeric_header and row.cell(0) == self._corner and row.kinds[0] is Kind.TEXT:
             return Verdict.STRAY
+        if self._remarks_are_plain and row.cell(0)[:2] in ("#", "# "):
+            return Verdict.COMMENT
         if shaped and valued and not bad:
             sourced = row.cells[1:2] and row.cells[1].startswith(" ") and not self._layout.spaced
             return (
@@ -136,10 +153,6 @@ class Judge:
         if bad or not shaped:
             return Verdict.STRAY
         return Verdict.LABEL if len(row.filled) == 1 and Kind.TEXT in row.kinds else Verdict.DATA
-
-    @staticmethod
-    def _uncommented(row: Row) -> tuple[str, ...]:
-        return tuple(filter(None, [row.text[0].lstrip("#% "), *row.text[1:]])) if row.marked else ()
 
     def has_shape(self, row: Row) -> bool:
         """Words after a last column of numbers, or anything after an empty field, pushed nothing aside."""

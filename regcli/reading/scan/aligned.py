@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,58 +33,48 @@ def words(line: str, gap: int) -> list[Word]:
     return [Word(match[0], places[match.start()], places[match.end()]) for match in found]
 
 
-@dataclass(frozen=True)
-class Positions:
+def is_padded(line: Sequence[Word]) -> bool:
+    """Single spaces show nothing: whoever wrote "4 6" may have left out any of three cells."""
+    return line[0].start > 0 or any(after.start - word.end > 1 for word, after in pairwise(line))
+
+
+class Positions(NamedTuple):
     """The places that each column takes up on a line, and which columns hold numbers."""
 
     spans: Sequence[tuple[int, int]]
-    numeric: Sequence[int]
-
-    @classmethod
-    def of(cls, lines: Sequence[Sequence[Word]], numeric: Sequence[int]) -> "Positions | None":
-        """From lines that have a word for every column, if the columns never overlap."""
-        spans = [(min(w.start for w in column), max(w.end for w in column)) for column in zip(*lines)]
-        apart = all(left[1] < right[0] for left, right in pairwise(spans))
-        return cls(spans, numeric) if apart and len(spans) > 1 else None
+    numeric: Sequence[int] = ()
 
     def columns_under(self, word: Word) -> list[int]:
         return [
-            index for index, (start, end) in enumerate(self.spans) if word.start < end and start < word.end
+            place for place, (start, end) in enumerate(self.spans) if word.start < end and start < word.end
         ]
 
-    def names(self, line: Sequence[Word]) -> list[str]:
-        """A header's words, each given to the column that it stands over or is nearest to."""
-        cells: list[list[str]] = [[] for _ in self.spans]
-        for word in line:
-            overlaps = [min(word.end, end) - max(word.start, start) for start, end in self.spans]
-            cells[overlaps.index(max(overlaps))].append(word.text.strip('"'))
-        return [" ".join(cell) for cell in cells]
+    def nearest(self, word: Word) -> int:
+        overlaps = [min(word.end, end) - max(word.start, start) for start, end in self.spans]
+        return overlaps.index(max(overlaps))
 
     def cells(self, line: Sequence[Word]) -> list[str] | None:
         """A row's cells and then any remark, or None if the places of its words do not settle them."""
         cells: list[list[str]] = [[] for _ in self.spans]
-        remark: list[str] = []
-        for word in (part for whole in line for part in self._parted(whole)):
-            columns = self.columns_under(word)
-            if (word.start > self.spans[-1][1] and kind(word.text) is Kind.TEXT) or remark:
-                remark.append(word.text)
-            elif len(columns) == 1:
-                cells[columns[0]].append(word.text)
-            elif not columns and kind(word.text) is Kind.TEXT and (label := self._label_before(word)) >= 0:
-                cells[label].append(word.text)
-            else:
-                return None
-        numbers = [cells[index] for index in self.numeric]
-        if any(len(cell) > 1 for cell in numbers) or not any(kind(c[0]) in VALUES for c in numbers if c):
+        parts = [part for whole in line for part in self._parted(whole)]
+        remark = [word.text for word in parts if word.start > self.spans[-1][1]]
+        if remark and all(kind(word) is not Kind.TEXT for word in remark):
             return None
-        # Single spaces show nothing: whoever wrote "4 6" may have left out any of three cells.
-        padded = any(b.start - a.end > 1 for a, b in pairwise(line)) or line[0].start > 0
-        return [*map(" ".join, cells), *remark] if padded or all(cells) else None
+        for word in parts[: len(parts) - len(remark)]:
+            columns = self.columns_under(word) or self._label_before(word)
+            if len(columns) != 1:
+                return None
+            cells[columns[0]].append(word.text)
+        numbers = [cells[index] for index in self.numeric if cells[index]]
+        if any(len(cell) > 1 for cell in numbers) or not any(kind(cell) in VALUES for (cell,) in numbers):
+            return None
+        settled = is_padded(line) or all(cells[index] for index in self.numeric)
+        return [*map(" ".join, cells), *[" ".join(remark)] * bool(remark)] if settled else None
 
-    def _label_before(self, word: Word) -> int:
-        """The column of text that a word between columns carries on, or -1."""
+    def _label_before(self, word: Word) -> list[int]:
+        """The column of text that a word between columns carries on, if there is one."""
         before = sum(end <= word.start for _, end in self.spans) - 1
-        return -1 if before in self.numeric else before
+        return [before] if before >= 0 and before not in self.numeric and kind(word.text) is Kind.TEXT else []
 
     def _parted(self, word: Word) -> list[Word]:
         """Numbers that filled their fields and ran together, as in 12.5-130.2, cut where columns end."""
@@ -130,17 +119,18 @@ def squeezed(
 
 
 def _out_of_place(data: bytes, later_words: Ints, positions: Positions) -> Ints:
-    """The lines with too few or too many words, or with a word where a number should have stood earlier.
+    """The lines with too few or too many words, or with one that stands in a neighbouring column.
 
     `later_words` are the places at which words start, but for the first of each line.
     """
     line_starts = np.append(0, np.flatnonzero(line_ends(data)) + 1)
-    firsts = np.searchsorted(later_words, line_starts)
-    wrong = np.diff(firsts) != len(positions.spans) - 1
-    if len(later_words):
-        for column in filter(None, positions.numeric):
-            starts = later_words.take(firsts[:-1] + column - 1, mode="clip")
-            start, end = positions.spans[column]
-            places = starts - line_starts[:-1]
-            wrong |= ((places >= end) | (places < start)) & (octets(data).take(starts) > ord("9"))
+    firsts, spans = np.searchsorted(later_words, line_starts), positions.spans
+    wrong = np.diff(firsts) != len(spans) - 1
+    if not data.isascii():
+        # A character of two or three bytes takes up one place less than that, as a rule.
+        saved = np.append(0, np.cumsum(octets(data) >= 0xC0))
+        later_words, line_starts = later_words - saved[later_words], line_starts - saved[line_starts]
+    for column in range(1, len(spans)) if len(later_words) else ():
+        places = later_words.take(firsts[:-1] + column - 1, mode="clip") - line_starts[:-1]
+        wrong |= (places < spans[column - 1][1]) | (places > spans[column][1] + 1)
     return np.flatnonzero(wrong)

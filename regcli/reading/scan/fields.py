@@ -9,7 +9,7 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Arrow, Ints, Mask, as_array
 from regcli.lazy import lazy
-from regcli.reading.cells.spans import Buffer, Cells
+from regcli.reading.cells.buffers import Buffer, Cells
 from regcli.reading.scan.marks import CR, LF, QUOTE, line_ends, octets, quoted
 from regcli.reading.scan.row import Row
 

@@ -14,10 +14,13 @@ COMMENT_MARKS = ("#", "%", "@", "//")
 
 @dataclass(frozen=True)
 class Row:
+    """A header that is `commented` has had its mark taken off."""
+
     cells: list[str]
     line: int = 0
     last_line: int = 0
     quoted_first: bool = False
+    commented: bool = False
 
     @lazy
     def kinds(self) -> list[Kind]:
@@ -47,6 +50,16 @@ class Row:
         return (
             first.startswith(COMMENT_MARKS) and not is_spreadsheet_error(first) and self.kinds[0] is Kind.TEXT
         )
+
+    @property
+    def is_remark(self) -> bool:
+        """Starts with a comment's mark that stands alone, and so is no part of a label."""
+        return self.marked and not self.cell(0).partition(" ")[0].strip("#%@/")
+
+    @property
+    def uncommented(self) -> tuple[str, ...]:
+        """The words of a comment that may be names."""
+        return tuple(filter(None, [self.text[0].lstrip("#% "), *self.text[1:]])) if self.marked else ()
 
     @property
     def width(self) -> int:

@@ -22,14 +22,17 @@ MESSAGES = {
     "read.days": "{columns} in days since 1970-01-01",
     "read.text": "skipped text at {count:line|lines} {lines}",
     "read.unproved": (
-        "kept {count:line|lines} {lines} as data: labelled like a summary, but the numbers do not bear that "
-        "out (see --exclude)"
+        "kept {count:line|lines} {lines} as data: labelled like a summary, but not proved to be one "
+        "(see --exclude)"
     ),
+    "read.sum_like": "kept line {lines} as data, though it is the sum of the other rows (see --exclude)",
+    "read.marked_data": "kept {count:line|lines} {lines} as data, despite the # (see --exclude)",
     "read.bookkeeping": "(5) or 5- read as -5 in {columns}",
     "read.days_and_times": "{columns} with the time of day beside it, in days since 1970-01-01",
     "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
     # Notices
     "notice.dropped": "{count:,} {count:row|rows} dropped for missing values ({lines:line|lines} {lines}).",
+    "notice.same_group": 'In {column}, equal numbers such as "{label}" and "{name}" are one group.',
     "notice.weightless": (
         "{count:,} {count:row has|rows have} a weight of zero and {count:does|do} not count."
     ),
@@ -157,6 +160,11 @@ MESSAGES = {
     "error.all_excluded": "--exclude leaves no rows of data in {file}.",
     "error.exclude_past_end": "--exclude names line {line}, but {file} ends at line {last}.",
     "error.exclude_which_file": "with several files, --exclude needs the file too, such as --exclude {word}",
+    "error.exclude_no_label": '--exclude names "{label}", but no row has just that label.',
+    "error.after_statistics": (
+        "{file}, line {line}: this row summarises all those above it, and the last few rows follow it.\n"
+        "If they are statistics or limits too, add --exclude {all}; if they are data, add --exclude {one}"
+    ),
     "error.exclude_no_file": "--exclude names {file}, which is not one of the inputs.",
     "error.not_just_number": (
         '{place}: "{cell}" is not a number.\n'

@@ -22,14 +22,17 @@ MESSAGES = {
     "read.days": "{columns} は 1970-01-01 からの日数",
     "read.text": "表題・注など（{lines} 行目、{count} 行）を読み飛ばし",
     "read.unproved": (
-        "{lines} 行目（{count} 行）は集計行らしい名前ですが、数値が合わないためデータとして使用"
+        "{lines} 行目（{count} 行）は集計行らしい名前ですが、計算で確かめられないためデータとして使用"
         "（--exclude で除外）"
     ),
+    "read.sum_like": "{lines} 行目はほかの行の合計と一致しますが、データとして使用（--exclude で除外）",
+    "read.marked_data": "# で始まる {lines} 行目（{count} 行）もデータとして使用（--exclude で除外）",
     "read.bookkeeping": "{columns} の (5) や 5- は -5 として処理",
     "read.days_and_times": "{columns} は隣の列の時刻と合わせた 1970-01-01 からの日数",
     "read.two_way": "横に {x} の {columns} 階級、縦に {y} の {rows} 階級の相関表",
     # Notices
     "notice.dropped": "欠測値のある {count:,} 行を除外しました（{lines} 行目）。",
+    "notice.same_group": "{column} の「{label}」と「{name}」のように、等しい数値は同じ群としました。",
     "notice.weightless": "重みがゼロの {count:,} 行は使っていません。",
     "notice.uncentred": (
         "原点を通る回帰なので、S_T と R² は平均を引かない値です。切片のある回帰とは比べられません。"
@@ -148,6 +151,11 @@ MESSAGES = {
     "error.all_excluded": "--exclude によって {file} のデータの行がなくなります。",
     "error.exclude_past_end": "--exclude に {line} 行目がありますが、{file} は {last} 行目までです。",
     "error.exclude_which_file": "複数のファイルでは、--exclude {word} のようにファイルも指定してください。",
+    "error.exclude_no_label": "--exclude に「{label}」がありますが、その名前の行はありません。",
+    "error.after_statistics": (
+        "{file} の {line} 行目: 上のすべての行を集計した行の後に、まだ数行あります。\n"
+        "それらも統計量や規格値なら --exclude {all}、データなら --exclude {one} を付けてください。"
+    ),
     "error.exclude_no_file": "--exclude の {file} は入力ファイルではありません。",
     "error.not_just_number": (
         "{place}: 「{cell}」は数値ではありません。\n"

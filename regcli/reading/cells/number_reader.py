@@ -7,12 +7,12 @@ import numpy as np
 
 from regcli.arrays import Ints, Mask
 from regcli.core.decimals import Decimals
-from regcli.reading.cells.converted import ColumnReader, Converted, Place, PlaceOf, in_order
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import ColumnReader, Converted, Place, PlaceOf, union
 from regcli.reading.cells.digits import Digits, read_digits
 from regcli.reading.cells.grammar import Kind, Missing, is_number_like, kind
-from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, PLAIN, UNIT, cleaned
-from regcli.reading.cells.notation import BARE, EITHER, MARKS
-from regcli.reading.cells.spans import Cells
+from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, UNIT, cleaned
+from regcli.reading.cells.notation import BARE, EITHER, LONG, MARKS
 from regcli.reading.columns import Column
 from regcli.reading.options import ReadOptions
 
@@ -30,19 +30,19 @@ class NumberReader(ColumnReader):
         self._notation = column.notation
         self._added = options.na
         self._seen: dict[str, Place] = {}
-        # How many 64-bit words its cells took up at first. Columns that are alike in this are read together.
-        self.words = -(-column.longest // 8)
-        # Whether so few of the last cells were plain that there is no use in trying the next as such.
-        self.messy = False
         self.agree([])
 
     def agree(self, others: Sequence[ColumnReader]) -> None:
         if not self._notation.elsewhere:
-            notations = [other.column.notation for other in others]
+            notations = [other.column.notation for other in others if self._is_kin(other)]
             marks = {mark for each in notations for mark in each.elsewhere | {each.certain} if mark}
             self._notation = replace(self._notation, elsewhere=frozenset(marks))
         self.mark = self._notation.mark or "."
         self._missing = Missing(self._added, self.mark)
+
+    def _is_kin(self, other: ColumnReader) -> bool:
+        """A file with another delimiter comes from elsewhere, and says nothing of this one's numbers."""
+        return other.column.notation.delimiter == self._notation.delimiter
 
     def read(self, cells: Cells, digits: Digits | None = None) -> Converted:
         """`digits` are the cells that have already been read as plain numbers."""
@@ -53,8 +53,6 @@ class NumberReader(ColumnReader):
             found = cleaned(cells.take(rows), self.mark, bool(self._notation.certain), self._missing)
             forms += [(form, rows[among]) for form, among in found.forms]
             bad = [rows[among] for among in found.bad]
-            plain = sum(len(among) for form, among in found.forms if form == PLAIN)
-            self.messy = 2 * (len(found.rows) - plain) > len(cells)
             if len(found.rows):
                 twins, still_unread = read_digits(found.cells, ".")
                 decimals = decimals.patched(rows[found.rows], twins)
@@ -72,13 +70,18 @@ class NumberReader(ColumnReader):
                     size[among] = 0
             large = size > numbers.rough[1]
             forms += [(_LARGE, large), (_FRACTION, (size > 0) & ~large)]
-        return Converted(cells, numbers, in_order(bad), decimals.exponents, forms)
+        return Converted(cells, numbers, union(bad), decimals.exponents, forms)
 
     def _plain_forms(self, decimals: Decimals) -> "list[tuple[str, Ints | Mask]]":
         present, digits = decimals.signs == decimals.signs, decimals.parts[0]
         whole = decimals.exponents >= 0
         either = (decimals.exponents == -3) & (digits >= 1000) & (digits < 1_000_000)
-        masks = {BARE: whole, EITHER[self.mark]: either, self.mark: ~(whole | either)}
+        masks = {
+            BARE: whole,
+            LONG: whole & (digits >= 1000),
+            EITHER[self.mark]: either,
+            self.mark: ~(whole | either),
+        }
         return [
             (form, np.broadcast_to(mask & present, len(decimals)))
             for form, mask in masks.items()
@@ -94,14 +97,21 @@ class NumberReader(ColumnReader):
                     firsts[form] = min(firsts.get(form, len(counted)), int(rows.min()))
         self._seen |= {form: place(row) for form, row in firsts.items()}
 
-    def check(self, others: Sequence[ColumnReader]) -> None:
+    def check(self, others: Sequence[ColumnReader], every: Sequence[ColumnReader]) -> None:
         seen = self._seen
         if not self._notation.certain:
             if all(mark in seen for mark in MARKS):
                 first, second = sorted(MARKS, key=seen.__getitem__)
                 raise seen[second].error("other_mark", mark=first)
             doubtful = [seen[form] for form in EITHER.values() if form in seen]
-            if doubtful and self._notation.having(seen).mark != self.mark:
+            kin = [reader for reader in every if isinstance(reader, NumberReader) and self._is_kin(reader)]
+            marks = {mark for reader in kin if reader is not self for mark in MARKS if mark in reader._seen}
+            whole = replace(
+                self._notation,
+                forms=self._notation.forms | set(seen),
+                elsewhere=self._notation.elsewhere | marks,
+            )
+            if doubtful and whole.mark != self.mark:
                 raise min(doubtful).error("decimal_mark")
         units: dict[str, Place] = {}
         for reader in [*others, self]:
@@ -124,7 +134,8 @@ class NumberReader(ColumnReader):
 
     def notes(self) -> list[str]:
         met = {
-            "read.decimal_comma": "," in self._seen or self.mark == ",",
+            "read.decimal_comma": "," in self._seen
+            or (self.mark == "," and (self._notation.certain == "," or EITHER[","] in self._seen)),
             "read.thousands": GROUPED in self._seen,
             "read.percent": UNIT + "%" in self._seen,
             "read.bookkeeping": BOOKKEEPING in self._seen,

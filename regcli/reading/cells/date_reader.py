@@ -9,10 +9,10 @@ from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Scaled
 from regcli.errors import DataError
 from regcli.reading.cells import dates
-from regcli.reading.cells.converted import ColumnReader, Converted, in_order
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import ColumnReader, Converted, union
 from regcli.reading.cells.grammar import Missing, tidy
 from regcli.reading.cells.messy import unexplained, with_narrow_digits
-from regcli.reading.cells.spans import Cells
 from regcli.reading.columns import Column
 from regcli.reading.options import ReadOptions
 
@@ -56,15 +56,19 @@ class DateReader(ColumnReader):
             )
         self._orders = tuple(shared)
 
-    def read(self, cells: Cells, times: Cells | None = None) -> Converted:
-        """`times` are the times of day that go with the dates."""
+    def read(self, cells: Cells, times: Sequence[Cells] = ()) -> Converted:
+        """`times` are the neighbouring fields that hold the time of day. A date without one stands alone."""
         moments, bad = self._microseconds(cells, self._orders[0])
-        if times is not None:
-            of_day, bad_times = self._microseconds(times, "ymd", clock=True)
-            moments += of_day
+        if times:
+            clock = Cells(cells.buffer, times[0].starts, times[-1].ends)
+            of_day, bad_times = self._microseconds(clock, "ymd", clock=True)
+            moments += np.nan_to_num(of_day)
+            bad += bad_times
             # A bad cell is then shown with its time.
-            cells, bad = Cells(cells.buffer, cells.starts, times.ends), [*bad, *bad_times]
-        return Converted(cells, Scaled(moments, 6, _SECONDS_PER_DAY), in_order(bad), np.array([-6]))
+            cells = Cells(
+                cells.buffer, np.minimum(cells.starts, clock.starts), np.maximum(cells.ends, clock.ends)
+            )
+        return Converted(cells, Scaled(moments, 6, _SECONDS_PER_DAY), union(bad), np.array([-6]))
 
     def _microseconds(self, cells: Cells, order: str, clock: bool = False) -> tuple[Floats, list[Ints]]:
         cells = with_narrow_digits(cells)
@@ -76,7 +80,7 @@ class DateReader(ColumnReader):
                 digits = matrix[:, np.frombuffer(raw_shape, np.uint8) == _ZERO] - np.uint8(_ZERO)
                 moments[rows] = found = dates.microseconds(match, partial(_field, text, digits), order)
                 rows = rows[np.isnan(found)]
-            if len(rows := unexplained(cells, shape, rows, self._missing)):
+            if len(rows := unexplained(cells, text if clock else shape, rows, self._missing)):
                 bad.append(rows)
         return moments, bad
 

@@ -52,11 +52,6 @@ class Cells:
         edges = offsets.astype(np.intp)
         return cls(Buffer(data.tobytes()), edges[:-1], edges[1:])
 
-    @classmethod
-    def from_matrix(cls, matrix: Ints) -> "Cells":
-        starts = np.arange(len(matrix)) * matrix.shape[1]
-        return cls(Buffer(matrix.tobytes()), starts, starts + matrix.shape[1])
-
     def __len__(self) -> int:
         return len(self.starts)
 
