@@ -106,6 +106,24 @@ FORMS = {
     "decimal commas between spaces": "1,0 1,0\n2,0 3,0\n3,0 2,0\n4,0 5,0\n5,0 4,0\n",
     "labels like comments": "id,x,y\nA,1,1\n# 3 kiln,2,3\n#old,3,2\n@b,4,5\n% C,5,4\n",
     "a name that starts with %": "%Cu,y\n" + BODY,
+    "a title with commas over decimal commas": "Sample 4, run 2\n"
+    + BODY.replace(",", ",0\t").replace("\n", ",0\n"),
+    "a setting with a decimal comma": "Time (s): 1,5\n" + BODY.replace(",", ",0;").replace("\n", ",0\n"),
+    "commas behind @": "@ view 0.1, 0.1, 0.7, 0.8\n@ legend 0.7, 0.8, 1, 2\n" + BODY.replace(",", " "),
+    "a row commented out": "no,x,y\n1,1,1\n2,2,3\n# 9,9,9\n3,3,2\n4,4,5\n5,5,4\n",
+    "settings and a keyword": "UNITS\tNM\nFIRST\t1.0\nLAST\t5.0\nXYDATA\n" + BODY.replace(",", "\t"),
+    "a sentence that ends a log": "x y\n" + BODY.replace(",", " ") + "Loop time of 1.5 on 4 procs\n",
+    "R's print of numbers that rise": (
+        "  Days Mass\n1    1  1.0\n2    2  3.0\n3    3  2.0\n4    4  5.0\n5    5  4.0\n"
+    ),
+    "R's print of names with spaces": (
+        "           x y\nMazda RX4  1 1\nValiant    2 3\nMerc 240 D 3 2\nFiat 128   4 5\nLotus      5 4\n"
+    ),
+    "a name with a space over an index": (
+        "    x  peak area\n5   1          1\n3   2          3\n8   3          2\n"
+        "1   4          5\n10  5          4\n"
+    ),
+    "statistics under a heading": "id,x,y\n" + LABELLED + "\nSummary\nMean,3,3\nSD,1.58,1.58\n",
     "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
     "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),
     "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,¥5\n5%,4円\n',

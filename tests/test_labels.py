@@ -67,3 +67,27 @@ def test_numbers_that_start_late_make_no_category():
 )
 def test_names_with_digits_are_labels(cells):
     assert "k[" in text("fit", "-x", "k", data=table("ky", zip(cells * 3, range(6))))
+
+
+@pytest.mark.parametrize("words", [["-g", "lot", "-x", "x"], ["--formula", "y ~ x + C(lot)"]])
+@pytest.mark.parametrize("other", ["A", "1.100"])
+def test_merged_parts_have_the_levels_of_the_whole(tmp_path, words, other):
+    parts = [
+        [(lot, x, x * x + len(lot)) for lot in lots for x in (1, 2, 4)]
+        for lots in (("1.1", "1.10", "2"), (other, other, "1.10"))
+    ]
+    paths = [tmp_path / "a.json", tmp_path / "b.json"]
+    for path, rows in zip(paths, parts):
+        text("fit", *words, "--save", path, data=table(["lot", "x", "y"], rows))
+    merged, whole = (
+        result("merge", *paths),
+        result("fit", *words, data=table(["lot", "x", "y"], parts[0] + parts[1])),
+    )
+    fits = [[(fit["n"], estimates(fit)) for fit in each.get("groups", [each])] for each in (merged, whole)]
+    assert fits[0] == fits[1]
+    assert len(merged.get("groups") or terms(merged)) == (4 if other == "A" else 2)
+
+
+def test_amounts_in_different_units_are_different_groups():
+    rows = [(label, x, x) for label in ("$5", "€5", "5%") for x in (1, 2)]
+    assert len(result("fit", "-g", "g", data=table("gxy", rows))["groups"]) == 3

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import re
 from decimal import Decimal
 
 from hypothesis import given
@@ -153,3 +154,41 @@ def test_a_file_a_pipe_several_files_and_merged_parts_agree(tmp_path):
         ):
             assert (got["n"], estimates(got)) == by_python(written([header, *rows]), delimiter)
             assert got["account"]["records"] == len(rows) + 2
+
+
+LINES = [
+    "",
+    ",,",
+    "Notes",
+    "Notes,,",
+    "# remark",
+    "g,x,y",
+    "a,b,c",
+    "Total,1,2",
+    "Sum,,",
+    "N,3,3",
+    "s,ND,1",
+    ",5,5",
+    "Mean,50,50",
+]
+
+
+@given(SEEDS)
+def test_the_size_of_the_blocks_changes_nothing(seed):
+    rng = random.Random(seed)
+    labels = rng.choice([None, ["N"], ["Y", "N"], ["a", "b", "Average", ""]])
+    rows = [
+        [rng.choice(labels or [label]), x, y] for label, x, y in numbered_rows(rng, rng.choice([12, 150]))
+    ]
+    lines = list(map(",".join, rows))
+    for _ in range(rng.randint(1, 3)):
+        place = rng.choice([len(rows), rng.randint(3, len(rows))])
+        lines[place:place] = rng.choices(
+            [*LINES, *map(",".join, odd_rows(rng, rows[:place])[0])], k=rng.randint(1, 3)
+        )
+    outcomes = set()
+    for size in SIZES:
+        with blocks_of(size):
+            done = run("fit", *XY, "--format", "json", data="g,x,y\n" + "\n".join(lines))
+        outcomes.add(re.sub(r"/\S*in\.csv", "", done.stdout) if done.exit_code == 0 else "refused")
+    assert len(outcomes) == 1

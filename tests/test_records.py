@@ -189,8 +189,45 @@ def test_a_note_says_that_brackets_were_negative():
         "date,time,y\n1970-01-02,06:00,1\n1970-01-02,12:00,2\n1970-01-03,00:00,4\n",
         "date y\n1970-01-02 06:00:00 1\n1970-01-02 12:00:00 2\n1970-01-03 00:00:00 4\n",
         "date;Time;y\n02.01.1970;06.00.00;1\n02.01.1970;12.00.00;2\n03.01.1970;00.00.00;4\n",
+        "time,date,y\n06:00,1970-01-02,1\n12:00,1970-01-02,2\n,1970-01-03,4\n",
+        "date,time,half,y\n1970-01-02,6:00,AM,1\n1970-01-02,6:00,PM,3\n1970-01-03,12:00,AM,4\n",
+        "date time zone y\n1970-01-02 07:00 +0100 1\n1970-01-02 12:00 +0000 2\n1970-01-03 02:00 +0200 4\n",
+        "date,y\n1970/1/2 午前 6:00:00,1\n1970/1/2 午後 6:00:00,3\n1970/1/3 午前 0:00:00,4\n",
+        "date,lap time,y\n1970-01-02,06:00,0\n1970-01-03,07:00,4\n1970-01-04,06:00,8\n",
         "date,sunrise,y\n1970-01-02,06:00,0\n1970-01-03,07:00,4\n1970-01-04,06:00,8\n",
     ],
 )
 def test_a_date_keeps_the_time_of_day_beside_it(data):
     assert estimates(result("fit", "-x", "date", "-y", "y", data=data)) == [-4, 4]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("# t v\n", "\n# f gain\n"),
+        ("# T = 300\n# x y\n", "\n\n# T = 400\n# x y\n"),
+        ("#S 1 scan\n", "\n#S 2 scan\n"),
+        ("", "&\n"),
+        ("Sample A again\n\nx y\n", "Sample\n"),
+    ],
+)
+def test_sections_of_aligned_text_are_never_pooled(first, second):
+    assert "2 tables" in refusal(
+        "fit", data=first + rows_of(9).replace(",", " ") + second + BODY.replace(",", " ")
+    )
+
+
+def test_a_decimal_comma_in_another_column_counts_wherever_it_stands():
+    rows = [(i, f"{1 + i % 7}.500") for i in range(700)]
+    assert estimates(result("fit", data=table("xy", [("0,5", "1.500"), *rows], "\t")))[0] > 1000
+    assert "--decimal" in refusal("fit", data=table("xy", [*rows, ("0,5", "1.500")], "\t"))
+
+
+def test_a_file_with_another_delimiter_has_its_own_decimal_mark(tmp_path):
+    (tmp_path / "a.csv").write_text("x;y\n1;1,5\n2;2,5\n")
+    assert estimates(result("fit", tmp_path / "a.csv", data="x,y\n3,3.500\n4,4.500\n")) == [0.5, 1]
+
+
+def test_an_excluded_line_does_not_settle_the_order_of_dates():
+    data = "d,y\n01/02/2024,1\n02/02/2024,2\n25/01/2024,3\n"
+    assert "--date-order" in refusal("fit", "-x", "d", "--exclude", 4, data=data)

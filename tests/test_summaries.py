@@ -3,9 +3,13 @@
 import random
 import statistics
 
+import numpy as np
 import pytest
 from forms import LABELLED
 from support import blocks_of, estimates, exact_fit, notices, refusal, result, table, text
+
+from regcli.reading.cells import summary_words
+from regcli.reading.cells.buffers import Buffer, Cells
 
 rng = random.Random(5)
 ROWS = [(f"s{i}", rng.randint(10, 999) / 10, rng.randint(10, 999) / 10) for i in range(1500)]
@@ -149,3 +153,115 @@ def test_rows_that_were_held_back_come_out_in_their_places(tmp_path):
     for words in (["residuals", path], ["predict", path, "--new", path]):
         with blocks_of(500):
             assert [line.split(",")[0] for line in text(*words).splitlines()[1:]] == [row[0] for row in rows]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp932"])
+def test_the_quick_search_finds_every_label_that_has_a_role(encoding):
+    words = [
+        *summary_words._ROLES,
+        "Total 2024",
+        "March total",
+        "東日本計",
+        "合計金額",
+        "00_全国",
+        "All sites",
+    ]
+    forms = ["{}", "{}:", "{}*", "**{}**", "（{}）", "[{}]", "{} (mm)", "{}(A)", "\u3000{}"]
+    labels = [
+        form.format(case(word)) for word in words for form in forms for case in (str, str.title, str.upper)
+    ]
+    labels += ["ＴＯＴＡＬ", "合\u3000計", "平 均"]
+    known = [text for text in labels if text.encode(encoding, "ignore").decode(encoding) == text]
+    encoded = [text.encode(encoding) for text in known if summary_words.role(text)]
+    edges = np.cumsum([0, *map(len, encoded)])
+    found = set(
+        summary_words.likely_rows(Cells(Buffer(b"".join(encoded), encoding), edges[:-1], edges[1:])).tolist()
+    )
+    assert len(encoded) > 1000 and not [
+        text.decode(encoding) for row, text in enumerate(encoded) if row not in found
+    ]
+
+
+def test_a_total_in_a_column_that_starts_empty():
+    rows = [("", x, y) for _, x, y in ROWS]
+    holds_only(table("gxy", [*rows, summary("Total", rows)]), rows)
+
+
+def test_the_last_row_is_the_last_whatever_follows_it():
+    rows = [("" if index % 3 else label, x, y) for index, (label, x, y) in enumerate(ROWS)]
+    holds_only(table("gxy", [*rows, summary("", rows)]) + "# the end\n" * 200, rows)
+
+
+def test_the_means_of_replicates():
+    lines = []
+    for level, readings in ((1, [0.101, 0.105]), (2, [0.198, 0.204]), (5, [0.497, 0.507])):
+        rows = [("rep", level, reading) for reading in readings]
+        lines += [*rows, summary("Mean", rows, statistics.mean, 3)]
+    holds_only(table("gxy", lines), [row for row in lines if row[0] == "rep"])
+
+
+def test_an_sd_of_numbers_far_from_zero():
+    rows = [(label, f"{1e7 + x / 1000:.4f}", f"{1e8 + y / 1000:.4f}") for label, x, y in ROWS[:30]]
+    sd = summary("SD", [(label, float(x), float(y)) for label, x, y in rows], statistics.stdev, 5)
+    holds_only(table("gxy", [*rows, sd]), rows)
+
+
+def test_limits_among_the_statistics():
+    rows = ROWS[:25]
+    mean, sd = summary("Mean", rows, statistics.mean), summary("SD", rows, statistics.stdev)
+    holds_only(table("gxy", [*rows, mean, ("UCL", 150, 160), ("LCL", -50, -40), sd]), rows)
+    data = table("gxy", [*rows, mean, sd, ("upper limit", 150, 160)])
+    assert "--exclude 27-29" in refusal("fit", data=data)
+    holds_only(data, rows, "--exclude", "27-29")
+    assert result("fit", "--exclude", 27, data=data)["n"] == 26
+
+
+def test_the_rows_of_pandas_describe():
+    rows = ROWS[:30]
+    quartiles = [
+        (f"{25 * q}%", *(statistics.quantiles(row[c] for row in rows)[q - 1] for c in (1, 2)))
+        for q in (1, 2, 3)
+    ]
+    before = {"count": len, "mean": statistics.mean, "std": statistics.stdev, "min": min}
+    lines = [
+        *rows,
+        *(summary(label, rows, each) for label, each in before.items()),
+        *quartiles,
+        summary("max", rows, max),
+    ]
+    holds_only(table("gxy", lines), rows)
+
+
+@pytest.mark.parametrize("labels", [["Good", "Poor", "Average"], ["Y", "N"], ["a", "b", "c", ""]])
+@pytest.mark.parametrize("count", [12, 40])
+def test_sorted_ratings_lose_no_rows(labels, count):
+    for seed in range(25):
+        draw = random.Random(seed)
+        rows = sorted((draw.choice(labels), draw.randint(1, 5), draw.randint(1, 5)) for _ in range(count))
+        assert result("fit", data=table("gxy", rows))["n"] == count
+
+
+def test_one_of_many_meters_is_no_subtotal():
+    rows = [
+        ("温度計", 12, 340),
+        ("圧力計", 15, 410),
+        ("流量計", 27, 750),
+        ("湿度計", 9, 200),
+        ("秤", 20, 610),
+    ]
+    holds_only(table("gxy", [*rows, ("定規", 1, 5), ("時計", 33, 800)]), [*rows, ("", 1, 5), ("", 33, 800)])
+
+
+def test_a_sum_with_any_other_label_is_data_and_is_pointed_out():
+    got = result("fit", data=table("gxy", [*ROWS[:12], summary("Japan", ROWS[:12])]))
+    assert got["n"] == 13 and "line 14 as data, though it is the sum" in notices(got)
+
+
+def test_a_label_that_no_row_has_cannot_be_excluded():
+    assert '"Subtotal"' in refusal("fit", "--exclude", "Subtotal", data=table("gxy", ROWS[:9]))
+
+
+def test_a_point_to_predict_at_is_no_mean(tmp_path):
+    (tmp_path / "data.csv").write_text(table("gxy", ROWS[:9]))
+    (tmp_path / "new.csv").write_text("name,x\nlow,1.5\nhigh,7.7\nAverage,4.6\n")
+    assert len(result("predict", tmp_path / "data.csv", "--new", tmp_path / "new.csv")["predictions"]) == 3

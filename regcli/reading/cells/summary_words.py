@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import cache, lru_cache
 
 import numpy as np
@@ -42,6 +43,8 @@ _ENDS |= dict.fromkeys((" mean", " average", "平均", "平均値"), "mean")
 _OPENING, _CLOSING = '*["<(【', '*]">)】:.'
 _LONGEST = 100
 
+# Other scripts have capitals that are not one bit away, and Japanese spaces out a short word.
+_SPELLINGS: tuple[Callable[[str], str], ...] = (str, str.upper, str.title, " ".join, "\u3000".join)
 _KEY_BYTES, _TABLE_BITS = 3, 16
 _CASE = np.uint64(0x2020202020202020)
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
@@ -53,9 +56,11 @@ def meaning(label: str) -> tuple[str, str] | None:
     key = unicodedata.normalize("NFKC", label[:_LONGEST].rstrip("¹²³")).casefold()
     # Japanese spaces out a short word.
     key = re.sub(r"(?<=[^\0-~]) (?=[^\0-~])", "", " ".join(key.split()))
-    key = re.sub(r"(?<=.) ?\(.*\)$", "", key).lstrip(_OPENING).rstrip(_CLOSING + " ")
-    if key in _ROLES:
-        return _ROLES[key], ""
+    word, key = (
+        text.lstrip(_OPENING).rstrip(_CLOSING + " ") for text in (re.sub(r"(?<=.) ?\(.*\)$", "", key), key)
+    )
+    if word in _ROLES:
+        return _ROLES[word], ""
     found = [(role, start) for start, role in _STARTS.items() if key.startswith(start)]
     found += [(role, end) for end, role in _ENDS.items() if key.endswith(end)]
     return next(iter(found), None)
@@ -95,7 +100,9 @@ def _tables(encoding: str) -> tuple[Mask, Mask, Mask]:
     every = [bytes([byte]) for byte in range(256)]
     starts = {b""}
     for word in (*_ROLES, *_STARTS):
-        for start in {encoded(spelling(word)) for spelling in (str, str.upper, str.title)}:
+        for start in {
+            encoded(spelling(word)) for spelling in (_SPELLINGS[:1] if word.isascii() else _SPELLINGS)
+        }:
             # One letter may only be followed by a mark, or every word that starts with it would get through.
             following = [start + encoded(mark) for mark in " (" + _CLOSING] if len(start) == 1 else [start]
             starts |= {start, *following}

@@ -176,7 +176,7 @@ def _aligned(
         header = [] if too_long and not any(all(cells[1:]) for cells in placed) else placed
     elif header and min(map(len, header)) > max(widths):
         header = []
-    if len(header) == 1 and not (positions and stands_over_columns(lines[0], positions)):
+    if len(header) == 1 and not (positions and lines[0] and stands_over_columns(lines[0], positions)):
         header = [names.with_unnamed_time(header[0], data)]
     return replace(head.dialect, positions=positions), header, body
 

@@ -61,20 +61,33 @@ def _words_by_column(lines: Sequence[Line], positions: Positions) -> list[list[l
     return [list(column.values()) for column in columns]
 
 
-def placed_names(line: Line, positions: Positions) -> list[str]:
-    """A header's words, each given to the column that it stands over or is nearest to."""
-    cells: list[list[str]] = [[] for _ in positions.spans]
-    for word, before in zip(line, [None, *line]):
-        beyond = word.start > positions.spans[-1][1] and cells[-1]
-        # A name of its own out there belongs to a column that is blank so far.
-        if beyond and before and word.start - before.end > 1:
+def _columns_of(line: Line, positions: Positions) -> list[int]:
+    """The column that each of a header's words stands over or is nearest to.
+
+    Words with single spaces between them stay together, unless they stand over several columns. A name that
+    stands beyond the last column, which has one already, is that of a column that is blank so far.
+    """
+    starts = [0, *(place for place in range(1, len(line)) if line[place].start - line[place - 1].end > 1)]
+    columns: list[int] = []
+    for group in (line[start:end] for start, end in pairwise([*starts, len(line)])):
+        name = Word("", group[0].start, group[-1].end)
+        if name.start > positions.spans[-1][1] and len(positions.spans) - 1 in columns:
             break
-        cells[positions.nearest(word)].append(word.text.strip('"'))
+        for word in group if len(positions.columns_under(name)) > 1 else [name] * len(group):
+            overlaps = [min(word.end, end) - max(word.start, start) for start, end in positions.spans]
+            columns.append(overlaps.index(max(overlaps)))
+    return columns
+
+
+def placed_names(line: Line, positions: Positions) -> list[str]:
+    cells: list[list[str]] = [[] for _ in positions.spans]
+    for word, column in zip(line, _columns_of(line, positions)):
+        cells[column].append(word.text.strip('"'))
     return [" ".join(cell) for cell in cells]
 
 
 def stands_over_columns(line: Line, positions: Positions) -> bool:
     """Whether a header was laid out with its table, so that its words' places outweigh their count."""
-    places = [positions.nearest(word) for word in line if word.start <= positions.spans[-1][1]]
-    parted = (a != b for (word, a), (after, b) in pairwise(zip(line, places)) if after.start - word.end > 1)
-    return is_padded(line) and all(parted) and len(positions.spans) - 1 in places
+    columns = _columns_of(line, positions)
+    parted = (a != b for (word, a), (after, b) in pairwise(zip(line, columns)) if after.start - word.end > 1)
+    return is_padded(line) and all(parted) and len(positions.spans) - 1 in columns

@@ -10,7 +10,7 @@ _DOUBLE_ERROR = 1e-11
 # A sum of three or more that is this many times the largest of them is hardly ever chance.
 _TOWERS, _TOWERING_CHANCE = 1.5, 1e-4
 # A copy of a single row may well be.
-_REPEAT_CHANCE = 0.5
+_REPEAT_CHANCE = 1.0
 
 
 class Moments(NamedTuple):
@@ -97,7 +97,7 @@ _STATISTICS: dict[str, Callable[[Moments], float]] = {
 # Beside the counts in a total stand rates, which are means with unknown weights, and so "within" the range.
 _TOTALS = [("sum", "mean", "within"), ("mean", "within")]
 _WAYS: dict[str, Sequence[tuple[str, ...]]] = {
-    "": [("sum",), ("mean",)],
+    "": [("sum",), ("mean",), ("sd",)],
     "total": _TOTALS,
     "whole": _TOTALS,
     "sum": [("sum", "mean")],

@@ -117,7 +117,9 @@ class Boundary:
         seen = verdicts.copy()
         seen[pending] = Verdict.FILTERED
         places = np.flatnonzero(seen)
-        if not self._titles and not np.isin(seen, (Verdict.HEADER, Verdict.TEXT, Verdict.STRAY)).any():
+        present = set(np.unique(seen[places]).tolist())
+        quiet = present <= {Verdict.LABEL, Verdict.FILTERED, Verdict.BLANK}
+        if not self._titles and (quiet or (present == {Verdict.COMMENT} and not self._gap)):
             # Nothing here can end the table, so only what follows the last row of data matters.
             places = places[places > np.flatnonzero(seen == Verdict.DATA).max(initial=-1)]
         following = 0

@@ -16,6 +16,7 @@ _REACH, _NEAR_EDGE = 64, 16
 # So many unproved rows show that a label is data, and so many labels that a family of them is.
 _ENOUGH_ROWS, _ENOUGH_LABELS = 8, 24
 _UP, _DOWN = -1, 1
+_ADDING, _MOST_LAYERS = ("", "total", "whole", "sum", "sigma", "overall"), 4
 
 
 @dataclass(eq=False)
@@ -81,7 +82,7 @@ class Totals:
         """Proves what can be proved, and returns the candidates whose label has turned out to be data."""
         released = []
         while True:
-            failing = self._commonest()
+            failing = self._too_common()
             if not failing:
                 self._prove_all()
                 failing = self._failing(final)
@@ -113,14 +114,14 @@ class Totals:
     def doubtful(self) -> list[Candidate]:
         """Those that are not proved, though their kin are, or their place or their numbers suggest it."""
         proved = {each.key.family for each in self.candidates if each.summary}
-        counts = Counter(each.key for each in self.candidates)
+        counts = Counter(each.key.family for each in self.candidates)
         return [
             each
             for index, each in enumerate(self.candidates)
             if each.key.role and not (each.summary or each.excluded or self.is_refuted(each.key))
             if each.key.family in proved
             or each.key.role in SURE
-            or (counts[each.key] == 1 and (each.closes_table or self._at_edge(index, _DOWN)))
+            or (counts[each.key.family] == 1 and (each.closes_table or self._at_edge(index, _DOWN)))
         ]
 
     def _grouped(self, by: Callable[[Key], Key] = lambda key: key) -> dict[Key, list[Candidate]]:
@@ -130,10 +131,16 @@ class Totals:
                 groups[by(candidate.key)].append(candidate)
         return groups
 
-    def _commonest(self) -> list[Key]:
-        """There cannot be more summaries of one kind than rows of data."""
+    def _too_common(self) -> list[Key]:
+        """There are fewer summaries of one kind than rows, and few kinds stand one under another."""
         rows = self.after.rows + sum(each.before.rows + 1 for each in self.candidates)
-        return [key for key, group in self._grouped().items() if 2 * len(group) > rows]
+        groups = self._grouped()
+        keys = {key for key, group in groups.items() if 2 * len(group) > rows}
+        for run in self._runs():
+            for key, count in Counter(each.key for each in run).items():
+                if key in groups and count > _most_in_a_run(key):
+                    keys.add(key)
+        return sorted(keys)
 
     def _failing(self, final: bool) -> list[Key]:
         """The labels of which most rows are unproved. The last may yet be proved by rows to come."""
@@ -157,7 +164,8 @@ class Totals:
             own = [each for each in affected if key in (each.key, each.key.family)]
             self.refuted[key] = next((each for each in own if not each.summary), own[0])
         leaving = set()
-        for candidate in (each for each in affected if not each.summary):
+        for candidate in (each for each in affected if each.chance > _CERTAIN):
+            candidate.summary = False
             if others := [key for key in candidate.keys if not self.is_refuted(key)]:
                 candidate.keys, candidate.proof = others, None
             else:
@@ -251,11 +259,13 @@ class Totals:
 
     def _believe(self) -> None:
         """A label is a summary's if most of its rows have proofs, and those together are more than chance."""
+        for candidate in self.candidates:
+            candidate.summary = candidate.chance <= _CERTAIN
         supported = set()
         for run in self._runs():
             # A mean and an SD side by side vouch for each other.
             by_role = {each.key.role: each for each in run if each.proof and each.key.role}
-            if math.prod(each.chance for each in by_role.values()) <= _BELIEVED:
+            if len(by_role) > 1 and math.prod(each.chance for each in by_role.values()) <= _BELIEVED:
                 supported |= set(by_role.values())
         groups = self._grouped()
         proved = {key: [each for each in group if each.proof] for key, group in groups.items()}
@@ -265,12 +275,18 @@ class Totals:
         proved = {key: rows for key, rows in proved.items() if 2 * votes[key.family] >= families[key.family]}
 
         def believed(key: Key, rows: Sequence[Candidate]) -> bool:
-            unfailing = key.role and len(rows) == len(groups[key]) and sum(row.chance < 1 for row in rows) > 1
-            together = math.prod(each.chance for each in rows) <= _BELIEVED
-            return bool(together or (unfailing and _all_telling(rows)) or supported.intersection(rows))
+            complete = bool(key.role) and len(rows) == len(groups[key])
+            # Among many rows, there are many ways for a few to agree.
+            ways = min(math.comb(len(groups[key]), len(rows)), 10**300)
+            together = ways * math.prod(each.chance for each in rows) <= _BELIEVED
+            return together or (complete and (_several_telling(rows) or supported.issuperset(rows)))
 
         # Once one "… total" is believed, so is another over a single row.
-        roles = {key.role for key, rows in proved.items() if key.role and believed(key, rows)}
+        roles = {
+            key.role
+            for key, rows in proved.items()
+            if key.role and key.role in _ADDING and believed(key, rows)
+        }
         for key, rows in proved.items():
             if key.role in roles or believed(key, rows):
                 for candidate in rows:
@@ -294,11 +310,21 @@ class Totals:
             last = run is runs[-1] and not self.after.rows and bool(run[0].before.rows)
             closed = False
             for each in run:
-                follows = last and closed and each.key.role and counts[each.key] == 1
+                follows = (
+                    last
+                    and closed
+                    and each.key.role
+                    and counts[each.key] <= _most_in_a_run(each.key, sums=False)
+                )
                 beside = each.key.role == "median" and any(other.summary for other in run)
                 if (follows or beside) and not self.is_refuted(each.key):
                     each.summary = True
                 closed = closed or each.summary
+
+
+def _most_in_a_run(key: Key, sums: bool = True) -> int:
+    """Sums come in layers, and labels that differ in their digits, as quartiles do, share a key."""
+    return _MOST_LAYERS if "0" in key.label or (sums and key.role in _ADDING) else 1
 
 
 def _is_majority(proved: Sequence[Candidate], count: int) -> bool:
@@ -307,6 +333,6 @@ def _is_majority(proved: Sequence[Candidate], count: int) -> bool:
     return 2 * len(proved) > count or (by_sums and 2 * len(proved) == count)
 
 
-def _all_telling(rows: Sequence[Candidate]) -> bool:
+def _several_telling(rows: Sequence[Candidate]) -> bool:
     """Whether at least two are more than copies of a single row."""
     return sum(each.proof is not None and not each.proof.repeats for each in rows) > 1

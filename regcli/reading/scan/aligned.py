@@ -49,10 +49,6 @@ class Positions(NamedTuple):
             place for place, (start, end) in enumerate(self.spans) if word.start < end and start < word.end
         ]
 
-    def nearest(self, word: Word) -> int:
-        overlaps = [min(word.end, end) - max(word.start, start) for start, end in self.spans]
-        return overlaps.index(max(overlaps))
-
     def cells(self, line: Sequence[Word]) -> list[str] | None:
         """A row's cells and then any remark, or None if the places of its words do not settle them."""
         cells: list[list[str]] = [[] for _ in self.spans]
@@ -77,9 +73,16 @@ class Positions(NamedTuple):
         return [before] if before >= 0 and before not in self.numeric and kind(word.text) is Kind.TEXT else []
 
     def _parted(self, word: Word) -> list[Word]:
-        """Numbers that filled their fields and ran together, as in 12.5-130.2, cut where columns end."""
+        """Cells that filled their fields and ran together, as in 12.5-130.2, cut where columns end."""
         columns = self.columns_under(word)
-        if len(columns) < 2 or not word.text.isascii() or word.end != self.spans[columns[-1]][1]:
+        if len(columns) < 2 or not word.text.isascii():
+            return [word]
+        if (cut := word.text.rfind(" ", 0, self.spans[columns[1]][0] - word.start + 1)) > 0:
+            return [
+                Word(word.text[:cut], word.start, word.start + cut),
+                Word(word.text[cut + 1 :], word.start + cut + 1, word.end),
+            ]
+        if word.end != self.spans[columns[-1]][1]:
             return [word]
         edges = [word.start, *(self.spans[column][1] for column in columns)]
         parts = [Word(word.text[a - word.start : b - word.start], a, b) for a, b in pairwise(edges)]
