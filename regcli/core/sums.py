@@ -16,6 +16,7 @@ from regcli.core.exact import LIMB_BITS, ONE, Exact, common_unit
 # Two 20-bit limbs and 2^13 rows fill the 53 bits of a double, and 2^22 rows stay inside an int64.
 _ROWS_PER_PRODUCT = 1 << 53 - 2 * LIMB_BITS
 _ROWS_PER_CARRY = 1 << 22
+_LIMBS_AT_ONCE = 1 << 19
 
 
 class Codes(NamedTuple):
@@ -155,12 +156,15 @@ class Accumulator:
         """All pairs of columns that have no classes, as one matrix product."""
         rows = right[0].rows
         total: Any = 0
-        for start in range(0, rows, _ROWS_PER_PRODUCT):
-            part = slice(start, start + _ROWS_PER_PRODUCT)
-            b = np.concatenate([right[index].limbs[:, part] for index in plain])
-            a = b if left is right else np.concatenate([left[index].limbs[:, part] for index in plain])
+        # As many rows at once as stay in the cache.
+        limbs = sum(len(right[index].limbs) for index in plain)
+        step = max(_LIMBS_AT_ONCE // limbs // _ROWS_PER_PRODUCT, 1) * _ROWS_PER_PRODUCT
+        for part in (slice(start, start + step) for start in range(0, rows, step)):
+            b = _stacked([right[index].limbs[:, part] for index in plain])
+            a = b if left is right else _stacked([left[index].limbs[:, part] for index in plain])
             # With so few limbs, BLAS would spend longer packing the matrices than multiplying them.
-            total += (np.vecdot(a[:, None], b) if len(a) * len(b) <= 49 else a @ b.T).astype(np.int64)
+            products = np.vecdot(a[:, :, None], b[:, None]) if a.shape[1] * b.shape[1] <= 49 else a @ b.mT
+            total += products.astype(np.int64).sum(axis=0)
         with self._lock:
             places = [
                 [
@@ -221,6 +225,16 @@ class Accumulator:
         rows, columns = np.triu_indices(starts[-1], 1)
         matrix[:, columns, rows] = matrix[:, rows, columns]
         return Sums(matrix, [unit for unit, width in zip(units, widths) for _ in range(width)], weight)
+
+
+def _stacked(columns: Sequence[Floats]) -> Floats:
+    """All the limbs, as a matrix for each run of rows that is short enough to be summed exactly."""
+    count, rows = sum(map(len, columns)), columns[0].shape[1]
+    runs = -(-rows // _ROWS_PER_PRODUCT)
+    matrix = np.empty((count, -(-rows // runs) * runs))
+    matrix[:, rows:] = 0
+    np.concatenate(columns, out=matrix[:, :rows])
+    return matrix.reshape(count, runs, -1).transpose(1, 0, 2)
 
 
 def _cell_numbers(axes: Sequence[Codes | None], array: Ints) -> Ints:

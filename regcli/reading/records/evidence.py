@@ -9,6 +9,8 @@ from regcli.arrays import Floats, Ints, Mask
 from regcli.reading.cells.converted import Converted
 from regcli.reading.records.proofs import NO_ROWS, Moments, Span
 
+_NEAR_ZERO = 0.01
+
 
 class Evidence:
     """Some columns of numbers."""
@@ -50,9 +52,12 @@ def _moments(values: Floats, divisor: float, powers: Ints, chosen: "Mask | slice
         total = float(values.sum())
     if not len(values):
         return Moments()
-    deviations = values - total / len(values)
     # Cells that all have the same number of decimals share one exponent.
     power = powers[chosen].min() if powers.strides[0] else powers[0]
     low, high = float(values.min()) / divisor, float(values.max()) / divisor
-    squares = float(deviations @ deviations) / divisor**2
+    # Squares about zero are quicker, and will do unless the numbers are far from it for their spread.
+    origin = 0 if high - low > _NEAR_ZERO * max(high, -low) else total / len(values)
+    deviations = values - origin if origin else values
+    offset = total / len(values) - origin
+    squares = max(float(deviations @ deviations) - len(values) * offset * offset, 0) / divisor**2
     return Moments(len(values), total / divisor, squares, low, high, 10.0 ** int(power))
