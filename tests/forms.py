@@ -124,6 +124,17 @@ FORMS = {
         "1   4          5\n10  5          4\n"
     ),
     "statistics under a heading": "id,x,y\n" + LABELLED + "\nSummary\nMean,3,3\nSD,1.58,1.58\n",
+    "names that do not line up": "id\tx\tremark\ty\n"
+    + "".join(f" {99 * int(r[0]):4}s {r[0]:>3} ok {r[2]:>9}\n" for r in BODY.split()),
+    "labels padded by count": "地域 x y\n東京  1 1\n北海道 2 3\n津   3 2\n東京  4 5\n北海道 5 4\n",
+    "runs of tabs": "name\t\tx\ty\nAl\t\t1\t1\nAlexander\t2\t3\nBo\t\t3\t2\nCy\t\t4\t5\nDi\t\t5\t4\n",
+    "tabs or spaces": "x\ty\n1 1\n2\t3\n3   2\n4\t5\n5\t4\n",
+    "timestamps and numbers that fill their width": (
+        "               time   x   y\n2024-01-01 10:30:00   1   1\n2024-01-02 10:30:00   2   3\n"
+        "2024-01-03 10:30:00   3   2\n2024-01-04 10:30:00 4.0 5.0\n2024-01-05 10:30:00 5.0 4.0\n"
+    ),
+    "a column called %": "%,y\n" + BODY,
+    "a count of rows between spaces": "x y\n" + BODY.replace(",", " ") + "(5 rows)\n",
     "full-width spaces": "x　y\n" + BODY.replace(",", "　"),
     "ruled": "x    y\n---  ---\n" + BODY.replace(",", "    "),
     "number forms": 'x,y\n+1,１\n002,3.\n.3e1,"=""2"""\n 4 ,¥5\n5%,4円\n',

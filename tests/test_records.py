@@ -69,6 +69,7 @@ def test_the_only_table_with_the_named_columns_is_used(count):
         )
         assert len(text("residuals", "-x", "x", "-y", "y", data=data).splitlines()) == count + 1
     assert (first["n"], estimates(first), second["n"], estimates(second)) == (count, [0, 2], 5, LINE)
+    assert f"other tables at lines {count + 4}, {count + 12}" in notices(first)
     assert first["account"]["records"] == second["account"]["records"] == data.count("\n")
 
 
@@ -231,3 +232,10 @@ def test_a_file_with_another_delimiter_has_its_own_decimal_mark(tmp_path):
 def test_an_excluded_line_does_not_settle_the_order_of_dates():
     data = "d,y\n01/02/2024,1\n02/02/2024,2\n25/01/2024,3\n"
     assert "--date-order" in refusal("fit", "-x", "d", "--exclude", 4, data=data)
+
+
+@pytest.mark.parametrize("remark", ["# after lunch", "Resumed at the same settings"])
+def test_a_remark_that_could_head_another_table_loses_no_rows(remark):
+    data = "# x y\n1 1\n2 3\n3 2\n\n" + remark + "\n4 5\n5 4\n"
+    assert "If they are one table, add --exclude 6" in refusal("fit", "-x", "x", "-y", "y", data=data)
+    assert estimates(result("fit", "--exclude", 6, data=data)) == LINE

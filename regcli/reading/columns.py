@@ -90,6 +90,7 @@ def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
     def joined(cells: Sequence[str]) -> str:
         return " ".join(filter(None, cells))
 
+    given = {cell for cells in labels for cell in cells}
     options = [
         [
             joined(cells[primary : primary + 1]),
@@ -98,7 +99,7 @@ def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
             f"{joined(cells)} #{place}",
         ]
         if any(cells)
-        else [f"V{place}"] * 3 + [f"V{place} #{place}"]
+        else [f"V{place}" * (f"V{place}" not in given)] * 3 + [f"V{place} #{place}"]
         for place, cells in enumerate(labels, 1)
     ]
     names = [""] * len(labels)

@@ -43,7 +43,10 @@ class Body:
         """Marked as one, and not a row of data or a header whose first cell happens to start so."""
         if not row.marked:
             return False
-        if row.cell(0) == "#" and len(row.cells) == self.width > 2 and not row.values:
+        # A comment's mark would be one word more than the table has columns.
+        counts = row.cell(0) == "#" and len(row.cells) == self.width > 2
+        shares = row.cell(0) == "%" and 1 < len(row.cells) <= self.width
+        if (counts or shares) and not row.values:
             return False
         fits = len(row.cells) == self.width and not (
             row.is_remark and ((0 in self.numeric and row.values) or " " not in row.cell(0))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from regcli.lazy import lazy
-from regcli.reading.cells.grammar import VALUES, Kind, kind
+from regcli.reading.cells.grammar import VALUES, Kind
 from regcli.reading.layout.body import table_rows
 from regcli.reading.layout.header import find_heading
 from regcli.reading.scan.dialect import Dialect
@@ -35,7 +35,7 @@ class _Split:
         self.dialect = dialect
         self.header, start, self.body, _ = find_heading(rows, None)
         below = [row for row in table_rows(rows[start:]) if not self.body.is_comment(row)]
-        self.data = [row for row in below if row.values] or below
+        self.data = [row for row in below if row.values or row.is_severed] or below
         self.lines = [row.line for row in below if len(row.cells) == self.body.width or row.values]
         self.numbered = [
             row.line for row in self.data if len(row.cells) >= self.body.width > 1 and row.values
@@ -71,9 +71,7 @@ class _Split:
         standing = self._standing(data)
         cells = [(cell, found) for row in data for cell, found in zip(row.cells, row.kinds)]
         # A tab is never part of a cell, so it cannot have cut a number in two.
-        severed = (gap or self.dialect.delimiter != "\t") and any(
-            found is Kind.TEXT and _is_several_numbers(cell) for cell, found in cells
-        )
+        severed = (gap or self.dialect.delimiter != "\t") and any(row.is_severed for row in data)
         if severed and self._has_sentence_for_header(data):
             standing = _NO_HEADER
         return _Merit(
@@ -102,7 +100,9 @@ class _Split:
         regular = names > 1 and all(row.width <= names <= len(row.cells) for row in data)
         if not self.body.numeric:
             return _WORDS_ONLY if regular and not gap else _NO_HEADER
-        close = abs(names - width) <= 1 or (
+        # Between spaces, one name may stand over a date and its time.
+        spare = 1 + (gap == 1 and data[0].kinds.count(Kind.DATE) > 1)
+        close = -1 <= width - names <= spare or (
             names > width and (not gap or any(len(row.cells) == names for row in data))
         )
         return _REGULAR if regular else _RAGGED if names > 1 and close else _NO_HEADER
@@ -121,7 +121,9 @@ def find_dialect(text: bytes, delimiter: str | None, quotes: bool) -> Dialect:
             candidates.append(Dialect(mark, boxed=True, quotes=quotes))
         elif delimiter or mark.encode() in text:
             candidates.append(Dialect(mark, padded=quotes and _pads_quotes(text, mark), quotes=quotes))
-    if len(candidates) < 2 or (b" " not in text and [each.delimiter for each in candidates] == ["\t", " "]):
+    if len(candidates) < 2 or (
+        b" " not in text and b"\t\t" not in text and [each.delimiter for each in candidates] == ["\t", " "]
+    ):
         return next(iter(candidates), Dialect(",", quotes=quotes))
     splits = [_Split(dialect, text) for dialect in candidates]
     best = max(splits, key=lambda split: (not any(map(split.is_part_of, splits)), split.merit))
@@ -145,14 +147,6 @@ def _pads_quotes(text: bytes, mark: str) -> bool:
         cell.strip(" ") for row in Dialect(mark).rows(text) for cell in row.cells if cell.startswith(" ")
     )
     return any(cell.startswith('"') and cell != '"' for cell in cells)
-
-
-def _is_several_numbers(cell: str) -> bool:
-    """What a wrong delimiter leaves, as "5;2" from "1,5;2,5"."""
-    return any(
-        len(parts := cell.split(mark)) > 1 and sum(kind(part) in VALUES for part in parts) > 1
-        for mark in (None, ",", ";", "|")
-    )
 
 
 def names_in(cells: Sequence[str], width: int) -> list[str]:

@@ -47,8 +47,8 @@ class Layout(NamedTuple):
 
     @property
     def commented(self) -> bool:
-        """Whether the names, if there are any, were written as a comment."""
-        return all(row.commented for row in self.header)
+        """Whether the names were written as a comment."""
+        return any(row.commented for row in self.header)
 
 
 def find_layout(text: Text) -> Layout:
@@ -154,31 +154,35 @@ def _aligned(
     header = [cells if widths[len(cells)] else names_in(cells, body.width) for cells in header]
     if find_folds(header):
         return head.dialect, header, body
-    # A comment's mark is no name, but it takes up its place.
     lines = [
-        words(re.sub(r"^\s*[#%]+", lambda mark: " " * len(mark[0]), head.line(row.line)), gap)
+        words(_without_mark(head.line(row.line)) if row.commented else head.line(row.line), gap)
         for row in heading.header
     ]
     positions = find_positions([words(head.line(row.line), gap) for row in data], lines)
-    if positions:
+    by_place = [bool(positions and line and stands_over_columns(line, positions)) for line in lines]
+    if len(header) == 1 and not by_place[0]:
+        header = [names.with_unnamed_time(header[0], data)]
+    # Where the header and all the rows agree in their count of words, only places that agree too are of use.
+    counted = len(widths) == 1 and any(len(cells) in widths for cells in header) and not any(by_place)
+    if positions and (len(positions.spans) in widths or not counted):
         body = Body(len(positions.spans), positions.numeric)
-        placed = [
-            placed_names(line, positions)
-            if line
-            and (
-                stands_over_columns(line, positions) or not 0 <= body.width - len(cells) <= (len(header) == 1)
-            )
-            else cells
-            for cells, line in zip(header, lines)
+        too_long = max(map(len, header), default=0) > body.width
+        # A single header that is one name short is judged as it is in any other table.
+        in_order = (body.width, body.width - 1) if len(header) == 1 else (body.width,)
+        header = [
+            placed_names(line, positions) if line and (placed or len(cells) not in in_order) else cells
+            for cells, line, placed in zip(header, lines, by_place)
         ]
         # A title's words do not reach to every column.
-        too_long = max(map(len, header), default=0) > body.width
-        header = [] if too_long and not any(all(cells[1:]) for cells in placed) else placed
-    elif header and min(map(len, header)) > max(widths):
-        header = []
-    if len(header) == 1 and not (positions and lines[0] and stands_over_columns(lines[0], positions)):
-        header = [names.with_unnamed_time(header[0], data)]
-    return replace(head.dialect, positions=positions), header, body
+        is_title = too_long and not any(all(cells[1:]) for cells in header)
+        return replace(head.dialect, positions=positions), [] if is_title else header, body
+    is_title = bool(header) and min(map(len, header)) > max(widths)
+    return head.dialect, [] if is_title else header, body
+
+
+def _without_mark(comment: str) -> str:
+    """A comment's mark is no name, but it takes up its place."""
+    return re.sub(r"^\s*[#%]+", lambda mark: " " * len(mark[0]), comment)
 
 
 def _heading_notes(heading: Heading, preamble: Sequence[Row], options: ReadOptions) -> list[Phrase]:

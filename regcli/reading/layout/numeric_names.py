@@ -26,9 +26,11 @@ def numbers_are_names(top: Row, below: Sequence[Row], body: Body) -> bool | None
     # In "about 5,3" the words are a bad cell, and in "#1,3" a rank.
     if not below or not valued or (words and all(re.search(r"(^#?|\s)[-+]?\.?\d", word) for word in words)):
         return False
+    if len(words) > len(valued):
+        return True
     if role(top.cell(0)) in SURE:
         return False
-    if len(words) > len(valued) or all(_other_form(top, below, index) for index in valued):
+    if all(_other_form(top, below, index) for index in valued):
         return True
     numbers = [value(top.cell(index)) or 0 for index in valued]
     whole = all(tidy(top.cell(index)).isdigit() for index in valued)

@@ -87,7 +87,10 @@ def placed_names(line: Line, positions: Positions) -> list[str]:
 
 
 def stands_over_columns(line: Line, positions: Positions) -> bool:
-    """Whether a header was laid out with its table, so that its words' places outweigh their count."""
+    """Whether a header leaves its first column's place blank, and was laid out with its table.
+
+    Only then do the places of its words outweigh their count.
+    """
     columns = _columns_of(line, positions)
     parted = (a != b for (word, a), (after, b) in pairwise(zip(line, columns)) if after.start - word.end > 1)
-    return is_padded(line) and all(parted) and len(positions.spans) - 1 in columns
+    return line[0].start >= positions.spans[0][1] and all(parted) and len(positions.spans) - 1 in columns

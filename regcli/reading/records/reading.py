@@ -196,7 +196,8 @@ class FirstReading(Reading):
         return DataError(problem, file=file, line=line, fields=width, width=count, exclude=exclude)
 
     def _finish(self, last_line: int) -> None:
-        self._boundary.check(self._names, self._text.name)
+        self._boundary.check(self._names, self._text.name, self._text.excluded)
+        self._tally.note("other_table", np.array(self._boundary.other_tables(), int))
         self._passed_over.check(self._text.name)
         if not self._layout.restack and self._text.options.window.last is None:
             self._text.excluded.require_within(last_line)

@@ -10,7 +10,9 @@ from regcli.errors import DataError
 from regcli.reading.cells.grammar import Kind, shape
 from regcli.reading.cells.summary_words import role
 from regcli.reading.columns import fold
+from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.layout.layout import Layout
+from regcli.reading.options import Lines
 from regcli.reading.records.verdicts import Verdict
 from regcli.reading.scan.fields import Fields
 from regcli.reading.scan.row import Row
@@ -31,6 +33,7 @@ class Table:
     width: int
     headed: bool
     names: set[str]
+    commented: bool
     rows: int = 0
     with_two_numbers: int = 0
     with_only_numbers: int = 0
@@ -42,6 +45,9 @@ class Table:
     def could_be_meant(self, names: Sequence[str]) -> bool:
         if not self.headed:
             return bool(self.fitting) or (not names and self.with_only_numbers > 1)
+        # A remark may have just as many words as the table has columns.
+        if self.commented and self.fitting:
+            return True
         return self.has(names) if names else self.with_two_numbers > 1 or bool(self.fitting)
 
 
@@ -71,7 +77,14 @@ class Outline:
             headers = [each for each in self.heading if _could_head(each, row)]
             names = {fold(cell) for each in (*headers, row) for cell in each.cells}
             self.tables.append(
-                Table((self.heading or [row])[0].line, 0, len(row.cells), bool(headers), names)
+                Table(
+                    (self.heading or [row])[0].line,
+                    0,
+                    len(row.cells),
+                    bool(headers),
+                    names,
+                    all(each.marked for each in headers),
+                )
             )
         table, self.heading, self.gap = self.tables[-1], [], False
         table.last = row.last_line
@@ -90,7 +103,7 @@ class Boundary:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.end: int | None = None
-        self._last_line = 0
+        self._last_line, self._ended_with_stray = 0, False
         self.outline = Outline()
         # Since the last row of data: whether a blank line has passed, and what could be a title.
         self._gap = False
@@ -138,6 +151,7 @@ class Boundary:
                     return self._end_at(index, fields)
                 self._gap = False
             elif verdict == Verdict.STRAY and self._ends_with(fields.row(index), fault(index)):
+                self._ended_with_stray = True
                 return self._end_at(index, fields)
         return None
 
@@ -167,14 +181,18 @@ class Boundary:
         titled = any(verdict is not Verdict.COMMENT for verdict, _ in self._titles)
         misshapen = len(stray.cells) < len(layout.columns) or stray.width > layout.width
         words = [cell for cell, found in zip(stray.cells, stray.kinds) if found is Kind.TEXT]
-        has_names = not stray.values and len(set(words)) == len(words) > 0 and Kind.ODD not in stray.kinds
+        has_names = (
+            not (stray.values or stray.is_severed)
+            and len(set(words)) == len(words) > 0
+            and Kind.ODD not in stray.kinds
+        )
         starts_with_word = stray.kinds[0] is Kind.TEXT and layout.columns[0].kind is not Kind.TEXT
         like_header = any(stray.cell(0) and stray.cell(0) in row.text for row in layout.header[-1:])
         if like_header and (has_names or stray.cell(0) == layout.header[-1].cell(0)):
             return True
         if (titled and (has_names or self._gap)) or (self._gap and (has_names or starts_with_word)):
             return True
-        is_sentence = starts_with_word and len(words) > stray.values
+        is_sentence = starts_with_word and len(words) > stray.values and not stray.is_severed
         if misshapen and (has_names or is_sentence or titled or self._gap):
             self._fault = fault
             return True
@@ -212,7 +230,7 @@ class Boundary:
                     raise self._fault
                 self._fault = None
 
-    def check(self, names: Sequence[str], file: str) -> None:
+    def check(self, names: Sequence[str], file: str, excluded: ExcludedLines) -> None:
         """Raises if another table could be the one that is meant."""
         others = [table for table in self.outline.tables if table.could_be_meant(names)]
         if not others or self.end is None:
@@ -221,13 +239,21 @@ class Boundary:
         first = min((row.line for row in layout.header if row.line), default=layout.first_line)
         spans = [(first, self._last_line), *((table.first, table.last) for table in others)]
         options = [f"--lines {first}-{last}" for first, last in spans[:_TABLES_SHOWN]]
-        raise DataError("several_tables", file=file, count=len(spans), line=others[0].first, options=options)
+        about = {"file": file, "count": len(spans), "line": others[0].first, "options": options}
+        if len(others) == 1 and others[0].fitting and self._titles and not self._ended_with_stray:
+            titles = Lines(self._titles[0][1].line, self._titles[-1][1].last_line)
+            raise DataError("tables_or_title", **about, exclude=excluded.word(titles))
+        raise DataError("several_tables", **about)
+
+    def other_tables(self) -> list[int]:
+        """The first lines of those that are more than lists of settings."""
+        return [table.first for table in self.outline.tables if table.with_two_numbers > 1]
 
 
 def _could_head(names: Row, row: Row) -> bool:
     if names.marked:
         return len(names.uncommented) == row.width and not names.values
-    return len(names.filled) >= max(row.width - 1, 2)
+    return max(row.width - 1, 2) <= len(names.filled) <= len(row.cells)
 
 
 def _words(row: Row) -> tuple[str, ...]:

@@ -173,7 +173,8 @@ class Judge:
         pieces = re.split(r"[\s,;|]+", first)
         if all(kind(piece) is not Kind.TEXT for piece in pieces):
             return False
-        noted = bool(_NOTE.match(first)) and (len(pieces) > 1 or not whole or not first.isascii())
+        several = len(pieces) > 1 or (self._layout.dialect.gap == 1 and not row.values)
+        noted = bool(_NOTE.match(first)) and (several or not whole or not first.isascii())
         sentence = bool(re.search(r"[:：](\s|$)|。|[a-z]{2}\.$", first))
         if len(written) == 1:
             heading = bad and self._count > 1 and (len(pieces) > 1 or role(first) is not None)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regcli.lazy import lazy
-from regcli.reading.cells.grammar import Kind, is_spreadsheet_error, kind
+from regcli.reading.cells.grammar import VALUES, Kind, is_spreadsheet_error, kind
 
 _RULE = re.compile(r"[-=_+|:─━═┼┬┴├┤┌┐└┘ ]*[-=_─━═]{3}[-=_+|:─━═┼┬┴├┤┌┐└┘ ]*|(:-+:?|-+:)+")
 _LONGEST_RULE = 2000
@@ -34,6 +34,16 @@ class Row:
     def values(self) -> int:
         """How many cells are numbers or dates."""
         return self.kinds.count(Kind.NUMBER) + self.kinds.count(Kind.DATE)
+
+    @lazy
+    def is_severed(self) -> bool:
+        """Whether a cell holds several numbers, as a wrong delimiter leaves "5;2" from "1,5;2,5"."""
+        return any(
+            sum(kind(part) in VALUES for part in cell.split(mark)) > 1
+            for cell, found in zip(self.cells, self.kinds)
+            if found is Kind.TEXT
+            for mark in (None, ",", ";", "|")
+        )
 
     @lazy
     def blank(self) -> bool:

@@ -25,6 +25,7 @@ MESSAGES = {
         "kept {count:line|lines} {lines} as data: labelled like a summary, but not proved to be one "
         "(see --exclude)"
     ),
+    "read.other_table": "left out {count:another table at line|other tables at lines} {lines} (see --lines)",
     "read.sum_like": "kept line {lines} as data, though it is the sum of the other rows (see --exclude)",
     "read.marked_data": "kept {count:line|lines} {lines} as data, despite the # (see --exclude)",
     "read.bookkeeping": "(5) or 5- read as -5 in {columns}",
@@ -153,6 +154,11 @@ MESSAGES = {
     ),
     "error.several_tables": (
         "{file} holds {count} tables: another starts at line {line}.\nChoose one with: {options}"
+    ),
+    "error.tables_or_title": (
+        "{file} holds {count} tables: another starts at line {line}.\n"
+        "Choose one with: {options}\n"
+        "If they are one table, add --exclude {exclude}"
     ),
     "error.several_members": ("{file} holds several files: {members}.\nChoose one, such as --sheet {first}"),
     "error.changed": "{file} changed while it was being read. Run the command again, or on a copy.",

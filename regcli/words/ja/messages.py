@@ -25,6 +25,7 @@ MESSAGES = {
         "{lines} 行目（{count} 行）は集計行らしい名前ですが、計算で確かめられないためデータとして使用"
         "（--exclude で除外）"
     ),
+    "read.other_table": "{lines} 行目からの別の表（{count} 個）は不使用（--lines で選択）",
     "read.sum_like": "{lines} 行目はほかの行の合計と一致しますが、データとして使用（--exclude で除外）",
     "read.marked_data": "# で始まる {lines} 行目（{count} 行）もデータとして使用（--exclude で除外）",
     "read.bookkeeping": "{columns} の (5) や 5- は -5 として処理",
@@ -142,6 +143,11 @@ MESSAGES = {
     ),
     "error.several_tables": (
         "{file} には表が {count} 個あります（{line} 行目から別の表）。\n次のどれかで選んでください: {options}"
+    ),
+    "error.tables_or_title": (
+        "{file} には表が {count} 個あります（{line} 行目から別の表）。\n"
+        "次のどれかで選んでください: {options}\n"
+        "1つの表なら --exclude {exclude} を付けてください。"
     ),
     "error.several_members": (
         "{file} には複数のファイルがあります: {members}。\n--sheet {first} のように選んでください。"
