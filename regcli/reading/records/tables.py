@@ -103,7 +103,9 @@ class Boundary:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.end: int | None = None
-        self._last_line, self._ended_with_stray = 0, False
+        self._last_line = 0
+        # The lines that end the table, if they could be mere remarks within it.
+        self._remarks: Lines | None = None
         self.outline = Outline()
         # Since the last row of data: whether a blank line has passed, and what could be a title.
         self._gap = False
@@ -151,8 +153,7 @@ class Boundary:
                     return self._end_at(index, fields)
                 self._gap = False
             elif verdict == Verdict.STRAY and self._ends_with(fields.row(index), fault(index)):
-                self._ended_with_stray = True
-                return self._end_at(index, fields)
+                return self._end_at(index, fields, fields.row(index))
         return None
 
     def _note_title(self, verdict: Verdict, row: Row) -> None:
@@ -200,8 +201,11 @@ class Boundary:
             raise fault
         return False
 
-    def _end_at(self, index: int, fields: Fields) -> int:
+    def _end_at(self, index: int, fields: Fields, stray: Row | None = None) -> int:
         titles = [row for _, row in self._titles]
+        parting = [*titles, stray] if stray else titles
+        if not stray or (not stray.values and stray.width != len(self._layout.columns)):
+            self._remarks = Lines(parting[0].line, parting[-1].last_line)
         self.end = int(fields.lines[index])
         self._last_line = (titles[0].line if titles else self.end) - 1
         for row in titles:
@@ -240,9 +244,8 @@ class Boundary:
         spans = [(first, self._last_line), *((table.first, table.last) for table in others)]
         options = [f"--lines {first}-{last}" for first, last in spans[:_TABLES_SHOWN]]
         about = {"file": file, "count": len(spans), "line": others[0].first, "options": options}
-        if len(others) == 1 and others[0].fitting and self._titles and not self._ended_with_stray:
-            titles = Lines(self._titles[0][1].line, self._titles[-1][1].last_line)
-            raise DataError("tables_or_title", **about, exclude=excluded.word(titles))
+        if len(others) == 1 and others[0].fitting and self._remarks:
+            raise DataError("tables_or_title", **about, exclude=excluded.word(self._remarks))
         raise DataError("several_tables", **about)
 
     def other_tables(self) -> list[int]:
