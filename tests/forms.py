@@ -133,6 +133,8 @@ FORMS = {
         "               time   x   y\n2024-01-01 10:30:00   1   1\n2024-01-02 10:30:00   2   3\n"
         "2024-01-03 10:30:00   3   2\n2024-01-04 10:30:00 4.0 5.0\n2024-01-05 10:30:00 5.0 4.0\n"
     ),
+    "timestamps next to an index that widens": "                  time  x  y\n"
+    + "".join(f"{n:<2} 2024-01-{n:02} 10:30:00  {r[0]}  {r[2]}\n" for n, r in enumerate(BODY.split(), 8)),
     "a column called %": "%,y\n" + BODY,
     "a count of rows between spaces": "x y\n" + BODY.replace(",", " ") + "(5 rows)\n",
     "full-width spaces": "x　y\n" + BODY.replace(",", "　"),

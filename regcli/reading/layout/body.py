@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from regcli.reading.cells.grammar import VALUES, Kind
 from regcli.reading.scan.row import Row
@@ -10,10 +11,14 @@ from regcli.reading.scan.row import Row
 
 @dataclass(frozen=True)
 class Body:
-    """The usual width of a row of data, and the columns in which such rows hold numbers or dates."""
+    """The usual width of a row of data, and the columns in which such rows hold numbers or dates.
+
+    With `stamped`, one of them holds dates and the next their times, and one name may stand over both.
+    """
 
     width: int
     numeric: Sequence[int]
+    stamped: bool = False
 
     @classmethod
     def of(cls, rows: Sequence[Row], width: int) -> "Body":
@@ -24,7 +29,8 @@ class Body:
             for index, (kinds, count) in enumerate(zip(columns, values))
             if count + kinds.count(Kind.ODD) >= max(kinds.count(Kind.TEXT), 1)
         ]
-        return cls(width, numeric or [index for index, count in enumerate(values) if count])
+        stamped = (Kind.DATE, Kind.DATE) in pairwise(kinds[0] for kinds in columns)
+        return cls(width, numeric or [index for index, count in enumerate(values) if count], stamped)
 
     def values(self, row: Row) -> int:
         return row.count(self.numeric, *VALUES)
@@ -56,7 +62,7 @@ class Body:
     def is_wide(self, row: Row) -> bool:
         """Laid out in columns, as a title is not."""
         in_columns = row.filled != [0] or self.width == 1
-        return len(row.cells) >= len(self.numeric) - 1 and bool(row.filled) and in_columns
+        return len(row.cells) >= len(self.numeric) - 1 - self.stamped and bool(row.filled) and in_columns
 
     def has_names(self, row: Row) -> bool:
         shifted = len(row.cells) == self.width - 1 and Kind.TEXT in row.kinds
