@@ -99,7 +99,8 @@ class Scaled(Numbers):
         """The decimals that the doubles print as, if those are all short. NaN is missing."""
         largest = max(np.fmax.reduce(values, initial=1e-30), -np.fmin.reduce(values, initial=0))
         powers = POWERS[_LARGEST_WHOLE / largest > POWERS, None]
-        places, probe = 0, np.nan_to_num(values[:_PROBE])
+        first = values[:_PROBE]
+        places, probe = 0, first[~np.isnan(first)]
         while True:
             fitting = (np.rint(probe * powers[places:]) / powers[places:] == probe).all(axis=1)
             if not fitting.any():
