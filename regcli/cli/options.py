@@ -92,7 +92,7 @@ reading = together(
         type=parameters.EXCLUSIONS,
         multiple=True,
         callback=lambda _context, _option, lists: tuple(item for items in lists for item in items),
-        help="Leave out these lines, such as 15,20-22; with several files, FILE:LINE.",
+        help="Leave out these lines, such as 15,20-22 or FILE:15, or summary rows, such as Total.",
     ),
     _reading(
         "--quotes/--no-quotes", default=None, help="Whether quotes enclose cells, or are text like any other."
