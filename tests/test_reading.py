@@ -213,3 +213,10 @@ def test_naming_columns():
     ]  # fmt: skip
     assert "2 (Tokyo Temp), 3 (Temp flag), 4 (Osaka Temp)" in refusal("fit", "-x", "Temp", data=data)
     assert "Nearest: so2" in refusal("fit", SO2, "-x", "so3")
+
+
+@pytest.mark.parametrize("mark", [" ", "\t"])
+def test_a_short_title_over_dates_and_times_is_no_header(mark):
+    rows = ["Logger ABC", "2024-01-01 10:30:00 1 1", "2024-01-02 10:30:00 3 2", "2024-01-03 10:30:00 2 3"]
+    data = "".join(row.replace(" ", mark) + "\n" for row in rows)
+    assert estimates(result("fit", "-x", "V3", "-y", "V4", data=data)) == [1, 0.5]

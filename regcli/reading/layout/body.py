@@ -13,7 +13,7 @@ from regcli.reading.scan.row import Row
 class Body:
     """The usual width of a row of data, and the columns in which such rows hold numbers or dates.
 
-    With `stamped`, one of them holds dates and the next their times, and one name may stand over both.
+    With `stamped`, a date and its time follow what may be an index, so a header may be two names short.
     """
 
     width: int
@@ -29,7 +29,7 @@ class Body:
             for index, (kinds, count) in enumerate(zip(columns, values))
             if count + kinds.count(Kind.ODD) >= max(kinds.count(Kind.TEXT), 1)
         ]
-        stamped = (Kind.DATE, Kind.DATE) in pairwise(kinds[0] for kinds in columns)
+        stamped = (Kind.DATE, Kind.DATE) in pairwise(kinds[0] for kinds in columns[1:])
         return cls(width, numeric or [index for index, count in enumerate(values) if count], stamped)
 
     def values(self, row: Row) -> int:

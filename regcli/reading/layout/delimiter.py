@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from regcli.lazy import lazy
-from regcli.reading.cells.grammar import VALUES
+from regcli.reading.cells.grammar import VALUES, Kind
 from regcli.reading.layout.body import table_rows
 from regcli.reading.layout.header import find_heading
 from regcli.reading.scan.dialect import Dialect
@@ -101,7 +101,7 @@ class _Split:
         if not self.body.numeric:
             return _WORDS_ONLY if regular and not gap else _NO_HEADER
         # Between spaces, one name may stand over a date and its time.
-        spare = 1 + (gap == 1 and self.body.stamped)
+        spare = 1 + (gap == 1 and data[0].kinds.count(Kind.DATE) > 1)
         close = -1 <= width - names <= spare or (
             names > width and (not gap or any(len(row.cells) == names for row in data))
         )
