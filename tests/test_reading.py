@@ -220,3 +220,11 @@ def test_a_short_title_over_dates_and_times_is_no_header(mark):
     rows = ["Logger ABC", "2024-01-01 10:30:00 1 1", "2024-01-02 10:30:00 3 2", "2024-01-03 10:30:00 2 3"]
     data = "".join(row.replace(" ", mark) + "\n" for row in rows)
     assert estimates(result("fit", "-x", "V3", "-y", "V4", data=data)) == [1, 0.5]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_a_comment_with_a_word_for_each_column_is_no_header(place):
+    comments = ["# written by the solver at the end of its run"] * 3
+    comments.insert(place, "# solve fast")
+    data = "\n".join([*comments, "7 1 1", "4 3 2", "9 2 3", ""])
+    assert estimates(result("fit", "-x", "V2", "-y", "V3", data=data)) == [1, 0.5]

@@ -239,3 +239,9 @@ def test_a_remark_that_could_head_another_table_loses_no_rows(remark):
     data = "# x y\n1 1\n2 3\n3 2\n\n" + remark + "\n4 5\n5 4\n"
     assert "If they are one table, add --exclude 6" in refusal("fit", "-x", "x", "-y", "y", data=data)
     assert estimates(result("fit", "--exclude", 6, data=data)) == LINE
+
+
+def test_a_label_that_could_be_a_comment_is_data_with_a_note():
+    report = result("fit", data="id,x,y\n#a,1,1\nb,2,3\n# c,3,2\nd,4,5\ne,5,4\n")
+    assert estimates(report) == LINE
+    assert "kept line 4 as data, despite the #" in str(report["notices"])

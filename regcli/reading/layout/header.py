@@ -37,7 +37,7 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool = False)
         return _text_heading(rows, wanted is not False)
     live = [index for index, row in enumerate(rows) if not row.blank and not body.is_comment(row)]
     first = _first_data(rows, live, body)
-    above = [index for index in live if index < first]
+    above = [index for index in live if index < first and (commas or not _amid_comments(rows, index, body))]
     top = None if wanted is False else _top_names(rows, above, body)
     if top is None:
         top = _headerless_start(rows, first, body)
@@ -68,6 +68,13 @@ def _first_data(rows: Sequence[Row], live: Sequence[int], body: Body) -> int:
     certain = (i for i in live if body.is_data(rows[i]) and not _groups_names(rows[i : i + 2], body))
     likely = (i for i in live if body.values(rows[i]) and not body.words(rows[i]))
     return next(certain, next(likely, live[-1] if live else len(rows) - 1))
+
+
+def _amid_comments(rows: Sequence[Row], index: int, body: Body) -> bool:
+    """In a long preamble, some comment has as many words as the table has columns."""
+    following = rows[index + 1 : index + 3]
+    more = [*rows[:index][-1:], *following[1:]]
+    return rows[index].marked and any(map(body.is_comment, following[:1])) and any(map(body.is_comment, more))
 
 
 def _groups_names(pair: Sequence[Row], body: Body) -> bool:

@@ -175,8 +175,11 @@ class FirstReading(Reading):
         self._sheet.readers.learn(parsed.columns, data, fields.lines)
         self._passed_over.see(fields, data)
         self._tally.add(verdicts, fields.lines)
-        if self._layout.columns[0].kind is not Kind.TEXT and b"#" in fields.data:
-            marked = fields.records.octets.take(fields.records.starts) == ord("#")
+        if b"#" in fields.data:
+            octets, starts = fields.records.octets, fields.records.starts
+            marked = octets.take(starts) == ord("#")
+            if self._layout.columns[0].kind is Kind.TEXT:
+                marked &= octets.take(starts + 1, mode="clip") == ord(" ")
             self._tally.note("marked_data", as_array(fields.lines)[marked & (verdicts == Verdict.DATA)])
         if (fields.width or 0) < (count := len(self._layout.columns)):
             short = (fields.widths < count) & (verdicts == Verdict.DATA)
