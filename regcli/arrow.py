@@ -31,11 +31,6 @@ def _bits(buffer: Any, array: Arrow) -> Mask:
     return bits[array.offset : array.offset + len(array)].view(bool)
 
 
-def mask(array: Arrow) -> Mask:
-    """A boolean array without nulls."""
-    return _bits(array.buffers()[1], array) if len(array) else np.zeros(0, bool)
-
-
 def filled(array: Arrow, dtype: Any, missing: float) -> "np.ndarray[Any, Any]":
     values = view(array, dtype)
     if array.null_count:

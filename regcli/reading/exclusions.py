@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from regcli.arrays import Ints, Mask
+from regcli.arrays import Ints, Mask, as_array
 from regcli.errors import DataError, UsageError
 from regcli.reading.options import Exclusion, Lines
 
@@ -30,7 +30,8 @@ class ExcludedLines:
     def __contains__(self, line: int) -> bool:
         return any(first <= line <= last for first, last in self._ranges)
 
-    def among(self, lines: Ints) -> Mask:
+    def among(self, lines: "range | Ints") -> Mask:
+        lines = as_array(lines)
         firsts, lasts = np.array([(0, 0), *self._ranges]).T
         return lines <= np.maximum.accumulate(lasts).take(np.searchsorted(firsts, lines, "right") - 1)
 

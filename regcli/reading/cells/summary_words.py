@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -12,6 +12,8 @@ from regcli.reading.cells.buffers import Cells, last_bytes
 
 # The roles whose words mean nothing else. All the others may also name data.
 SURE = ("total", "whole")
+# A label is sought in so many leading columns, and a block of statistics has at most so many rows.
+LEADING_COLUMNS, MOST_STATISTICS = 3, 12
 _WORDS = {
     "total": "total|totals|grand total|subtotal|subtotals|sub total|sub-total|totale|summe|gesamt"
     "|zwischensumme|合計|小計|中計|総計|総合計|計|総数|合计|小计|总计|總計|합계|소계|총계|итого|всего",
@@ -69,6 +71,10 @@ def meaning(label: str) -> tuple[str, str] | None:
 def role(label: str) -> str | None:
     found = meaning(label)
     return found and found[0]
+
+
+def has_summary_label(cells: Sequence[str]) -> bool:
+    return any(map(role, cells[:LEADING_COLUMNS]))
 
 
 def likely_rows(cells: Cells) -> Ints:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from regcli import arrow, limits
-from regcli.arrays import Arrow, Ints, as_array
+from regcli.arrays import Arrow, Ints
 from regcli.core.numbers import Numbers, Scaled
 from regcli.errors import DataError
 from regcli.reading.account import Account
@@ -91,7 +91,7 @@ class ParquetSheet:
         used = {column.index for column in (*wanted.numbers.values(), *wanted.labels.values())}
         self._account = Account()
         for lines, arrays in self._batches(list(range(len(self.columns))) if wanted.text else sorted(used)):
-            kept = np.flatnonzero(~self._excluded.among(as_array(lines))) if self._excluded else None
+            kept = np.flatnonzero(~self._excluded.among(lines)) if self._excluded else None
             count = len(lines if kept is None else kept)
             self._account += Account(used=count, filtered=len(lines) - count)
             yield partial(self._read, wanted, lines, arrays, kept)

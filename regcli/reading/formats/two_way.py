@@ -45,8 +45,7 @@ def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
     width = max(row.filled[-1] + 1 for row in (header, *body))
     for row in body if dialect.gap else ():
         if len(row.cells) != width:
-            about = {"fields": len(row.cells), "width": width, "exclude": text.excluded.word(row.line)}
-            raise DataError("short_record", file=text.name, line=row.line, **about)
+            raise text.misfit(row.line, len(row.cells), width, long=False)
     counts = np.array([[_count(row, index, text) for index in range(1, width)] for row in body]).reshape(
         -1, width - 1
     )

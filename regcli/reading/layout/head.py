@@ -69,6 +69,11 @@ class Text(NamedTuple):
         detected = not self.options.encoding and self.encoding.name not in (None, "utf-8")
         return [*self.origin, *[Phrase("read.encoding", encoding=self.encoding.name)] * detected]
 
+    def misfit(self, line: int, fields: int, width: int, long: bool) -> DataError:
+        """For a record with too many fields, or too few."""
+        problem, exclude = "long_record" if long else "short_record", self.excluded.word(line)
+        return DataError(problem, file=self.name, line=line, fields=fields, width=width, exclude=exclude)
+
     def head(self, size: int = _HEAD_BYTES) -> Head:
         """The lines in about `size` bytes, or more if a long preamble leaves too few rows of data there."""
         while True:

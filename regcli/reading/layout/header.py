@@ -73,7 +73,7 @@ def _first_data(rows: Sequence[Row], live: Sequence[int], body: Body) -> int:
 def _amid_comments(rows: Sequence[Row], index: int, body: Body) -> bool:
     """In a long preamble, some comment has as many words as the table has columns."""
     following = rows[index + 1 : index + 3]
-    more = [*rows[:index][-1:], *following[1:]]
+    more = [*rows[max(index - 1, 0) : index], *following[1:]]
     return rows[index].marked and any(map(body.is_comment, following[:1])) and any(map(body.is_comment, more))
 
 

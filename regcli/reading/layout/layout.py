@@ -9,7 +9,7 @@ from typing import NamedTuple
 from regcli.errors import DataError
 from regcli.reading.account import Account
 from regcli.reading.cells.grammar import VALUES, Kind
-from regcli.reading.cells.summary_words import role
+from regcli.reading.cells.summary_words import has_summary_label
 from regcli.reading.columns import Column
 from regcli.reading.layout import names
 from regcli.reading.layout.body import Body, table_rows
@@ -137,7 +137,7 @@ def _data(below: Sequence[Row], heading: Heading) -> list[Row]:
 
 def _samples(data: Sequence[Row], count: int, excluded: Sequence[Row]) -> list[list[str]]:
     """Each column's first cells. Neither a total nor an excluded row may break a first column's count."""
-    rest = [row for row in data if row.kinds[0] in VALUES or not any(map(role, row.cells[:3]))]
+    rest = [row for row in data if row.kinds[0] in VALUES or not has_summary_label(row.cells)]
     data = rest if 2 * sum(row.kinds[0] in VALUES for row in rest) > len(rest) else data
     samples = [[row.cell(index) for row in data] for index in range(count)]
     if numbered := [row for row in excluded if row.kinds[0] is Kind.NUMBER]:

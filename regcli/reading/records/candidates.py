@@ -9,14 +9,14 @@ from regcli.arrays import Ints
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import Converted
 from regcli.reading.cells.grammar import Kind, shape
-from regcli.reading.cells.summary_words import SURE, likely_rows, meaning
+from regcli.reading.cells.summary_words import LEADING_COLUMNS, SURE, likely_rows, meaning
 from regcli.reading.chunk import Wanted
 from regcli.reading.columns import Column
 from regcli.reading.options import ReadOptions
 from regcli.reading.scan.fields import Fields
 
-# Labels are sought in so many leading columns of any kind, and in so many columns of text.
-_LEADING, _OF_TEXT = 3, 10
+# Besides the leading columns, labels are sought in so many columns of text.
+_OF_TEXT = 10
 
 
 class Key(NamedTuple):
@@ -46,7 +46,7 @@ class Labelled(NamedTuple):
 class LabelFinder:
     def __init__(self, columns: Sequence[Column], wanted: Wanted, options: ReadOptions) -> None:
         text = [column for column in columns if column.kind in (Kind.TEXT, Kind.EMPTY)]
-        chosen = {column.index: column for column in (*columns[:_LEADING], *text[:_OF_TEXT])}
+        chosen = {column.index: column for column in (*columns[:LEADING_COLUMNS], *text[:_OF_TEXT])}
         self._used = [column.index for column in wanted.numbers.values()]
         self._columns = [column for index, column in chosen.items() if index not in self._used]
         self._keep = {shape(label) for label in options.keep}
@@ -61,12 +61,14 @@ class LabelFinder:
             sought.append((column.index, cells, _likely_rows(column, cells)))
         found, excluded = [], []
         for index, cells, rows in sought:
-            for raw, among, _ in cells.take(rows).shapes() if rows is not None else ():
+            if rows is None:
+                continue
+            for raw, among, _ in cells.take(rows).shapes():
                 label = raw.decode(cells.encoding, "replace").strip()
                 if label in self._exclude:
-                    excluded.append(np.asarray(rows)[among])
-                elif key := self._key(index, label, cells.text(np.asarray(rows)[among[0]]).strip()):
-                    found.append((key, np.asarray(rows)[among]))
+                    excluded.append(rows[among])
+                elif key := self._key(index, label, cells.text(rows[among[0]]).strip()):
+                    found.append((key, rows[among]))
         return Labelled(found, excluded)
 
     def _key(self, column: int, label: str, example: str) -> Key | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from regcli.arrays import Ints, Mask
 from regcli.errors import DataError
-from regcli.reading.cells.summary_words import SURE
+from regcli.reading.cells.summary_words import MOST_STATISTICS, SURE
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.options import Lines
 from regcli.reading.records.candidates import Key
@@ -20,8 +20,6 @@ from regcli.reading.scan.fields import Fields
 
 # Candidates are looked at whenever so many more are waiting, so that a label of data is soon refuted.
 _BATCH = 32
-# A block of statistics is no longer than this.
-_MOST_STATISTICS = 12
 
 
 class Entry(NamedTuple):
@@ -158,7 +156,7 @@ class Ledger:
         """A few rows under the table's mean, with numbers unlike the table's, are limits or the like."""
         totals, above = self._totals, NO_ROWS
         for index, each in enumerate(totals.candidates):
-            above = above.plus(each.before if each.summary else each.before.plus(each.own))
+            above = above.plus(each.data)
             if each.summary and each.closes_table and each.proof and not each.proof.by_sums:
                 below = totals.data_below(index)
                 line = self._ends[-1][0]
@@ -166,7 +164,7 @@ class Ledger:
                     after in self._excluded for after in range(each.line, line + 1)[:99]
                 )
                 later = any(other.summary and not other.closes_table for other in totals.candidates[index:])
-                if 0 < below.rows <= _MOST_STATISTICS and not (asked or later or above.contains(below)):
+                if 0 < below.rows <= MOST_STATISTICS and not (asked or later or above.contains(below)):
                     words = [self._excluded.word(Lines(each.line, line)), self._excluded.word(each.line)]
                     raise DataError(
                         "after_statistics", file=self._file, line=each.line, all=words[0], one=words[1]

@@ -72,7 +72,7 @@ class Reading:
         verdicts = self._judge.verdicts(fields, columns)
         labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labelled()
         if self._text.excluded:
-            verdicts[self._text.excluded.among(as_array(fields.lines))] = Verdict.FILTERED
+            verdicts[self._text.excluded.among(fields.lines)] = Verdict.FILTERED
         for rows in labelled.excluded:
             verdicts[rows] = Verdict.FILTERED
         verdicts[self._swallowing(fields)] = Verdict.STRAY
@@ -175,11 +175,9 @@ class FirstReading(Reading):
         self._sheet.readers.learn(parsed.columns, data, fields.lines)
         self._passed_over.see(fields, data)
         self._tally.add(verdicts, fields.lines)
-        if b"#" in fields.data:
-            octets, starts = fields.records.octets, fields.records.starts
-            marked = octets.take(starts) == ord("#")
+        if (marked := fields.start_with_hash) is not None:
             if self._layout.columns[0].kind is Kind.TEXT:
-                marked &= octets.take(starts + 1, mode="clip") == ord(" ")
+                marked = marked & (fields.records.octets.take(fields.records.starts + 1) == ord(" "))
             self._tally.note("marked_data", as_array(fields.lines)[marked & (verdicts == Verdict.DATA)])
         if (fields.width or 0) < (count := len(self._layout.columns)):
             short = (fields.widths < count) & (verdicts == Verdict.DATA)
@@ -194,9 +192,7 @@ class FirstReading(Reading):
         bad = any(column.bad is not None and row in column.bad for column in parsed.columns.values())
         if bad and self._judge.has_shape(fields.row(row)):
             return self._sheet.readers.error(parsed.columns, fields.lines, row)
-        problem = "long_record" if width > count else "short_record"
-        exclude = self._text.excluded.word(line)
-        return DataError(problem, file=file, line=line, fields=width, width=count, exclude=exclude)
+        return self._text.misfit(line, width, count, long=width > count)
 
     def _finish(self, last_line: int) -> None:
         self._boundary.check(self._names, self._text.name, self._text.excluded)

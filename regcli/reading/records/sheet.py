@@ -6,8 +6,6 @@ from functools import partial
 
 import numpy as np
 
-from regcli.arrays import as_array
-from regcli.errors import DataError
 from regcli.reading.account import Account
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import VALUES
@@ -111,9 +109,7 @@ class TextSheet:
         reading = Reading(self, self._text, self._layout, Wanted({}, {}))
         for block in self._blocks(again=True):
             fields = reading.fields(block)
-            yield fields.cells([column.index]).take(
-                np.flatnonzero(~self._text.excluded.among(as_array(fields.lines)))
-            )
+            yield fields.cells([column.index]).take(np.flatnonzero(~self._text.excluded.among(fields.lines)))
 
     def _blocks(self, again: bool) -> Iterator[TextBlock]:
         layout = self._layout
@@ -134,12 +130,7 @@ class TextSheet:
         rows = dialect.rows(text, self._layout.first_line)
         for row in rows:
             if row.width > width and row.values > 1 and row.line not in self._text.excluded:
-                about = {
-                    "fields": len(row.cells),
-                    "width": width,
-                    "exclude": self._text.excluded.word(row.line),
-                }
-                raise DataError("long_record", file=self.name, line=row.line, **about)
+                raise self._text.misfit(row.line, len(row.cells), width, long=True)
         rows = plan.restack(rows)
         records = [dialect.join(row.cells).encode() + b"\n" for row in rows]
         lines = np.repeat([row.line for row in rows], list(map(count_lines, records))).astype(int)

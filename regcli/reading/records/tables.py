@@ -8,7 +8,7 @@ import numpy as np
 from regcli.arrays import Ints
 from regcli.errors import DataError
 from regcli.reading.cells.grammar import Kind, shape
-from regcli.reading.cells.summary_words import role
+from regcli.reading.cells.summary_words import MOST_STATISTICS, has_summary_label
 from regcli.reading.columns import fold
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.layout.layout import Layout
@@ -20,8 +20,6 @@ from regcli.reading.scan.row import Row
 _HEADING_ROWS = 6
 _MOST_TABLES = 1000
 _TABLES_SHOWN = 6
-# A block of statistics is no longer than this, and so many rows show what any table is like.
-_MOST_STATISTICS = 12
 
 
 @dataclass
@@ -220,13 +218,13 @@ class Boundary:
         fitting = ((verdicts == Verdict.DATA) & (fields.widths >= count)).tolist()
         for index in (start + np.flatnonzero(verdicts[start:] != Verdict.FILTERED)).tolist():
             table = self.outline.inside
-            if table and table.rows >= _MOST_STATISTICS and alike[index]:
+            if table and table.rows >= MOST_STATISTICS and alike[index]:
                 table.last = int(fields.last_lines[index])
                 table.fitting += fitting[index]
                 continue
             row = fields.row(index)
             # Under a heading of their own, a few statistics are no second table.
-            statistic = any(map(role, row.cells[:3])) and (table.rows if table else 0) < _MOST_STATISTICS
+            statistic = has_summary_label(row.cells) and (table.rows if table else 0) < MOST_STATISTICS
             fits = fitting[index] and bool(row.values) and not statistic
             self.outline.add(row, fits)
             if self._fault and self.outline.tables:

@@ -43,6 +43,11 @@ class Candidate:
         return self.keys[0]
 
     @property
+    def data(self) -> Span:
+        """The rows before it, and itself unless it is a summary."""
+        return self.before if self.summary else self.before.plus(self.own)
+
+    @property
     def chance(self) -> float:
         return self.proof.chance if self.proof else 1
 
@@ -75,7 +80,7 @@ class Totals:
     def data_below(self, index: int) -> Span:
         rows = self.after
         for each in self.candidates[index + 1 :]:
-            rows = rows.plus(each.before if each.summary else each.before.plus(each.own))
+            rows = rows.plus(each.data)
         return rows
 
     def settle(self, final: bool) -> list[Candidate]:

@@ -97,12 +97,9 @@ class Judge:
 
     def _like_remarks(self, fields: Fields) -> "Mask | None":
         """A # and then a space, where no label can be written so."""
-        if not self._remarks_are_plain or b"#" not in fields.data:
+        if not self._remarks_are_plain or fields.start_with_hash is None:
             return None
-        records = fields.records
-        return (records.octets.take(records.starts) == ord("#")) & (
-            records.octets.take(records.starts + 1) <= ord(" ")
-        )
+        return fields.start_with_hash & (fields.records.octets.take(fields.records.starts + 1) <= ord(" "))
 
     def _like_sentences(self, fields: Fields) -> "Mask | None":
         """A space after the first comma, in a table whose own rows have none, as in "Source: Smith, 2020"."""

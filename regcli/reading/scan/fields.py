@@ -81,6 +81,11 @@ class Fields:
         edges = self._starts.take(self._firsts)
         return Cells(self._buffer, edges[:-1], self._before_cr(edges[1:] - 1))
 
+    @lazy
+    def start_with_hash(self) -> "Mask | None":
+        """The records that do, or None if the block has no # at all."""
+        return self._octets.take(self.records.starts) == ord("#") if b"#" in self.data else None
+
     def _before_cr(self, ends: Ints) -> Ints:
         """The ends of fields, moved back where they are the LF of a CRLF."""
         if self._has_cr:
