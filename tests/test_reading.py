@@ -228,3 +228,10 @@ def test_a_comment_with_a_word_for_each_column_is_no_header(place):
     comments.insert(place, "# solve fast")
     data = "\n".join([*comments, "7 1 1", "4 3 2", "9 2 3", ""])
     assert estimates(result("fit", "-x", "V2", "-y", "V3", data=data)) == [1, 0.5]
+
+
+@pytest.mark.parametrize("mark", ",\t;")
+@pytest.mark.parametrize("name", ["#", "%Cu"])
+def test_a_delimited_header_that_starts_like_a_comment_may_stand_among_comments(mark, name):
+    data = f"# note\n{name},x,y\n# second note\n7,1,1\n4,3,2\n9,2,3\n".replace(",", mark)
+    assert estimates(result("fit", "-x", "x", "-y", "y", data=data)) == [1, 0.5]

@@ -245,3 +245,8 @@ def test_a_label_that_could_be_a_comment_is_data_with_a_note():
     report = result("fit", data="id,x,y\n#a,1,1\nb,2,3\n# c,3,2\nd,4,5\ne,5,4\n")
     assert estimates(report) == LINE
     assert "kept line 4 as data, despite the #" in str(report["notices"])
+
+
+def test_a_column_of_labels_with_some_numbers_further_down_stays_labels():
+    rows = [(i, 2 * i + 1, "lot" if i < 600 or i % 3 else i) for i in range(5000)]
+    assert estimates(result("fit", data=table(["x", "y", "note"], rows))) == [1, 2]

@@ -265,3 +265,9 @@ def test_a_point_to_predict_at_is_no_mean(tmp_path):
     (tmp_path / "data.csv").write_text(table("gxy", ROWS[:9]))
     (tmp_path / "new.csv").write_text("name,x\nlow,1.5\nhigh,7.7\nAverage,4.6\n")
     assert len(result("predict", tmp_path / "data.csv", "--new", tmp_path / "new.csv")["predictions"]) == 3
+
+
+def test_rows_like_the_others_may_follow_a_mean():
+    rows = ROWS[:25]
+    later = [("late", *rows[0][1:]), ("later", *rows[1][1:])]
+    holds_only(table("gxy", [*rows, summary("Mean", rows, statistics.mean), *later]), [*rows, *later])

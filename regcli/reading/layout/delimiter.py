@@ -33,7 +33,7 @@ class _Split:
     def __init__(self, dialect: Dialect, text: bytes) -> None:
         rows = dialect.rows(text)
         self.dialect = dialect
-        self.header, start, self.body, _ = find_heading(rows, None)
+        self.header, start, self.body, _ = find_heading(rows, None, bool(dialect.gap))
         below = [row for row in table_rows(rows[start:]) if not self.body.is_comment(row)]
         self.data = [row for row in below if row.values or row.is_severed] or below
         self.lines = [row.line for row in below if len(row.cells) == self.body.width or row.values]

@@ -29,15 +29,15 @@ class Heading(NamedTuple):
         return self
 
 
-def find_heading(rows: Sequence[Row], wanted: bool | None, commas: bool = False) -> Heading:
-    """`wanted` is the user's word on whether there is a header. `commas` says that they are the delimiter."""
+def find_heading(rows: Sequence[Row], wanted: bool | None, spaces: bool, commas: bool = False) -> Heading:
+    """`wanted` is the user's word on whether there is a header. `spaces` or `commas` may part the fields."""
     rows = rows or [Row([""])]
     body = find_body(rows)
     if not body.numeric:
         return _text_heading(rows, wanted is not False)
     live = [index for index, row in enumerate(rows) if not row.blank and not body.is_comment(row)]
     first = _first_data(rows, live, body)
-    above = [index for index in live if index < first and (commas or not _amid_comments(rows, index, body))]
+    above = [i for i in live if i < first and not (spaces and _amid_comments(rows, i, body))]
     top = None if wanted is False else _top_names(rows, above, body)
     if top is None:
         top = _headerless_start(rows, first, body)

@@ -62,10 +62,8 @@ def find_layout(text: Text) -> Layout:
         layout = _layout(turned, Heading(sideways.upright[:1], start, body), options, text.name)
         notes = [*layout.notes, Phrase("read.sideways")]
         return layout._replace(dialect=head.dialect, restack=sideways, notes=notes)
-    heading = find_heading(head.rows, options.header, head.dialect.delimiter == ",").settled(
-        head.rows, text.name
-    )
-    return _layout(head, heading, options, text.name)
+    heading = find_heading(head.rows, options.header, bool(head.dialect.gap), head.dialect.delimiter == ",")
+    return _layout(head, heading.settled(head.rows, text.name), options, text.name)
 
 
 def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> Layout:
