@@ -35,8 +35,12 @@ def filled(array: Arrow, dtype: Any, missing: float) -> "np.ndarray[Any, Any]":
     values = view(array, dtype)
     if array.null_count:
         values = values.copy()
-        values[np.flatnonzero(~_bits(array.buffers()[0], array))] = missing
+        values[nulls(array)] = missing
     return values
+
+
+def nulls(array: Arrow) -> "Mask | None":
+    return ~_bits(array.buffers()[0], array) if array.null_count else None
 
 
 def floats(array: Arrow) -> Floats:
@@ -88,14 +92,6 @@ def cells(array: Arrow) -> list[bytes]:
 def join(columns: Sequence[Arrow], between: str) -> Arrow:
     """Each row's cells as one text. A null is empty."""
     return compute("binary_join_element_wise", *columns, text([between])[0], null_handling="replace")
-
-
-def quoted(column: Arrow, delimiter: str) -> Arrow:
-    """The cells as CSV fields."""
-    pattern = f'["\\r\\n\\x{ord(delimiter):02x}]'
-    doubled = compute("replace_substring", column, pattern='"', replacement='""')
-    wrapped = join([text(['"'])[0], doubled, text(['"'])[0]], "")
-    return compute("if_else", compute("match_substring_regex", column, pattern=pattern), wrapped, column)
 
 
 def written(values: "Floats | Ints") -> Arrow:

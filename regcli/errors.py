@@ -1,6 +1,6 @@
 """Errors that a user can act on. Each holds a phrase, so it can be shown in any language."""
 
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import PYTHON_STYLE, Phrase
 
 
 class UserError(ValueError):
@@ -11,7 +11,10 @@ class UserError(ValueError):
         super().__init__(key)
 
     def __str__(self) -> str:
-        return Style().show(self.phrase)
+        return PYTHON_STYLE.show(self.phrase)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({str(self)!r})"
 
 
 class DataError(UserError):

@@ -87,7 +87,7 @@ def table(header, rows, delimiter=","):
 def blocks_of(size):
     """Cut the input into blocks of about this many bytes."""
     with ExitStack() as stack:
-        stack.enter_context(mock.patch("regcli.reading.source._piece_bytes", lambda *_: size))
+        stack.enter_context(mock.patch("regcli.reading.dataset._piece_bytes", lambda *_: size))
         stack.enter_context(mock.patch("regcli.reading.bytes.inputs._LINE_BYTES", 0))
         yield
 

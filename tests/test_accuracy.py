@@ -15,7 +15,7 @@ from support import DATA, blocks_of, estimates, exact_fit, refusal, result, tabl
 
 from regcli.core import distributions
 from regcli.core.exact import Exact
-from regcli.core.sums import Accumulator, Block, Codes
+from regcli.core.sums import Accumulator, Codes, ColumnSet
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
 
@@ -116,7 +116,7 @@ def test_limb_arithmetic(pairs):
 @pytest.mark.parametrize("grouped", [False, True])
 def test_sums_pass_64_bits(grouped):
     rows, rounds, largest = 1 << 16, 300, (1 << 20) - 1
-    column = Block(Exact(np.full((1, rows), float(largest))))
+    column = ColumnSet(Exact(np.full((1, rows), float(largest))))
     sums = Accumulator(1)
     for _ in range(rounds):
         sums.add([column], groups=Codes(np.zeros(rows, int), 1) if grouped else None)

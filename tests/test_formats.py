@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from support import DATA, PARTS, ROOT, SO2, STANDARDS, process, run, table, text
 
 from regcli.cli.commands import program
-from regcli.cli.options import FORMATS
+from regcli.output.formats import FORMATS
 from regcli.words import en, ja
 
 # The words of each command, and the start of a number that every format must show.

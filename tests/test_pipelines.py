@@ -24,7 +24,7 @@ from support import (
     unaccounted,
 )
 
-from regcli.model.saved import checksum
+from regcli.estimate.saved import checksum
 
 HEADER, *ROWS = (line.split(",") for line in PARTS.read_text().split())
 SAVED = DATA / "saved_v1.json"

@@ -183,17 +183,20 @@ def test_a_closed_pipe_ends_quietly():
 
 
 @unix
-def test_ctrl_c(tmp_path):
+@pytest.mark.parametrize("stage", ["reading", "writing"])
+def test_ctrl_c(stage, tmp_path):
     def interruptible():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
     with start(
-        "predict", "--new", "-", SO2, "-x", "so2", "-o", tmp_path / "out.csv", preexec_fn=interruptible
+        "predict", "--new", "-", SO2, "-x", "so2", "-o", tmp_path / "out.json", preexec_fn=interruptible
     ) as child:
         child.stdin.write(b"so2" + ROWS[1:])
         child.stdin.flush()
-        while not list(tmp_path.iterdir()) and child.poll() is None:
-            time.sleep(0.01)
+        if stage == "writing":
+            child.stdin.close()
+            while not list(tmp_path.iterdir()) and child.poll() is None:
+                time.sleep(0.01)
         child.send_signal(signal.SIGINT)
         assert (child.wait(30), child.stderr.read(), list(tmp_path.iterdir())) == (130, b"", [])
 

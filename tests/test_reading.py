@@ -135,7 +135,7 @@ LONG = "x,y\n" + "".join(f"{i},{2 * i}\n" for i in range(3000))
         ("x,y\n", ["no rows"]),
         ("\n \n", ["empty"]),
         ("a,b\nc,d\n", ["numeric columns"]),
-        ((DATA / "small" / "dates.csv").read_text(), ['-x "day"']),
+        ((DATA / "small" / "dates.csv").read_text(), ["-x day"]),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -8,7 +8,7 @@ import pytest
 from forms import BODY, LABELLED
 from support import PARTS, SO2, blocks_of, estimates, notices, refusal, result, table, text
 
-from regcli.model.fitted import Fitted
+from regcli.estimate.summation import Summation
 
 LINE = [0.6, 0.8]
 MESSY = (
@@ -145,11 +145,11 @@ def test_a_file_that_changes_between_passes(tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("x,y\n" + BODY)
 
-    def grow(fitted):
+    def grow(summation, finish=Summation.value):
         path.write_text("x,y\n" + BODY + "6,9\n")
-        return fitted
+        return finish(summation)
 
-    with mock.patch.object(Fitted, "require_answer", grow):
+    with mock.patch.object(Summation, "value", grow):
         assert "changed while" in refusal("residuals", path)
 
 

@@ -36,7 +36,7 @@ def test_fields_are_those_of_the_csv_module(text, size):
     scanned = [Fields(block.data, ",", block.lines) for block in blocks]
     assert [(row.cells, row.last_line) for fields in scanned for row in fields.rows()] == want
     for column in range(3):
-        labels = [cell.decode() for fields in scanned for cell in arrow.cells(fields.labels(column))]
+        labels = [cell.decode() for fields in scanned for cell in arrow.cells(fields.labels([column]))]
         assert labels == [[*cells, "", ""][column] for cells, _ in want]
 
 

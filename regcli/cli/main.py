@@ -22,19 +22,23 @@ def main() -> NoReturn:
         os.environ.setdefault(name, "1")
     # Arrow's own allocator is slower to start, and keeps a second pool beside NumPy's.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # A notebook's shell commands inherit its backend, which need not be installed here. No window is opened.
+    os.environ["MPLBACKEND"] = "agg"
     # Imports make many objects and no garbage.
     gc.set_threshold(500_000)
     status = 0
     try:
         from regcli.cli.commands import program
 
-        program(prog_name="regcli")
+        # On Windows, Click would expand wildcards in every argument, as in --na "*", and not only in files.
+        program(prog_name="regcli", windows_expand_args=False)
     except SystemExit as stop:
         status = stop.code if isinstance(stop.code, int) else 1
     except OSError as error:
         # Help could not be written. A command reports its own errors.
         status = 1
-        print(f"Error: {error.strerror}", file=sys.stderr)
+        if sys.stderr:
+            print(f"Error: {error.strerror}", file=sys.stderr)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError, ValueError, AttributeError):
             stream.flush()

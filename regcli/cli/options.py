@@ -1,17 +1,50 @@
 """The options that commands share, each declared once."""
 
+import glob
+import os
+import sys
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from regcli import limits
-from regcli.cli import parameters
-from regcli.words.phrase import LANGUAGES
-
-FORMATS = ("text", "json", "csv", "tsv", "markdown", "html")
+from regcli.api import arguments
+from regcli.choices import DateOrder, Language
+from regcli.output.formats import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]
+    """A kind of value that the API takes too."""
+
+    def __init__(self, argument: arguments.Argument[Any]) -> None:
+        self.name, self._argument = argument.metavar, argument
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._argument.parse(value)
+        except (ValueError, LookupError):
+            self.fail(f"{value!r} is not {self._argument.expected}.", param, ctx)
+
+
+def one_of(choices: Any, case_sensitive: bool = True) -> "click.Choice[str]":
+    """`choices` is a Literal type."""
+    return click.Choice(get_args(choices), case_sensitive)
+
+
+def _expanded(
+    _context: click.Context, _parameter: click.Parameter, paths: tuple[str, ...]
+) -> tuple[str, ...]:
+    """Windows' shells leave wildcards to the program."""
+    if sys.platform != "win32":
+        return paths
+    expanded = (
+        [path] if os.path.exists(path) else sorted(glob.glob(os.path.expanduser(path))) or [path]
+        for path in paths
+    )
+    return tuple(path for matches in expanded for path in matches)
 
 
 class SectionOption(click.Option):
@@ -38,15 +71,24 @@ def together(*decorators: Decorator) -> Decorator:
 _model, _reading, _output = _section("Model"), _section("Reading"), _section("Output")
 
 files = click.argument(
-    "files", nargs=-1, metavar="[FILE]...", type=click.Path(readable=False, allow_dash=True)
+    "files",
+    nargs=-1,
+    metavar="[FILE]...",
+    type=click.Path(readable=False, allow_dash=True),
+    callback=_expanded,
 )
 by = _model("-g", "--by", multiple=True, metavar="COLS", help="One fit for each value of these columns.")
-level = _model("--level", type=parameters.LEVEL, default=0.95, help="Confidence level.  [default: 0.95]")
+level = _model(
+    "--level", type=Parsed(arguments.LEVEL), default=0.95, help="Confidence level.  [default: 0.95]"
+)
 save = click.option(
-    "--save", metavar="FILE", type=click.Path(readable=False), help="Save the fit, for predict and merge."
+    "--save",
+    metavar="FILE",
+    type=click.Path(readable=False),
+    help="Save the fit, for predict and merge; - is standard output.",
 )
 steps = click.option("--steps", is_flag=True, help="Show the working, with the numbers put in.")
-ascii_only = _output("--ascii", "ascii_only", is_flag=True, help="Draw with ASCII characters only.")
+ascii_only = _output("--ascii", is_flag=True, help="Draw with ASCII characters only.")
 columns = together(
     _model(
         "-y",
@@ -81,17 +123,19 @@ model = together(
 )
 reading = together(
     _reading(
-        "-d", "--delimiter", type=parameters.DELIMITER, help="Field separator: one character, tab or space."
+        "-d",
+        "--delimiter",
+        type=Parsed(arguments.DELIMITER),
+        help="Field separator: one character, tab or space.",
     ),
-    _reading("-e", "--encoding", type=parameters.ENCODING, help="Text encoding, such as cp932."),
-    _reading("--decimal", type=parameters.DECIMAL, help="The decimal mark."),
+    _reading("-e", "--encoding", type=Parsed(arguments.ENCODING), help="Text encoding, such as cp932."),
+    _reading("--decimal", type=Parsed(arguments.DECIMAL), help="The decimal mark."),
     _reading("--skip", type=click.IntRange(0), default=0, metavar="N", help="Ignore the first N lines."),
-    _reading("--lines", type=parameters.LINES, help="Read only these lines."),
+    _reading("--lines", type=Parsed(arguments.LINES), help="Read only these lines."),
     _reading(
         "--exclude",
-        type=parameters.EXCLUSIONS,
+        type=Parsed(arguments.EXCLUSIONS),
         multiple=True,
-        callback=lambda _context, _option, lists: tuple(item for items in lists for item in items),
         help="Leave out these lines, such as 15,20-22 or FILE:15, or summary rows, such as Total.",
     ),
     _reading(
@@ -103,7 +147,7 @@ reading = together(
         default=None,
         help="Under a header one field short, whether rows start with a name.",
     ),
-    _reading("--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/03."),
+    _reading("--date-order", type=one_of(DateOrder), help="How to read 01/02/03."),
     _reading("--na", multiple=True, metavar="TEXT", help="Treat this as missing.  Repeatable."),
     _reading(
         "--keep",
@@ -116,15 +160,15 @@ reading = together(
 output = together(
     _output(
         "--format",
-        type=click.Choice(FORMATS),
+        type=click.Choice(list(FORMATS)),
         metavar="FORMAT",
         help=f"{', '.join(FORMATS)}.  [default: text, or by the extension of -o]",
     ),
     _output("-o", "--output", metavar="FILE", type=click.Path(readable=False), help="Write to a file."),
-    _output("--lang", type=click.Choice(LANGUAGES), help="Language.  [default: the locale's]"),
+    _output("--lang", type=one_of(Language), help="Language.  [default: the locale's]"),
     _output(
         "--digits",
-        type=click.IntRange(1, 17),
+        type=click.IntRange(1, limits.DIGITS),
         default=6,
         metavar="N",
         help="Significant digits in text.  [default: 6]",

@@ -2,10 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 
-from regcli.reading.source import Source
+from regcli.reading.bytes.inputs import Input
 from regcli.words.phrase import Phrase, Style
 
 _DELAY = 1.0
@@ -13,19 +11,38 @@ _INTERVAL = 0.1
 
 
 class ProgressBar(threading.Thread):
-    def __init__(self, sources: Sequence[Source], style: Style) -> None:
+    """Shown, if at all, within a `with` block."""
+
+    def __init__(self, style: Style) -> None:
         super().__init__(daemon=True)
-        self._sources, self._style = sources, style
+        self._style = style
+        self._inputs: list[Input] = []
         self._done = threading.Event()
+
+    def __enter__(self) -> None:
+        if sys.stderr and sys.stderr.isatty():
+            self.start()
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def watch(self, entry: Input) -> None:
+        self._inputs.append(entry)
 
     def stop(self) -> None:
         self._done.set()
         if self.is_alive():
             self.join()
 
+    def _is_reading(self) -> bool:
+        """Nothing has been read while someone is still pasting a table."""
+        inputs = self._inputs
+        return any(entry.position or entry.size for entry in inputs) and all(
+            entry.position for entry in inputs if entry.path == "-" and sys.stdin and sys.stdin.isatty()
+        )
+
     def run(self) -> None:
-        # No source is open while someone is still pasting a table.
-        while not self._sources:
+        while not self._is_reading():
             if self._done.wait(_INTERVAL):
                 return
         if self._done.wait(_DELAY):
@@ -44,18 +61,7 @@ class ProgressBar(threading.Thread):
         with progress.Progress(*columns, console=Console(stderr=True), **settings) as bar:  # type: ignore[arg-type]
             task = bar.add_task("", total=None)
             while not self._done.wait(_INTERVAL):
-                inputs = self._sources[-1].inputs
+                inputs = self._inputs
                 sizes = [entry.size for entry in inputs if entry.size is not None]
                 total = sum(sizes) if len(sizes) == len(inputs) else None
                 bar.update(task, completed=sum(entry.position for entry in inputs), total=total, refresh=True)
-
-
-@contextmanager
-def progress_bar(sources: Sequence[Source], style: Style) -> Iterator[ProgressBar]:
-    bar = ProgressBar(sources, style)
-    if sys.stderr and sys.stderr.isatty():
-        bar.start()
-    try:
-        yield bar
-    finally:
-        bar.stop()

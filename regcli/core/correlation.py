@@ -11,10 +11,10 @@ from regcli.arrays import Floats, Ints
 from regcli.core.distributions import normal_quantile, t_tails
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
-from regcli.core.sums import Accumulator, Block
+from regcli.core.sums import Accumulator, ColumnSet
 
 
-class Pair(NamedTuple):
+class Correlation(NamedTuple):
     """`squared` is r², exactly, and `sign` that of r. There is no r if either column is constant."""
 
     n: int
@@ -43,7 +43,7 @@ class Pair(NamedTuple):
         return (r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)
 
 
-def p_values(pairs: Sequence[Pair]) -> list[float]:
+def p_values(pairs: Sequence[Correlation]) -> list[float]:
     return t_tails([pair.t for pair in pairs], [pair.n - 2 for pair in pairs]).tolist()
 
 
@@ -62,18 +62,21 @@ class PairSums:
         if gaps := [column.gaps for column in columns if not column.complete]:
             gappy = np.logical_or.reduce(gaps)
             rows, rest = np.flatnonzero(gappy), np.flatnonzero(~gappy)
-            blocks = [block for column in columns for block in _with_mask(column.take(rows))]
-            self._gappy.add(blocks, counts.take(rows).exact if counts else None)
+            column_sets = [column_set for column in columns for column_set in _with_mask(column.take(rows))]
+            self._gappy.add(column_sets, counts.take(rows).exact if counts else None)
             self._any_gaps = True
             columns, counts = [column.take(rest) for column in columns], counts and counts.take(rest)
         if rows_left := len(columns[0]):
-            blocks = [Block(Exact.constant(ONE, rows_left)), *(Block(column.exact) for column in columns)]
-            self._complete.add(blocks, counts.exact if counts else None)
+            column_sets = [
+                ColumnSet(Exact.constant(ONE, rows_left)),
+                *(ColumnSet(column.exact) for column in columns),
+            ]
+            self._complete.add(column_sets, counts.exact if counts else None)
 
-    def pairs(self) -> dict[tuple[int, int], Pair]:
+    def pairs(self) -> dict[tuple[int, int], Correlation]:
         complete = self._complete.finish()
         gappy = self._gappy.finish() if self._any_gaps else None
-        found = {}
+        correlations = {}
         for a in range(self._size):
             for b in range(a + 1, self._size):
                 i, j, p, q = a + 1, b + 1, 3 * a, 3 * b
@@ -83,18 +86,20 @@ class PairSums:
                     sums = [total + gappy.value(*at) for total, at in zip(sums, places)]
                 n, x, y, xx, yy, xy = sums
                 spread, product = (n * xx - x * x) * (n * yy - y * y), n * xy - x * y
-                found[a, b] = Pair(int(n), product**2 / spread if spread else None, -1 if product < 0 else 1)
-        return found
+                correlations[a, b] = Correlation(
+                    int(n), product**2 / spread if spread else None, -1 if product < 0 else 1
+                )
+        return correlations
 
 
-def _with_mask(column: Numbers) -> list[Block]:
+def _with_mask(column: Numbers) -> list[ColumnSet]:
     present = ~column.gaps
     rows = np.flatnonzero(present)
     known = column.take(rows).exact if len(rows) else Exact(np.zeros((1, 0)))
     limbs = np.zeros((len(known.limbs), len(present)))
     limbs[:, rows] = known.limbs
     values = Exact(limbs, known.unit)
-    return [Block(Exact(present[None].astype(float))), Block(values), Block(values * values)]
+    return [ColumnSet(Exact(present[None].astype(float))), ColumnSet(values), ColumnSet(values * values)]
 
 
 def mid_ranks(values: Floats, order: Ints, counts: "Floats | None") -> Floats:

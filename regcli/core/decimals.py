@@ -10,12 +10,11 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Floats, Ints, Mask
 from regcli.core.exact import Exact
-from regcli.core.numbers import POWERS, Numbers, Scaled
+from regcli.core.numbers import EXACT_WHOLE, POWERS, Numbers, Scaled
 from regcli.lazy import lazy
 
 PART_DIGITS = 16
 _PART = 10**PART_DIGITS
-_EXACT_WHOLE = 1 << 53
 _LEAST = -9999
 _TENS = 10 ** np.arange(13)
 _FIVES = np.array([5**places for places in range(len(POWERS))], np.uint64)
@@ -73,11 +72,11 @@ class Decimals(Numbers):
             parts = [parts[1] * np.uint64(_PART) + parts[0]]
         low, high = int(self.exponents.min(initial=0)), int(self.exponents.max(initial=_LEAST))
         largest, shift = int(parts[0].max(initial=0)), max(high - low, 0)
-        if len(parts) == 1 and largest < _EXACT_WHOLE and max(-low, shift) < len(POWERS):
+        if len(parts) == 1 and largest < EXACT_WHOLE and max(-low, shift) < len(POWERS):
             whole = parts[0].view(np.int64).astype(float)
             if shift:
                 whole *= POWERS.take(self.exponents - low)
-            if largest * 10**shift < _EXACT_WHOLE or whole.max() < _EXACT_WHOLE:
+            if largest * 10**shift < EXACT_WHOLE or whole.max() < EXACT_WHOLE:
                 if len(self.signs) != 1 or self.signs[0] != 1:
                     whole *= self.signs
                     # Adding zero turns -0 into 0.

@@ -2,8 +2,10 @@
 
 import math
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -13,8 +15,8 @@ from regcli.lazy import lazy
 
 # 10^22 is the last power of ten that a double holds.
 POWERS = np.array([float(10**places) for places in range(23)])
-# Below this, value · 10^d rounds to the right whole number.
-_LARGEST_WHOLE = 2.0**51
+_POWER_LIST = POWERS.tolist()
+EXACT_WHOLE = 1 << 53
 # So many values are tried before a whole column is.
 _PROBE = 32
 
@@ -95,23 +97,10 @@ class Scaled(Numbers):
     per: int = 1
 
     @classmethod
-    def from_doubles(cls, values: Floats) -> "Scaled | None":
-        """The decimals that the doubles print as, if those are all short. NaN is missing."""
-        largest = max(np.fmax.reduce(values, initial=1e-30), -np.fmin.reduce(values, initial=0))
-        powers = POWERS[_LARGEST_WHOLE / largest > POWERS, None]
-        first = values[:_PROBE]
-        places, probe = 0, first[~np.isnan(first)]
-        while True:
-            fitting = (np.rint(probe * powers[places:]) / powers[places:] == probe).all(axis=1)
-            if not fitting.any():
-                return None
-            places += int(fitting.argmax())
-            whole = values * POWERS[places]
-            np.rint(whole, out=whole)
-            wrong = values[whole / POWERS[places] != values]
-            probe = wrong[~np.isnan(wrong)][:_PROBE]
-            if not len(probe):
-                return cls(whole, places)
+    def rounded(cls, floats: Floats, places: int) -> "Scaled":
+        """Floats that are known to be decimals of so many places."""
+        whole = np.multiply(floats, POWERS[places], dtype=float)
+        return cls(np.rint(whole, out=whole), places)
 
     def __len__(self) -> int:
         return len(self.whole)
@@ -134,6 +123,77 @@ class Scaled(Numbers):
         while places and _all_tens(whole[:_PROBE]) and _all_tens(whole):
             whole, largest, places = whole / 10, largest / 10, places - 1
         return Exact.from_whole(whole, largest, Fraction(1, 10**places * self.per))
+
+
+@dataclass(frozen=True)
+class LongIntegers(Numbers):
+    """As Scaled, for 64-bit integers that no double holds, such as timestamps in nanoseconds."""
+
+    whole: Ints
+    missing: Mask
+    places: int = 0
+    per: int = 1
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+    def take(self, rows: Ints) -> "LongIntegers":
+        return LongIntegers(self.whole.take(rows), self.missing.take(rows), self.places, self.per)
+
+    def _values(self) -> Floats:
+        units, rest = np.divmod(self.whole, divisor := 10**self.places * self.per)
+        return np.where(self.missing, np.nan, units + rest / divisor)
+
+    def _exact(self) -> Exact:
+        high = np.zeros(len(self), np.int64) if self.whole.dtype.kind == "u" else self.whole >> 63
+        words = np.array([self.whole.view(np.int64), high])
+        return Exact.from_words(words, 64, Fraction(1, 10**self.places * self.per))
+
+
+def from_integers(whole: Ints, missing: "Mask | None" = None, places: int = 0, per: int = 1) -> Numbers:
+    """Row r is whole[r] / 10^places / per."""
+    if max(int(whole.max(initial=0)), -int(whole.min(initial=0))) >= EXACT_WHOLE:
+        return LongIntegers(whole, np.zeros(len(whole), bool) if missing is None else missing, places, per)
+    doubles = whole.astype(float)
+    if missing is not None:
+        doubles[missing] = np.nan
+    return Scaled(doubles, places, per)
+
+
+def largest_size(floats: Floats) -> float:
+    return max(float(np.fmax.reduce(floats, initial=0)), -float(np.fmin.reduce(floats, initial=0)))
+
+
+def most_places(largest: float, dtype: "np.dtype[Any]") -> int:
+    """Up to this many, a float times a power of ten rounds to the right whole number."""
+    room = 2.0 ** (np.finfo(dtype).nmant - 1) / max(largest, 1e-30)
+    return bisect_left(_POWER_LIST, room) - 1
+
+
+def decimal_places(floats: Floats, largest: float | None = None) -> int | None:
+    """The places of the decimals that the floats print as, if those are all short. NaN is missing."""
+    limit = most_places(largest_size(floats) if largest is None else largest, floats.dtype)
+    places, probe = 0, floats[:_PROBE]
+    while True:
+        powers = POWERS[places : limit + 1, None]
+        fitting = ~_misfits(probe, powers).any(axis=1)
+        if not fitting.any():
+            return None
+        places += int(fitting.argmax())
+        if len(probe) == len(floats):
+            return places
+        probe = floats[_misfits(floats, POWERS[places : places + 1])][:_PROBE]
+        if not len(probe):
+            return places
+
+
+def _misfits(floats: Floats, powers: Floats) -> Mask:
+    """Where a float is not the nearest to any whole number over the power."""
+    decimals = floats * powers
+    np.rint(decimals, out=decimals)
+    decimals /= powers
+    misfits = decimals.astype(floats.dtype, copy=False) != floats
+    return misfits & (floats == floats) if misfits.any() else misfits
 
 
 def _all_tens(whole: Floats) -> bool:

@@ -5,7 +5,6 @@ timestamp or a high degree. So the coefficients are cut into slices whose produc
 exact, and the cancellation happens before anything is rounded.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -13,9 +12,9 @@ import numpy as np
 
 from regcli.arrays import BigInts, Floats, Ints
 from regcli.core.exact import LIMB_BITS
-from regcli.core.least_squares import LeastSquares
 from regcli.core.rounding import exponent, ratio
-from regcli.core.sums import Block, Codes
+from regcli.core.solution import Solution
+from regcli.core.sums import Codes, ColumnSet
 from regcli.lazy import lazy
 
 _SLICE_BITS = 22
@@ -32,7 +31,7 @@ class Projection:
     The squared length of those coordinates, times the row's weight, is its leverage.
     """
 
-    def __init__(self, fit: LeastSquares, coordinates: bool) -> None:
+    def __init__(self, fit: Solution, coordinates: bool) -> None:
         self._fit = fit
         products, factors = fit.products, fit.factors
         residual = factors.rows[:, -1:].copy()
@@ -50,7 +49,7 @@ class Projection:
         self._rows = np.concatenate(rows, axis=1)
         # 2^-gain is the typical size of an output in the scaled units of `products`.
         sizes = np.hstack(squares)
-        self._gains = (products.precision - _bit_length(sizes) + _bit_length(fit.mass)[:, None]) // 2
+        self._gains = (products.precision - _bit_length(sizes) + _bit_length(fit.total_weight)[:, None]) // 2
         self._gains[sizes == 0] = 0
         response = products.scales[-1]
         self._response_bits = exponent(response)
@@ -72,30 +71,22 @@ class Projection:
             scales = np.hstack([scales, np.nan_to_num(np.sqrt(ratio(whole, squares, 1 / products.weight)))])
         return scales.T
 
-    def estimate_loadings(self) -> tuple[Floats, Floats]:
-        """L and s such that estimate j of group g is s[j] · Σ_k L[g, k, j] · (Σ w · y · coordinate k)."""
-        products, factors = self._fit.products, self._fit.factors
-        lengths = np.sqrt(ratio(factors.reciprocals[:, :-1], 1 << products.precision))
-        loadings = (
-            ratio(factors.rows[:, :-1, :-1] >> products.precision - 192, 1 << 192) * lengths[:, :, None]
-        )
-        scales = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
-        return loadings, np.array(scales)
-
-    def apply(self, blocks: Sequence[Block], columns: Sequence[Ints], groups: Codes | None = None) -> Floats:
+    def apply(
+        self, column_sets: Sequence[ColumnSet], columns: Sequence[Ints], groups: Codes | None = None
+    ) -> Floats:
         """The outputs, a row of the result each.
 
-        `columns` gives, for each class of each block, its column in the fit, or -1 for none.
+        `columns` gives, for each class of each column_set, its column in the fit, or -1 for none.
         """
-        rows = blocks[0].values.rows
+        rows = column_sets[0].values.rows
         plain, coded, depths = [], [], 0
-        for block, index in zip(blocks, columns):
-            for place, limb in enumerate(block.values.limbs):
-                slices = self._cut(index, block.values.unit * (1 << place * LIMB_BITS))
+        for column_set, index in zip(column_sets, columns):
+            for place, limb in enumerate(column_set.values.limbs):
+                slices = self._cut(index, column_set.values.unit * (1 << place * LIMB_BITS))
                 depths = max(depths, len(slices))
-                if groups or block.codes:
+                if groups or column_set.codes:
                     cells = (groups.rows * len(index) if groups else 0) + (
-                        block.codes.rows if block.codes else 0
+                        column_set.codes.rows if column_set.codes else 0
                     )
                     coded.append((slices, limb, cells))
                 else:
@@ -114,14 +105,14 @@ class Projection:
         total *= self._output_scales.take(groups.rows, axis=1) if groups else self._output_scales
         return total
 
-    def _cut(self, columns: Ints, worth: Fraction) -> Floats:
+    def _cut(self, columns: Ints, place_value: Fraction) -> Floats:
         """A limb's coefficients as (slices, outputs, groups · classes), the smallest slice first."""
-        key = columns.tobytes(), worth
+        key = columns.tobytes(), place_value
         if key not in self._slices:
             products = self._fit.products
             whole: BigInts = np.zeros((*self._gains.shape, len(columns)), object)
             for code in np.flatnonzero(columns >= 0):
-                factor = worth / products.scales[columns[code]]
+                factor = place_value / products.scales[columns[code]]
                 for part, scale in ((slice(2), factor * self._response), (slice(2, None), factor)):
                     whole[:, part, code] = (
                         self._rows[:, part, columns[code]] * scale.numerator // scale.denominator

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regcli.arrays import Floats, Ints
-from regcli.core.distributions import chi2_tail, f_tail
+from regcli.core.distributions import chi2_tail
+from regcli.core.f_test import f_test, p_values
 
 MOST_DISTINCT_ROWS = 100_000
 
@@ -107,7 +108,7 @@ class ResidualSums:
         """Ramsey's RESET: the F for adding the square and the cube of the fitted values."""
         along, own, with_residuals = self._bends[:, :-3], self._bends[:, -3:-1], self._bends[:, -1]
         explained, df = _explained(own - along @ along.T, with_residuals, np.diag(own))
-        return _f_test(explained, df, float(self._moments[2]), df_residual)
+        return _share_test(explained, df, float(self._moments[2]), df_residual)
 
 
 def _explained(products: Floats, with_response: Floats, sizes: Floats) -> tuple[float, int]:
@@ -120,12 +121,12 @@ def _explained(products: Floats, with_response: Floats, sizes: Floats) -> tuple[
     )
 
 
-def _f_test(explained: float, df: int, total: float, df_total: int) -> Test:
+def _share_test(explained: float, df: int, total: float, df_total: int) -> Test:
     if df <= 0 or df_total <= df:
         return Test()
     left = total - explained
-    statistic = explained / df / (left / (df_total - df)) if left > 1e-13 * total else math.inf
-    return Test(statistic, float(f_tail(statistic, df, df_total - df)), df, explained / total)
+    test = f_test(explained, df, left if left > 1e-13 * total else 0, df_total - df)
+    return Test(test.statistic, p_values([test])[0], df, explained / total)
 
 
 class Replicates:
@@ -148,7 +149,7 @@ class Replicates:
         if self.overflowed:
             return Test()
         between = float((self._sums[1] ** 2 / self._sums[0]).sum())
-        return _f_test(between, len(self._keys) - rank, df_residual, df_residual)
+        return _share_test(between, len(self._keys) - rank, df_residual, df_residual)
 
 
 def row_keys(columns: Sequence[Any], rows: int) -> Ints:

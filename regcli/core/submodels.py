@@ -8,8 +8,8 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 from regcli.core.elimination import Products
-from regcli.core.least_squares import LeastSquares
 from regcli.core.rounding import ratio
+from regcli.core.solution import Solution
 
 # Subsets are extended in batches of about this many numbers.
 _BATCH = 1 << 20
@@ -49,7 +49,7 @@ class _Reduced(NamedTuple):
 class Submodels:
     """`terms` lists each term's columns in the fit. Any intercept is in every submodel."""
 
-    def __init__(self, fit: LeastSquares, terms: Sequence[Sequence[int]]) -> None:
+    def __init__(self, fit: Solution, terms: Sequence[Sequence[int]]) -> None:
         self.fit = fit
         self.terms = range(len(terms))
         everything = _Reduced(fit.products, {-1: [0] if fit.intercept else [], **dict(enumerate(terms))}, 0)

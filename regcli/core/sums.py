@@ -29,14 +29,14 @@ class Codes(NamedTuple):
         return Codes(self.rows[rows], self.count)
 
 
-class Block(NamedTuple):
+class ColumnSet(NamedTuple):
     """One column; or with `codes` a column per class, holding the values in its rows and zero in others."""
 
     values: Exact
     codes: Codes | None = None
 
-    def take(self, rows: slice) -> "Block":
-        return Block(self.values.take(rows), self.codes and self.codes.take(rows))
+    def take(self, rows: slice) -> "ColumnSet":
+        return ColumnSet(self.values.take(rows), self.codes and self.codes.take(rows))
 
 
 @dataclass(frozen=True)
@@ -105,15 +105,15 @@ class _Counter:
 
 
 class _Slot(NamedTuple):
-    """A limb of a block. Limbs of one slot have the same worth in every chunk."""
+    """A limb of a set of columns. Limbs of one slot have the same place value in every chunk."""
 
-    block: int
+    column_set: int
     numerator: int
     denominator: int
     place: int
 
     @property
-    def worth(self) -> Fraction:
+    def place_value(self) -> Fraction:
         return Fraction(self.numerator << self.place * LIMB_BITS, self.denominator)
 
 
@@ -125,32 +125,36 @@ def _limbs(index: int, values: Exact) -> Iterator[tuple[_Slot, Floats]]:
 class Accumulator:
     """Adds chunks, from any thread and in any order, to the same Sums."""
 
-    def __init__(self, blocks: int) -> None:
+    def __init__(self, column_sets: int) -> None:
         self._lock = threading.Lock()
-        self._widths = [1] * blocks
+        self._widths = [1] * column_sets
         self._groups = 1
-        self._units: list[set[Fraction]] = [set() for _ in range(blocks)]
+        self._units: list[set[Fraction]] = [set() for _ in range(column_sets)]
         self._weight_units: set[Fraction] = set()
         self._slots: tuple[dict[_Slot, int], dict[_Slot, int]] = {}, {}
         self._plain = _Counter(2)
         self._coded: dict[tuple[_Slot, _Slot], _Counter] = {}
 
-    def add(self, blocks: Sequence[Block], weights: Exact | None = None, groups: Codes | None = None) -> None:
-        right = [block.values for block in blocks]
+    def add(
+        self, column_sets: Sequence[ColumnSet], weights: Exact | None = None, groups: Codes | None = None
+    ) -> None:
+        right = [column_set.values for column_set in column_sets]
         if not right[0].rows:
             return
         left = right if weights is None else [values * weights for values in right]
         with self._lock:
             self._weight_units.add(weights.unit if weights else ONE)
             self._groups = max(self._groups, groups.count if groups else 1)
-            for index, block in enumerate(blocks):
-                self._units[index].add(block.values.unit)
-                self._widths[index] = max(self._widths[index], block.codes.count if block.codes else 1)
-        plain = [index for index, block in enumerate(blocks) if not groups and not block.codes]
+            for index, column_set in enumerate(column_sets):
+                self._units[index].add(column_set.values.unit)
+                self._widths[index] = max(
+                    self._widths[index], column_set.codes.count if column_set.codes else 1
+                )
+        plain = [index for index, column_set in enumerate(column_sets) if not groups and not column_set.codes]
         if plain:
             self._add_plain(plain, left, right)
-        if len(plain) < len(blocks):
-            self._add_coded(blocks, left, groups)
+        if len(plain) < len(column_sets):
+            self._add_coded(column_sets, left, groups)
 
     def _add_plain(self, plain: Sequence[int], left: Sequence[Exact], right: Sequence[Exact]) -> None:
         """All pairs of columns that have no classes, as one matrix product."""
@@ -176,10 +180,12 @@ class Accumulator:
             ]
             self._plain.room([len(known) for known in self._slots], rows)[np.ix_(*places)] += total
 
-    def _add_coded(self, blocks: Sequence[Block], left: Sequence[Exact], groups: Codes | None) -> None:
+    def _add_coded(
+        self, column_sets: Sequence[ColumnSet], left: Sequence[Exact], groups: Codes | None
+    ) -> None:
         """The other pairs, scattered by class and group, so that many classes cost no more than few."""
-        for a, first in enumerate(blocks):
-            for b, second in enumerate(blocks[a:], a):
+        for a, first in enumerate(column_sets):
+            for b, second in enumerate(column_sets[a:], a):
                 axes = [groups, first.codes, second.codes]
                 if not any(axes):
                     continue
@@ -198,7 +204,7 @@ class Accumulator:
                         np.add.at(sums.reshape(-1), cells[sums.strides], products)
 
     def finish(self, widths: Sequence[int] = (), groups: int = 1) -> Sums:
-        """The sums, with each block's columns side by side. There may be classes that no row reached."""
+        """The sums, with each set's columns side by side. There may be classes that no row reached."""
         widths = list(map(max, self._widths, widths or self._widths))
         groups = max(groups, self._groups)
         starts = [0, *accumulate(widths)]
@@ -207,18 +213,18 @@ class Accumulator:
         matrix = np.zeros((groups, starts[-1], starts[-1]), object)
 
         def multiple(slot: _Slot, weighted: bool) -> int:
-            return int(slot.worth / units[slot.block] / (weight if weighted else 1))
+            return int(slot.place_value / units[slot.column_set] / (weight if weighted else 1))
 
         plain = self._plain.total([len(known) for known in self._slots])
         for known, weighted in zip(self._slots, (True, False)):
             gathered = np.zeros((starts[-1], plain.shape[1]), object)
             for slot, row in zip(known, plain):
-                gathered[starts[slot.block]] += row * multiple(slot, weighted)
+                gathered[starts[slot.column_set]] += row * multiple(slot, weighted)
             plain = gathered.T
         matrix[0] = plain
         while self._coded:
             (slot_a, slot_b), counter = self._coded.popitem()
-            a, b = slot_a.block, slot_b.block
+            a, b = slot_a.column_set, slot_b.column_set
             total = counter.total([groups, widths[a], widths[b]])
             total *= multiple(slot_a, True) * multiple(slot_b, False)
             matrix[:, starts[a] : starts[a + 1], starts[b] : starts[b + 1]] += total

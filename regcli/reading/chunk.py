@@ -1,5 +1,6 @@
 """What every kind of input gives to the analyses: chunks of typed columns."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, TypeAlias
@@ -12,6 +13,7 @@ from regcli.reading.account import Account
 from regcli.reading.cells.readers import Readers
 from regcli.reading.columns import Column
 from regcli.reading.threads import Turn
+from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 
@@ -37,27 +39,42 @@ class Wanted(NamedTuple):
     passed_over: Sequence[Column] = ()
 
 
-class RowText(NamedTuple):
-    """Rows as they were written, cut to the table's columns. `beyond` holds whatever followed those.
+class InputRows(ABC):
+    """A block's rows as they came, for row output. Each form of them is made only if it is asked for.
 
     If some were filtered out, `used` gives the places of the others, which are the rows of the chunk.
     """
 
-    lines: "range | Ints"
-    records: Arrow
-    beyond: Arrow = None
-    used: "Ints | None" = None
+    def __init__(self, lines: "range | Ints", used: "Ints | None") -> None:
+        self.lines, self.used = lines, used
+
+    @abstractmethod
+    def records(self) -> Arrow:
+        """Each row as delimited text, cut to the table's columns."""
+
+    def beyond(self) -> Arrow:
+        """Whatever followed those columns; None if nothing did."""
+        return None
+
+    @abstractmethod
+    def cells(self) -> Arrow:
+        """The text of every cell, one row after another."""
+
+    @abstractmethod
+    def columns(self) -> list[Arrow]:
+        """In their own types, if they have any."""
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Labels are Arrow strings without nulls, not yet trimmed."""
+    """Labels are Arrow strings without nulls, not yet trimmed. `input_number` counts the sheets from 0."""
 
-    sheet: "Sheet"
+    file: str | Option
     lines: "range | Ints"
     numbers: Mapping[str, Numbers]
     labels: Mapping[str, Arrow] = field(default_factory=dict)
-    text: RowText | None = None
+    text: InputRows | None = None
+    input_number: int = 0
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -66,7 +83,7 @@ class Chunk:
         return rows + self.lines.start if isinstance(self.lines, range) else self.lines[rows]
 
     def place(self, row: int, column: str) -> Phrase:
-        return Phrase("place.cell", file=self.sheet.name, line=int(self.lines[row]), column=column)
+        return Phrase("place.cell", file=self.file, line=int(self.lines[row]), column=column)
 
     @property
     def all_lines(self) -> Ints:
@@ -78,18 +95,22 @@ Job: TypeAlias = Callable[[Turn], Sequence[Chunk]]
 
 
 class Sheet(Protocol):
-    """One table from one input."""
+    """One table from one input. The cells of a `typed` one were never text, unless that is their type."""
 
     name: str
     columns: list[Column]
     delimiter: str
+    typed: bool
     readers: Readers
 
     def prepare(self, wanted: Wanted) -> None:
         """Make the readers of the wanted columns."""
 
-    def jobs(self, wanted: Wanted, again: bool) -> Iterator[Job]:
-        """With `again`, they will be asked for once more."""
+    def jobs(self, wanted: Wanted) -> Iterator[Job]:
+        """One pass over the table, without the rows that the user has filtered out."""
+
+    def declared_levels(self, column: Column) -> Sequence[str] | None:
+        """For a column that is declared a category, the order of its levels, if that is declared too."""
 
     def header_text(self) -> str | None:
         """The header as one row of delimited text, if the table has names."""

@@ -1,7 +1,6 @@
 """The lines of one input that --exclude leaves out."""
 
 import os
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
@@ -41,14 +40,14 @@ class ExcludedLines:
             raise DataError("exclude_past_end", file=self._file, line=self._ranges[-1][0], last=last_line)
 
     def word(self, line: int | Lines) -> str:
-        """What to type after --exclude to leave out a line."""
-        return shlex.quote(f"{self._file}:{line}") if self._several else str(line)
+        """The value of --exclude that leaves out a line."""
+        return f"{self._file}:{line}" if self._several else str(line)
 
 
 def check_files(exclusions: Sequence[Exclusion], files: Sequence[str]) -> None:
     for each in exclusions:
         if each.lines and each.file is None and len(files) > 1:
-            raise UsageError("exclude_which_file", word=shlex.quote(f"{files[0]}:{each.lines}"))
+            raise UsageError("exclude_which_file", word=f"{files[0]}:{each.lines}")
         if each.file and not any(_same_path(each.file, file) for file in files):
             raise UsageError("exclude_no_file", file=each.file)
 

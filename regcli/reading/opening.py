@@ -1,4 +1,4 @@
-"""From inputs to sheets. The content decides the format, not the file's name."""
+"""From inputs to a data set. The content decides the format, not the file's name."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,6 +7,7 @@ from regcli.reading.bytes.containers import ZIP
 from regcli.reading.bytes.encoding import Encoding
 from regcli.reading.bytes.inputs import Input
 from regcli.reading.chunk import Sheet
+from regcli.reading.dataset import Dataset
 from regcli.reading.exclusions import ExcludedLines, check_files
 from regcli.reading.layout.head import Text
 from regcli.reading.options import ReadOptions
@@ -16,39 +17,57 @@ _PARQUET = b"PAR1"
 _WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
 
 
-def open_sheets(inputs: Sequence[Input], options: ReadOptions, names: Sequence[str]) -> list[Sheet]:
-    """A part with a header and no rows adds nothing, and is an error only if every part is so."""
+def open_files(inputs: Sequence[Input], options: ReadOptions, names: Sequence[str] = ()) -> Dataset:
+    """`names` are columns that the user has named, which choose among the tables of a file.
+
+    A part with a header and no rows adds nothing, and is an error only if every part is so.
+    """
     sheets: list[Sheet] = []
     for entry, magic, excluded in _identified(inputs, options):
         try:
-            if magic == _PARQUET:
-                from regcli.reading.formats.parquet import ParquetSheet
-
-                sheets.append(ParquetSheet(entry.whole(magic), entry.name, options, excluded))
-            else:
-                sheets.append(text_sheet(_text(entry, magic, options, excluded), names))
+            sheets.append(_sheet(entry, magic, options, excluded, names))
         except DataError as error:
             if error.phrase.key != "error.no_rows" or (entry is inputs[-1] and not sheets):
                 raise
-    return sheets
+    return Dataset(sheets, options, inputs)
 
 
-def open_texts(inputs: Sequence[Input], options: ReadOptions) -> list[Text]:
-    return [_text(entry, magic, options, excluded) for entry, magic, excluded in _identified(inputs, options)]
+def open_two_way(inputs: Sequence[Input], options: ReadOptions) -> Dataset:
+    from regcli.reading.formats.two_way import COUNT, two_way_sheet
+
+    texts = [
+        _text(entry, magic, options, excluded) for entry, magic, excluded in _identified(inputs, options)
+    ]
+    sheets, midpoints = zip(*map(two_way_sheet, texts))
+    return Dataset(sheets, options, inputs, COUNT, midpoints[0] if len(sheets) == 1 else {})
 
 
 def _identified(
     inputs: Sequence[Input], options: ReadOptions
 ) -> Iterator[tuple[Input, bytes, ExcludedLines]]:
+    for entry in inputs:
+        entry.open(options.sheet)
     check_files(options.exclude, [entry.name for entry in inputs])
     for entry in inputs:
-        magic = next(entry.pieces(again=True), b"")[:4]
+        magic = next(entry.pieces(), b"")[:4]
         yield entry, magic, ExcludedLines(options.exclude, entry.name, several=len(inputs) > 1)
+
+
+def _sheet(
+    entry: Input, magic: bytes, options: ReadOptions, excluded: ExcludedLines, names: Sequence[str]
+) -> Sheet:
+    if magic == _PARQUET:
+        from regcli.reading.formats.parquet import ParquetTable
+        from regcli.reading.formats.typed_sheet import TypedSheet
+
+        return TypedSheet(entry.name, ParquetTable(entry.opener(magic), entry.name), options, excluded)
+    return text_sheet(_text(entry, magic, options, excluded), names)
 
 
 def _text(entry: Input, magic: bytes, options: ReadOptions, excluded: ExcludedLines) -> Text:
     if magic in _WORKBOOKS:
         from regcli.reading.formats.workbook import workbook_text
 
-        return workbook_text(entry.whole(magic), entry.name, options, excluded)
+        with entry.opener(magic)() as file:
+            return workbook_text(file, entry.name, options, excluded)
     return Text(entry.name, entry.pieces, Encoding(entry.name, options.encoding), options, excluded)

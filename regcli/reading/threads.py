@@ -4,8 +4,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+from typing import NoReturn, TypeVar
 
 import numpy as np
 
@@ -48,15 +50,21 @@ def worker_count() -> int:
 
 
 def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Threads start only when there is a second item to share out."""
+    calls = _calls(work, items)
+    first = list(islice(calls, 2))
+    if len(first) < 2:
+        yield from (call() for call in first)
+        return
     workers = worker_count()
     # Freeing one large block teaches glibc to keep such memory, where it would map and fault in every
     # chunk's arrays anew. The block is never touched, so it costs nothing anywhere.
     np.empty(_LARGE_BLOCK, np.uint8)
     pool = ThreadPoolExecutor(workers)
-    running: deque[Future[Result]] = deque()
+    running = deque(pool.submit(first.pop(0)) for _ in range(2))
     try:
-        for item in _failing_last(items, running):
-            running.append(pool.submit(work, item))
+        for call in calls:
+            running.append(pool.submit(call))
             if len(running) > workers + 1:
                 yield running.popleft().result()
         while running:
@@ -66,11 +74,14 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
         pool.shutdown(wait=False)
 
 
-def _failing_last(items: Iterable[Item], running: Iterable[Future[Result]]) -> Iterator[Item]:
-    """If an item cannot be made, an error in the work on an earlier one comes first."""
+def _calls(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Callable[[], Result]]:
+    """If an item cannot be made, the error takes its place in line, after any in the work on earlier ones."""
     try:
-        yield from items
-    except Exception:
-        for future in running:
-            future.result()
-        raise
+        for item in items:
+            yield partial(work, item)
+    except Exception as error:
+        yield partial(_raise, error)
+
+
+def _raise(error: Exception) -> NoReturn:
+    raise error

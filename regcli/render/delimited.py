@@ -1,22 +1,20 @@
 """A report's records as CSV or TSV, at full precision."""
 
 import math
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from regcli import arrow
+from regcli import arrow, quoting
 from regcli.arrays import Arrow
-from regcli.report.report import RecordColumns, Report
+from regcli.numerals import is_numeral
+from regcli.report.page import RecordColumns, Records
 from regcli.words.phrase import printable
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
-
-def render(report: Report, delimiter: str) -> Iterator[str | memoryview]:
-    for record in report.records():
+def render(records: Records, delimiter: str) -> Iterator[str | memoryview]:
+    for record in records:
         if isinstance(record, RecordColumns):
             columns = [(_fields(cells, delimiter), index) for cells, index in record.columns]
             yield arrow.lines(
@@ -41,6 +39,6 @@ def _field(cell: object, delimiter: str) -> str:
         return str(cell).lower()
     text = printable(cell)
     # A spreadsheet would run such a label as a formula.
-    if text.lstrip().startswith(tuple("=+-@＝＋－＠")) and not _NUMBER.fullmatch(text):
+    if text.lstrip().startswith(tuple("=+-@＝＋－＠")) and not is_numeral(text):
         text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if delimiter in text or '"' in text else text
+    return quoting.field(text, delimiter)

@@ -1,12 +1,13 @@
 """A report as one self-contained page."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from regcli.render.cells import cell_text, equation_pieces, is_number
-from regcli.render.rows import shown
 from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Shaded, Table, Working
-from regcli.report.report import Report
+from regcli.report.page import Page
+from regcli.report.rows import shown
 from regcli.words.phrase import Phrase, Style
 
 _HEAD = """<!doctype html>
@@ -53,15 +54,48 @@ svg { max-width: 100%; height: auto; }
   td { print-color-adjust: exact; -webkit-print-color-adjust: exact; }
 }
 """
+_IN_NOTEBOOK = """
+body { margin: 0; padding: .3rem .8rem; font-size: 14px; }
+h1, h2 { font-size: 14px !important; line-height: 1.4; margin: .3rem 0 !important; }
+section { margin: .9rem 0; }
+table { margin: 0; color: inherit; font-size: inherit; table-layout: auto; }
+tr, tr:hover { background: none; }
+pre { margin: .3rem 0; color: inherit; }
+svg { max-width: 38rem; }
+"""
 _LONG_TABLE = 30
 
 
-def render(report: Report, style: Style) -> Iterator[str]:
-    blocks = list(report.blocks())
-    yield _HEAD.format(language=style.language, title=escape(style.show(report.title)), sheet=_SHEET)
-    for number, block in enumerate(blocks):
+def render(page: Page, style: Style) -> Iterator[str]:
+    yield _HEAD.format(language=style.language, title=escape(style.show(page.title)), sheet=_SHEET)
+    yield from _body(page, style)
+    yield "</body>\n</html>\n"
+
+
+def fragment(page: Page, style: Style) -> str:
+    """For a place in another page, such as a notebook, whose own styles and mathematics it leaves alone."""
+    title = f"<h1>{escape(style.show(page.title))}</h1>\n" if page.title else ""
+    body = "".join(_body(page, style)).replace(
+        '<style type="text/css">*{', '<style type="text/css">.regcli svg *{'
+    )
+    opening = f'<div class="regcli tex2jax_ignore mathjax_ignore" lang="{style.language}">'
+    return f"{opening}<style>{_scoped_sheet()}</style>\n{title}{body}</div>"
+
+
+def _scoped_sheet() -> str:
+    rules = re.findall(r"([^{}]+)(\{[^{}]*\})", _SHEET.partition("@page")[0] + _IN_NOTEBOOK)
+    return "\n".join(", ".join(map(_scoped, selectors.split(","))) + body for selectors, body in rules)
+
+
+def _scoped(selector: str) -> str:
+    # The class stands three times, to outweigh the rules that notebooks have for every table.
+    return ".regcli.regcli.regcli " + selector.strip().removeprefix("body")
+
+
+def _body(page: Page, style: Style) -> Iterator[str]:
+    for number, block in enumerate(page.blocks):
         yield from _block(block, style, number)
-    if stream := report.rows:
+    if (stream := page.rows) is not None:
         numeric = [False] * len(stream.names) + [True] * len(stream.new_names)
         header = _row("th", [*stream.names, *stream.new_names], numeric, style)
         yield f'<section class="long"><table>\n<thead>{header}</thead>\n'
@@ -69,9 +103,8 @@ def render(report: Report, style: Style) -> Iterator[str]:
             lambda batch: "".join(_row("td", cells, numeric, style) for cells in shown(stream, batch))
         )
         yield "</table></section>\n"
-    for notice in report.notices():
+    for notice in page.notices:
         yield f'<p class="note">{escape(style.show(notice))}</p>\n'
-    yield "</body>\n</html>\n"
 
 
 def _block(block: Block, style: Style, number: int) -> Iterator[str]:
@@ -109,7 +142,7 @@ def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
     rows = list(zip(*table.columns))
     section, look = ' class="long"' * (len(rows) > _LONG_TABLE), ' class="grid"' * table.grid
-    yield f"<section{section}><h2>{escape(style.show(table.title))}</h2>\n"
+    yield f"<section{section}>" + (f"<h2>{escape(style.show(table.title))}</h2>\n" if table.title else "")
     yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"
     for number, cells in enumerate(rows, 1):
         yield _row("td", cells, numeric, style, total=table.total and number == len(rows))

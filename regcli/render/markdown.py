@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 
 from regcli.render.cells import cell_text, equation_pieces, is_number
-from regcli.render.rows import shown
 from regcli.render.screen import Screen
 from regcli.render.text_chart import chart_lines
 from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Table, Working
-from regcli.report.report import Report
+from regcli.report.page import Page
+from regcli.report.rows import shown
 from regcli.words.phrase import Phrase, Style
 
 # Marks of emphasis, links, HTML, tables, maths and bare addresses; and what starts a list or a heading.
@@ -32,17 +32,17 @@ def _fenced(text: str) -> str:
     return f"{fence}\n{text}{fence}\n"
 
 
-def render(report: Report, style: Style) -> Iterator[str]:
-    blocks = list(report.blocks())
-    yield f"# {_escape(style.show(report.title))}\n"
+def render(page: Page, style: Style) -> Iterator[str]:
+    blocks = page.blocks
+    yield f"# {_escape(style.show(page.title))}\n"
     for block in blocks:
         yield "\n"
         yield from _block(block, style)
-    if stream := report.rows:
+    if (stream := page.rows) is not None:
         yield "\n" + _row([*stream.names, *stream.new_names], style)
         yield "|" + " --- |" * len(stream.names) + " ---: |" * len(stream.new_names) + "\n"
         yield from stream.batches(lambda batch: "".join(_row(cells, style) for cells in shown(stream, batch)))
-    for notice in report.notices():
+    for notice in page.notices:
         yield f"\n> {_escape(style.show(Phrase('note.prefix', text=notice)))}\n"
 
 

@@ -1,21 +1,23 @@
 """Charts as PNG, SVG and PDF."""
 
 import io
-import logging
 import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import metadata
 from typing import Any
 
 import matplotlib
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
-from regcli.render.axes import Axis, chart_axes
 from regcli.render.cells import equation_pieces
+from regcli.render.scales import Scale, chart_scales
 from regcli.report.blocks import Chart, Curve, Equation, Series
-from regcli.report.report import Report
+from regcli.report.page import Page
 from regcli.words.phrase import Phrase, Style, percent
 
 _COLOURS = (
@@ -35,12 +37,19 @@ _LINE = "#c8503c"
 _DENSITY = LinearSegmentedColormap.from_list("density", ["#8dbbe8", "#2878c8", "#0b2545"])
 
 
+@cache
+def _register_font() -> None:
+    """So that Japanese labels never depend on what the machine has.
+
+    Importing its package would set rcParams.
+    """
+    font = next(path for path in metadata.files("matplotlib-fontja") or () if path.suffix == ".ttf")
+    fontManager.addfont(str(font.locate()))
+
+
 @contextmanager
 def _settings(**extra: object) -> Iterator[None]:
-    # Importing it registers a Japanese font, so that labels never depend on what the machine has.
-    import matplotlib_fontja  # noqa: F401
-
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    _register_font()
     settings: dict[Any, Any] = {
         "font.family": ["DejaVu Sans", "IPAexGothic"],
         "font.size": 10,
@@ -55,14 +64,19 @@ def _settings(**extra: object) -> Iterator[None]:
         yield
 
 
-def render(report: Report, style: Style, kind: str) -> Iterator[bytes]:
-    blocks = list(report.blocks())
-    chart = next(block for block in blocks if isinstance(block, Chart))
-    equation = next((block for block in blocks if isinstance(block, Equation)), None)
+def figure_of(page: Page, style: Style) -> Figure:
+    """The page's first chart, under its equation."""
+    chart = next(block for block in page.blocks if isinstance(block, Chart))
+    equation = next((block for block in page.blocks if isinstance(block, Equation)), None)
     title = " ".join(equation_pieces(equation, style)) if equation else style.show(chart.title)
+    with _settings():
+        return _figure(chart, style, textwrap.fill(title, 70))
+
+
+def render(page: Page, style: Style, kind: str) -> Iterator[bytes]:
     picture = io.BytesIO()
     with _settings():
-        _figure(chart, style, textwrap.fill(title, 70)).savefig(picture, format=kind, dpi=200)
+        figure_of(page, style).savefig(picture, format=kind, dpi=200)
     yield picture.getvalue()
 
 
@@ -70,8 +84,8 @@ def inline_svg(chart: Chart, style: Style, number: int) -> str:
     """Its text stays text, for the browser to draw. `number` keeps its ids apart from other charts'."""
     picture = io.StringIO()
     with _settings(svg_fonttype="none", svg_hashsalt=str(number)):
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        _figure(chart, style, "").savefig(picture, format="svg", dpi=200, metadata=metadata)
+        unwritten = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        _figure(chart, style, "").savefig(picture, format="svg", dpi=200, metadata=unwritten)
     svg = (
         picture.getvalue()
         .replace("'IPAexGothic'", "system-ui, sans-serif")
@@ -97,9 +111,9 @@ def _figure(chart: Chart, style: Style, title: str) -> Figure:
     for index, curve in enumerate(chart.curves):
         colour = _COLOURS[index] if grouped and len(chart.curves) > 1 else _LINE
         handles |= _curve(axes, curve, colour, None if grouped else percent(chart.level), style)
-    x, y = chart_axes(chart)
+    x, y = chart_scales(chart)
     if not grouped and (band := chart.curves[0].prediction):
-        y = Axis.around(
+        y = Scale.around(
             [chart.series[0].y, *(np.clip(edge, 2 * y.low - y.high, 2 * y.high - y.low) for edge in band)]
         )
     axes.set(

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 from regcli.lazy import lazy
 
 # Pieces of text, each with the name of a Rich style. Users' text is never parsed for markup.
-Line: TypeAlias = list[tuple[str, str]]
+StyledLine: TypeAlias = list[tuple[str, str]]
 
 _PLAINER = {
     "─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "░": ".", "▒": ":", "▓": "+", "█": "#",
@@ -73,7 +73,7 @@ class Screen:
         for line in self.flow(" " + text for text in texts):
             yield from self.wrap(line)
 
-    def paint(self, line: Line) -> str:
+    def paint(self, line: StyledLine) -> str:
         if not self.colour:
             return "".join(text for text, _ in line).rstrip(" ") + "\n"
         from rich.color import ColorSystem

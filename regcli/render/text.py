@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from regcli.render.cells import equation_pieces
-from regcli.render.screen import Line, Screen
+from regcli.render.screen import Screen, StyledLine
 from regcli.render.text_table import table_lines
 from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Table, Working
-from regcli.report.report import Report
+from regcli.report.page import Page
 from regcli.words.phrase import Phrase, Sentences, Style
 
 
-def render(report: Report, style: Style, screen: Screen) -> Iterator[str]:
+def render(page: Page, style: Style, screen: Screen) -> Iterator[str]:
     previous: Block | None = None
-    for block in list(report.blocks()):
+    for block in page.blocks:
         if previous and not _runs_on(previous, block):
             yield "\n"
         yield from map(screen.paint, _lines(block, style, screen))
         previous = block
-    if notices := report.notices():
+    if notices := page.notices:
         yield "\n"
     for notice in notices:
         for text in screen.wrap(style.show(Phrase("note.prefix", text=notice)), hang="  "):
@@ -31,8 +31,8 @@ def _runs_on(previous: Block, block: Block) -> bool:
     return isinstance(block, Facts) and (isinstance(previous, Facts) or bool(block.title))
 
 
-def _lines(block: Block, style: Style, screen: Screen) -> Iterator[Line]:
-    def wrapped(value: object, look: str = "", indent: str = "", hang: str = "") -> Iterator[Line]:
+def _lines(block: Block, style: Style, screen: Screen) -> Iterator[StyledLine]:
+    def wrapped(value: object, look: str = "", indent: str = "", hang: str = "") -> Iterator[StyledLine]:
         if isinstance(value, Sentences):
             return ([(text, look)] for text in screen.sentences(list(map(style.show, value.parts))))
         return ([(text, look)] for text in screen.wrap(style.show(value), indent, hang))
@@ -58,7 +58,7 @@ def _lines(block: Block, style: Style, screen: Screen) -> Iterator[Line]:
             for line in block.lines:
                 yield from wrapped(line, indent="  ", hang="    ")
         case Table():
-            yield from wrapped(block.title, "bold")
+            yield from wrapped(block.title, "bold") if block.title else ()
             yield from table_lines(block, style, screen)
             if block.legend:
                 yield from wrapped(block.legend, "dim")

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from regcli.arrays import Floats, Mask
-from regcli.render.axes import Axis, chart_axes
-from regcli.render.screen import Line, Screen, width_of
+from regcli.render.scales import Scale, chart_scales
+from regcli.render.screen import Screen, StyledLine, width_of
 from regcli.report.blocks import Chart, Curve
 from regcli.words.phrase import Phrase, Style, percent
 
@@ -19,7 +19,7 @@ _WIDEST = 110
 
 
 class _Canvas:
-    def __init__(self, x: Axis, y: Axis, width: int, height: int, unicode: bool) -> None:
+    def __init__(self, x: Scale, y: Scale, width: int, height: int, unicode: bool) -> None:
         self.x, self.y, self.width, self.height, self.unicode = x, y, width, height, unicode
         self.chars = np.full((height, width), " ", object)
         self.styles = np.full((height, width), "", object)
@@ -47,8 +47,8 @@ class _Canvas:
             self.put(self.tally(*path) > 0, "." if dotted else "-", style)
 
 
-def chart_lines(chart: Chart, style: Style, screen: Screen) -> Iterator[Line]:
-    x, y = chart_axes(chart)
+def chart_lines(chart: Chart, style: Style, screen: Screen) -> Iterator[StyledLine]:
+    x, y = chart_scales(chart)
     height = 10 if chart.small else 16
     y_ticks = {
         min(int(height - y.place(value, height)), height - 1): label for value, label in y.ticks(height // 2)
@@ -133,7 +133,7 @@ def _draw_curves(
     return legend
 
 
-def _x_axis(canvas: _Canvas, indent: int, screen: Screen) -> Iterator[Line]:
+def _x_axis(canvas: _Canvas, indent: int, screen: Screen) -> Iterator[StyledLine]:
     longest = max((len(label) for _, label in canvas.x.ticks(6)), default=1)
     rule, labels = ["─"] * canvas.width, ""
     for value, label in canvas.x.ticks(canvas.width // (max(longest, 4) + 3)):

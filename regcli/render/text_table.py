@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from regcli.render.cells import cell_text, is_number
-from regcli.render.screen import Line, Screen, width_of
+from regcli.render.screen import Screen, StyledLine, width_of
 from regcli.report.blocks import Shaded, Table
 from regcli.words.phrase import Phrase, Style
 
@@ -35,7 +35,7 @@ class _Column:
         return space + text if self.numeric else text + space
 
 
-def table_lines(table: Table, style: Style, screen: Screen) -> Iterator[Line]:
+def table_lines(table: Table, style: Style, screen: Screen) -> Iterator[StyledLine]:
     # In order of preference: the gap between columns, shades as characters, and headers on alternate lines.
     layouts = [(2, True, False), (1, True, False)]
     if table.grid:
@@ -69,9 +69,8 @@ def table_lines(table: Table, style: Style, screen: Screen) -> Iterator[Line]:
 def _column(header: object, cells: Sequence[object], style: Style, screen: Screen, shades: bool) -> _Column:
     texts = [screen.adapt(cell_text(cell, style)) for cell in cells]
     styles = [""] * len(cells)
-    numeric = any(is_number(cell) for cell in cells if cell is not None) or all(
-        cell is None for cell in cells
-    )
+    filled = [cell for cell in cells if cell is not None and cell != ""]
+    numeric = any(map(is_number, filled or cells)) or not cells
     if any(isinstance(cell, Shaded) for cell in cells):
         for row, cell in enumerate(cells):
             if isinstance(cell, Shaded):
@@ -133,7 +132,7 @@ def _pages(columns: list[_Column], labels: int, gap: int, width: int) -> Iterato
 
 def _page_lines(
     columns: Sequence[_Column], total: bool, gap: int, staggered: bool, screen: Screen
-) -> Iterator[Line]:
+) -> Iterator[StyledLine]:
     space, rule = " " * gap, [(screen.adapt("─") * _total(columns, gap), "dim")]
     if staggered:
         for parity in (1, 0):

@@ -6,13 +6,16 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 
-from regcli.lazy import lazy
+from regcli.words.calls import Call, Option
 
-LANGUAGES = ("en", "ja")
 DASH = "–"
+_ITEMS_SHOWN = 8
 # Controls, and the marks that reorder or break a line of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# In a template: [--steps], [--na {cell}] or [regcli fit --save FILE].
+_OPTION = re.compile(r"\[(?:regcli (\w+) )?(--?[a-z][a-z-]*)(?: ([^\]]+))?\]")
 
 
 class Phrase:
@@ -54,6 +57,13 @@ def first_of(shown: Sequence[object], count: int) -> list[object]:
     return [*shown, *["..."] * (count > len(shown))]
 
 
+def some(items: Sequence[object]) -> list[object]:
+    """The first few items, and how many more there are."""
+    if len(items) <= _ITEMS_SHOWN:
+        return list(items)
+    return [*items[: _ITEMS_SHOWN - 1], Phrase("more", count=len(items) - _ITEMS_SHOWN + 1)]
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
@@ -63,17 +73,27 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+@cache
+def _catalogue(language: str) -> Mapping[str, str]:
+    return importlib.import_module(f"regcli.words.{language}").CATALOGUE
+
+
 @dataclass(frozen=True)
 class Style:
+    """With `python`, options are spelled as keywords and not as flags."""
+
     language: str = "en"
     digits: int = 6
+    python: bool = False
 
-    @lazy
+    @property
     def catalogue(self) -> Mapping[str, str]:
-        return importlib.import_module(f"regcli.words.{self.language}").CATALOGUE
+        return _catalogue(self.language)
 
     def show(self, value: object) -> str:
         match value:
+            case Message():
+                return self.show(value.source)
             case str():
                 return printable(value)
             case Whole():
@@ -85,8 +105,9 @@ class Style:
             case float():
                 return self.number(value, self.digits)
             case Phrase():
-                slots = {name: _Slot(self, item) for name, item in value.values.items()}
-                return self.catalogue[value.key].format_map(slots)
+                return self._filled(self.catalogue[value.key], value.values)
+            case Option() | Call():
+                return printable(value.for_python() if self.python else value.for_shell())
             case Fraction():
                 return self.number(float(value), self.digits)
             case Joined():
@@ -97,6 +118,18 @@ class Style:
                 return DASH
         return str(value)
 
+    def _filled(self, template: str, values: Mapping[str, object]) -> str:
+        slots = {name: _Slot(self, item) for name, item in values.items()}
+        pieces, start = [], 0
+        for match in _OPTION.finditer(template):
+            command, flag, argument = match.groups()
+            typed = {name: _as_typed(item) for name, item in values.items()}
+            option = Option(flag, argument and argument.format_map(typed))
+            pieces.append(template[start : match.start()].format_map(slots))
+            pieces.append(self.show(Call(command, options=[option]) if command else option))
+            start = match.end()
+        return "".join([*pieces, template[start:].format_map(slots)])
+
     @staticmethod
     def number(value: float, digits: int, padded: bool = False) -> str:
         if not math.isfinite(value):
@@ -104,6 +137,26 @@ class Style:
         text = f"{value + 0.0:{'#' if padded and value else ''}.{digits}g}".rstrip(".")
         # A few more digits are easier to read than an exponent.
         return f"{value:.0f}" if "e+" in text and abs(value) < 10.0 ** min(digits + 4, 17) else text
+
+
+PYTHON_STYLE = Style(python=True)
+
+
+class Message(str):
+    """A phrase or a call as a Python program reads it, which can still be shown in any other style."""
+
+    source: Phrase | Call
+
+    @classmethod
+    def of(cls, source: Phrase | Call) -> "Message":
+        message = cls(PYTHON_STYLE.show(source))
+        message.source = source
+        return message
+
+
+def _as_typed(value: object) -> object:
+    """An option's number keeps all its digits."""
+    return f"{float(value):.15g}" if isinstance(value, float | Fraction) else value
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Taking the content out of compressed files and zip archives."""
 
 import io
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
@@ -53,7 +52,7 @@ def zip_member(file: IO[bytes], wanted: str | None, name: str) -> Iterator[IO[by
             if not files:
                 raise DataError("empty", file=name)
             if len(files) > 1 and wanted not in files:
-                raise DataError("several_members", file=name, members=files[:8], first=shlex.quote(files[0]))
+                raise DataError("several_members", file=name, members=files[:8], first=files[0])
             yield archive.open(wanted if wanted in files else files[0])
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as error:
         if isinstance(error, DataError):

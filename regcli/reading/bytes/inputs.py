@@ -3,8 +3,9 @@
 import io
 import os
 import stat
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import weakref
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain
 from typing import IO
 
@@ -17,75 +18,91 @@ _PIPE_BYTES = 1 << 16
 
 
 class Input:
-    """`position` and `size` are in bytes as stored; a pipe has no size. `member` names a file in a zip."""
+    """`position` and `size` are in bytes as stored; a pipe has no size.
 
-    def __init__(self, path: str, member: str | None = None) -> None:
-        self.path, self._member = path, member
+    What is taken from a pipe is kept for the next reading, until `stop_keeping`.
+    """
+
+    def __init__(self, path: str) -> None:
+        self.path = path
         self.name = "stdin" if path == "-" else path
         self.piece_bytes = 1 << 18
         self.position = 0
         self.size: int | None = None
+        self._pipe: io.BufferedReader | None = None
+        self._keeps = True
+
+    def open(self, member: str | None = None) -> None:
+        """`member` names a file in a zip."""
+        self._member = member
         with self._errors():
+            # A program may change its folder between passes.
+            self.location = (
+                self.path
+                if self.path == "-" or os.path.isabs(self.path)
+                else os.path.join(os.getcwd(), self.path)
+            )
             file = self._open()
             self._status = os.fstat(file.fileno())
-        self._pipe: io.BufferedReader | None = None
         if stat.S_ISREG(self._status.st_mode):
             self._start, self.size = file.tell(), self._status.st_size
             file.close()
         else:
             self._pipe, self._kept = file, scratch_file()
 
-    def pieces(self, again: bool) -> Iterator[bytes]:
-        """The content, unpacked. With `again`, what is taken from a pipe is kept for the next reading."""
+    def stop_keeping(self) -> None:
+        self._keeps = False
+
+    def pieces(self) -> Iterator[bytes]:
+        """The content, unpacked."""
         with self._errors():
-            rest = self._stored(again)
+            rest = self._stored()
             first = next(rest, b"")
             stored = chain([first], rest)
             if codec := compression(first):
                 with decompressed(stored, codec, self.name) as stream:
                     yield from iter(lambda: stream.read(self.piece_bytes), b"")
             elif first.startswith(ZIP):
-                with self._seekable(ZIP, stored) as file, zip_member(file, self._member, self.name) as member:
+                archive = self._open() if self._starts_with(ZIP) else _copied(stored)
+                with archive as file, zip_member(file, self._member, self.name) as member:
                     if member is None:
                         file.seek(0)
                     yield from iter(lambda: (member or file).read(self.piece_bytes), b"")
             else:
                 yield from stored
 
-    def whole(self, magic: bytes) -> IO[bytes]:
-        """The content as a file that can seek, for formats that are not read front to back."""
+    def opener(self, magic: bytes) -> Callable[[], AbstractContextManager[IO[bytes]]]:
+        """Opens the content as a file that can seek, for formats that are not read front to back."""
         # An archive starts as the workbook in it does.
-        return self._seekable(None if magic == ZIP else magic, self.pieces(again=True))
+        if magic != ZIP and self._starts_with(magic):
+            return self._open
+        copy = _copied(self.pieces())
+        weakref.finalize(self, copy.close)
+        return lambda: nullcontext(copy)
 
-    def _seekable(self, magic: bytes | None, pieces: Iterable[bytes]) -> IO[bytes]:
-        """The file itself if it starts with `magic`, and otherwise a copy of the pieces."""
-        if magic and self._pipe is None and self.path != "-":
-            file = self._open()
-            if file.read(len(magic)) == magic:
-                file.seek(0)
-                return file
-            file.close()
-        copy = scratch_file()
-        for piece in pieces:
-            with scratch_space():
-                copy.write(piece)
-        copy.seek(0)
-        return copy
+    def _starts_with(self, magic: bytes) -> bool:
+        """Whether the input is a file that does so as it is stored."""
+        if self._pipe or self.path == "-":
+            return False
+        with self._open() as file:
+            return file.read(len(magic)) == magic
 
     def require_unchanged(self) -> None:
+        if self._pipe and not self._keeps:
+            raise DataError("pipe_is_spent", file=self.name)
         if self._pipe is None:
             with self._errors():
-                now = os.stat(0 if self.path == "-" else self.path)
+                now = os.stat(0 if self.path == "-" else self.location)
             then = self._status
             if (now.st_ino, now.st_size, now.st_mtime_ns) != (then.st_ino, then.st_size, then.st_mtime_ns):
                 raise DataError("changed", file=self.name)
 
     def _open(self) -> io.BufferedReader:
-        return open(0, "rb", closefd=False) if self.path == "-" else open(self.path, "rb")
+        return open(0, "rb", closefd=False) if self.path == "-" else open(self.location, "rb")
 
-    def _stored(self, again: bool) -> Iterator[bytes]:
+    def _stored(self) -> Iterator[bytes]:
         self.position = 0
-        for piece in self._from_file() if self._pipe is None else self._from_pipe(again):
+        for piece in self._from_file() if self._pipe is None else self._from_pipe():
             self.position += len(piece)
             yield piece
 
@@ -94,13 +111,13 @@ class Input:
             file.seek(self._start)
             yield from iter(lambda: _read_lines(file, self.piece_bytes), b"")
 
-    def _from_pipe(self, again: bool) -> Iterator[bytes]:
+    def _from_pipe(self) -> Iterator[bytes]:
         assert self._pipe is not None
         self._kept.seek(0)
         yield from iter(lambda: self._kept.read(self.piece_bytes), b"")
         while not self._pipe.closed:
             piece = _read_piece(self._pipe, self.piece_bytes)
-            if again:
+            if self._keeps:
                 with scratch_space():
                     self._kept.write(piece)
             yield piece
@@ -115,6 +132,15 @@ class Input:
             if error.strerror:
                 raise DataError("unreadable", file=self.name, reason=error.strerror) from error
             raise DataError("damaged", file=self.name, reason=str(error)) from error
+
+
+def _copied(pieces: Iterable[bytes]) -> IO[bytes]:
+    copy = scratch_file()
+    for piece in pieces:
+        with scratch_space():
+            copy.write(piece)
+    copy.seek(0)
+    return copy
 
 
 def _read_lines(file: io.BufferedReader, size: int) -> bytes:

@@ -1,12 +1,10 @@
 """Temporary storage for a second pass. Its files have no name, so none can outlive the process."""
 
+import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
-import numpy as np
-
-from regcli.arrays import Floats
 from regcli.errors import DataError
 
 _IN_MEMORY = 4 << 20
@@ -29,21 +27,19 @@ def scratch_space() -> Iterator[None]:
 
 
 class Spool:
-    """Columns of doubles, written a chunk at a time and read back in the same chunks."""
+    """Records of bytes, written one at a time and read back in the same order."""
 
     def __init__(self) -> None:
         self._file = scratch_file()
-        self._shapes: list[tuple[int, int]] = []
+        self._sizes: list[int] = []
+        weakref.finalize(self, self._file.close)
 
-    def append(self, columns: Sequence[Floats]) -> None:
-        if len(columns[0]):
-            self._shapes.append((len(columns), len(columns[0])))
-            with scratch_space():
-                for column in columns:
-                    self._file.write(np.ascontiguousarray(column, float).data)
+    def append(self, pieces: Sequence[bytes | memoryview]) -> None:
+        with scratch_space():
+            self._sizes.append(sum(map(self._file.write, pieces)))
 
-    def __iter__(self) -> Iterator[Floats]:
+    def __iter__(self) -> Iterator[bytes]:
         with scratch_space():
             self._file.seek(0)
-            for columns, rows in self._shapes:
-                yield np.frombuffer(self._file.read(8 * columns * rows)).reshape(columns, rows)
+            for size in self._sizes:
+                yield self._file.read(size)

@@ -26,7 +26,7 @@ class _Watched:
 
     low: float = math.inf
     high: float = -math.inf
-    codes: dict[float, tuple[int, int, str]] = field(default_factory=dict)
+    codes: dict[float, tuple[int, int, object]] = field(default_factory=dict)
 
 
 def _text(value: float) -> str:
@@ -68,10 +68,10 @@ class CodeWatch:
             column = self._columns.setdefault(name, _Watched())
             column.low, column.high = min(column.low, low / divisor), max(column.high, high / divisor)
             for code, (count, line) in found.items():
-                before, first, file = column.codes.get(code, (0, line, chunk.sheet.name))
+                before, first, file = column.codes.get(code, (0, line, chunk.file))
                 column.codes[code] = (
                     before + count,
-                    min(first, line) if file == chunk.sheet.name else first,
+                    min(first, line) if file == chunk.file else first,
                     file,
                 )
 

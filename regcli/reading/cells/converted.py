@@ -1,6 +1,5 @@
 """What the readers of numbers and of dates have in common."""
 
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
@@ -53,7 +52,7 @@ class Place(NamedTuple):
             place=place,
             column=self.column,
             cell=shortened(self.cell, _LONGEST_SHOWN),
-            word=shlex.quote(self.cell),
+            word=self.cell,
             exclude=self.exclude,
             written=quoted_if_needed(self.column),
             **values,

@@ -15,6 +15,7 @@ from regcli.reading.cells.grammar import Missing, tidy
 from regcli.reading.cells.messy import unexplained, with_narrow_digits
 from regcli.reading.columns import Column
 from regcli.reading.options import ReadOptions
+from regcli.words.calls import Option
 
 _ZERO = ord("0")
 _SECONDS_PER_DAY = 86400
@@ -26,7 +27,7 @@ class DateReader(ColumnReader):
         self._file, self._missing = file, Missing(options.na)
         self._orders = column.date_orders
         # A cell that the orders still in question read differently.
-        self._doubt: str | None = None
+        self._ambiguous_cell: str | None = None
 
     def narrow_orders(self, pieces: Iterable[Cells]) -> None:
         """Read on through the column until only one order of day, month and year suits it."""
@@ -38,11 +39,11 @@ class DateReader(ColumnReader):
                 return
             first, *others = (readings[order] for order in self._orders)
             differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
-            if self._doubt is None and differs.any():
-                self._doubt = cells.text(int(differs.argmax()))
+            if self._ambiguous_cell is None and differs.any():
+                self._ambiguous_cell = cells.text(int(differs.argmax()))
 
     def agree(self, others: Sequence[ColumnReader]) -> None:
-        if len(self._orders) == 1 or self._doubt is None:
+        if len(self._orders) == 1 or self._ambiguous_cell is None:
             return
         # Files of ISO dates, which have one order from the start, say nothing about 01/02/03.
         readers = [
@@ -50,9 +51,13 @@ class DateReader(ColumnReader):
         ]
         shared = [order for order in self._orders if all(order in each._orders for each in readers)]
         if len(shared) != 1:
-            options = [f"--date-order {order}" for order in self._orders]
+            options = [Option("--date-order", order) for order in self._orders]
             raise DataError(
-                "date_order", file=self._file, column=self.column.name, cell=self._doubt, options=options
+                "date_order",
+                file=self._file,
+                column=self.column.name,
+                cell=self._ambiguous_cell,
+                options=options,
             )
         self._orders = tuple(shared)
 

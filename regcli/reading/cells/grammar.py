@@ -1,7 +1,8 @@
 """The grammar of one cell: what is missing, and the ways in which people write a number."""
 
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -18,6 +19,8 @@ _CURRENCY = r"[A-Z]{0,2}\$|[¥€£₹₩₽\\円元]|USD|EUR|JPY|GBP|CHF"
 # cp932 has the yen sign where ASCII has the backslash.
 _SAME_CURRENCY = {"円": "¥", "元": "¥", "\\": "¥", "JPY": "¥", "USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 _SPREADSHEET_ERROR = r"#(N/A|[A-Z/0]+[!?]|#{2,})"
+# Stands in a workbook's cell whose formula has never been calculated.
+UNSAVED_FORMULA = "#UNCALCULATED!"
 # What a failed measurement or formula leaves in a column of numbers.
 _ODD = (
     rf"(?i)[<>≤≥≦≧~]=? ?[-+.\d].*|.*\d ?未満|{_SPREADSHEET_ERROR}|[-+]?inf(inity)?"
@@ -71,15 +74,17 @@ def is_missing(cell: str) -> bool:
 class Missing:
     """The one rule for what is missing: the usual words, and whatever the user adds with --na.
 
-    A number given there matches however it is written.
+    A number given there matches however it is written. Of `typed` cells, only an empty one is usually
+    missing.
     """
 
-    def __init__(self, added: Sequence[str], mark: str = ".") -> None:
+    def __init__(self, added: Sequence[str], mark: str = ".", typed: bool = False) -> None:
+        self._is_usual: Callable[[str], bool] = operator.not_ if typed else is_missing
         self._words, self._mark = {tidy(text).casefold() for text in added}, mark
         self.codes = [code for text in added if (code := value(text, mark)) is not None]
 
     def __call__(self, cell: str) -> bool:
-        if is_missing(cell) or tidy(cell).casefold() in self._words:
+        if self._is_usual(cell) or tidy(cell).casefold() in self._words:
             return True
         return bool(self.codes) and value(cell, self._mark) in self.codes
 

@@ -19,7 +19,7 @@ Key = TypeVar("Key")
 _SHORT_DIGITS = 15
 
 
-class Codebook(Generic[Key]):
+class Encoder(Generic[Key]):
     """`keys[code]` is what a code stands for.
 
     `clean` gives a cell's key, or None if it is missing (code -1).
@@ -61,16 +61,19 @@ def _cells(array: Arrow) -> list[Any]:
     return arrow.cells(array) if array.type == "string" else arrow.view(array, np.int64).tolist()
 
 
-class Levels(Codebook[tuple[str, ...]]):
+class Levels(Encoder[tuple[str, ...]]):
     """The levels of one column, by their text. Raises UnicodeDecodeError for a label that is not text.
 
     With `numeric`, the column is known to be of numbers, and each is spelled in one way from the start.
+    A `typed` column has nulls for what is missing, so a word such as NA is a label like any other.
     """
 
-    def __init__(self, options: ReadOptions, mark: str = ".", numeric: bool = False) -> None:
+    def __init__(
+        self, options: ReadOptions, mark: str = ".", numeric: bool = False, typed: bool = False
+    ) -> None:
         super().__init__(self._level)
-        self._missing, self._keep = Missing(options.na, mark), options.keep
-        self.mark, self._numeric = mark, numeric
+        self._missing, self._keep = Missing(options.na, mark, typed), frozenset(options.keep)
+        self.mark, self._numeric, self._typed = mark, numeric, typed
         self.counts = np.zeros(0, int)
 
     def _level(self, cell: bytes) -> tuple[str] | None:
@@ -88,6 +91,9 @@ class Levels(Codebook[tuple[str, ...]]):
     def number_like(self) -> str | None:
         """If most of the counted cells look like numbers, one that is not quite a number, or else any."""
         flagged = any(either_plain(label) for (label,) in self.keys)
+        # Text is text by its type, unless it looks like a column of numbers that a word or a mark has spoilt.
+        if self._typed and (not flagged or all(label.lstrip("-+").isdecimal() for (label,) in self.keys)):
+            return None
         alike = [
             (key[0], count) for key, count in zip(self.keys, self.counts) if is_number_like(key[0], flagged)
         ]
@@ -135,11 +141,11 @@ def _plainly(number: str) -> str:
 class Combinations:
     """The combinations of levels of several columns that occur together."""
 
-    def __init__(self, books: Sequence[Levels]) -> None:
-        self._steps: list[Codebook[tuple[str, ...]]] = []
-        for book in books:
+    def __init__(self, columns: Sequence[Levels]) -> None:
+        self._steps: list[Encoder[tuple[str, ...]]] = []
+        for levels in columns:
             before = self._steps[-1].keys if self._steps else [()]
-            self._steps.append(Codebook(partial(_joined, before, book.keys)))
+            self._steps.append(Encoder(partial(_joined, before, levels.keys)))
 
     @property
     def keys(self) -> list[tuple[str, ...]]:
@@ -156,8 +162,14 @@ def _joined(before: Sequence[tuple[str, ...]], own: Sequence[tuple[str, ...]], p
     return None if pair < 0 else before[pair >> 32] + own[pair & 0xFFFFFFFF]
 
 
-def sorted_levels(levels: Sequence[str], numeric: bool) -> list[str]:
-    """Numbers in their order. Otherwise alphabetical, as in R, with capitals deciding only ties."""
+def sorted_levels(levels: Sequence[str], numeric: bool, declared: Sequence[str] = ()) -> list[str]:
+    """As declared, or numbers in their order.
+
+    Otherwise alphabetical, as in R, with capitals deciding only ties.
+    """
+    if declared:
+        places = {level: place for place, level in enumerate(declared)}
+        return sorted(sorted_levels(levels, numeric), key=lambda level: places.get(level, len(places)))
     if numeric and all(numbers := [either_plain(level) for level in levels]):
         values = {level: Decimal(number.text) for level, number in zip(levels, numbers) if number}
         return sorted(levels, key=lambda level: (values[level], level))

@@ -10,7 +10,7 @@ from regcli.core.decimals import Decimals
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import ColumnReader, Converted, Place, PlaceOf, union
 from regcli.reading.cells.digits import Digits, read_digits
-from regcli.reading.cells.grammar import Kind, Missing, is_number_like, kind
+from regcli.reading.cells.grammar import UNSAVED_FORMULA, Kind, Missing, is_number_like, kind
 from regcli.reading.cells.messy import BOOKKEEPING, GROUPED, UNIT, cleaned
 from regcli.reading.cells.notation import BARE, EITHER, LONG, MARKS
 from regcli.reading.columns import Column
@@ -127,6 +127,8 @@ class NumberReader(ColumnReader):
     def problem(self, cell: str) -> str:
         if kind(cell) is Kind.NUMBER and any(mark in cell for mark in MARKS) and "e" not in cell.lower():
             return "other_mark"
+        if cell == UNSAVED_FORMULA:
+            return "unsaved_formula"
         if cell.startswith("###"):
             return "narrow_cell"
         measured = kind(cell) is not Kind.ODD and (is_number_like(cell) or any(map(str.isdigit, cell)))

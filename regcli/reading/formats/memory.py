@@ -1,109 +1,130 @@
-"""A table that is already in memory."""
+"""Columns that are already in memory, as a typed table."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from regcli import arrow
-from regcli.arrays import Floats, Ints
-from regcli.core.numbers import Doubles, Numbers, Scaled
-from regcli.reading.account import Account
-from regcli.reading.cells.buffers import Cells
+from regcli.core.numbers import decimal_places, largest_size, most_places
+from regcli.errors import DataError, UsageError
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.cells.readers import Readers
-from regcli.reading.chunk import Chunk, Job, RowText, Wanted
-from regcli.reading.columns import Column
-from regcli.reading.formats.doubles import as_printed
+from regcli.reading.dataset import Dataset
+from regcli.reading.exclusions import ExcludedLines, check_files
+from regcli.reading.formats import typed_cells
+from regcli.reading.formats.conversion import MixedColumn, converted
+from regcli.reading.formats.frames import (
+    RawColumn,
+    arrow_field,
+    columns_of,
+    first_cells,
+    lone_column,
+    shared_index,
+)
+from regcli.reading.formats.typed_cells import Array, FloatForm
+from regcli.reading.formats.typed_sheet import SAMPLE_ROWS, Field, TypedSheet
 from regcli.reading.options import ReadOptions
-from regcli.reading.scan.dialect import Dialect
-from regcli.reading.threads import Turn
-from regcli.words.phrase import Phrase
+from regcli.reading.threads import in_order
 
-_CELLS_PER_CHUNK = 1 << 18
-
-
-class MemorySheet:
-    """Columns are arrays of doubles (NaN for missing), of integers or of strings.
-
-    Doubles are taken as the short decimals they print as if all in the column have that form, and
-    otherwise as the binary numbers they are.
-    """
-
-    delimiter = ","
-
-    def __init__(
-        self,
-        name: str,
-        data: Mapping[str, Any],
-        lines: "Ints | None" = None,
-        notes: list[Phrase] | None = None,
-        account: Account | None = None,
-    ) -> None:
-        self.name, self._data, self._notes = name, data, notes or []
-        self.columns = [
-            Column(title, index, (title,), Kind.TEXT if values.dtype.kind in "OU" else Kind.NUMBER)
-            for index, (title, values) in enumerate(data.items())
-        ]
-        self.readers = Readers(name, ReadOptions())
-        self._rows = len(next(iter(data.values())))
-        self._lines = range(1, self._rows + 1) if lines is None else lines
-        self._account = account or Account(used=self._rows)
-        self._binary = {
-            title for title, values in data.items() if values.dtype.kind == "f" and _is_binary(values)
-        }
-
-    def account(self) -> Account:
-        return self._account
-
-    def notes(self) -> list[Phrase]:
-        return self._notes
-
-    def header_text(self) -> str:
-        return Dialect(",").join(list(self._data))
-
-    def prepare(self, wanted: Wanted) -> None:
-        self.readers.prepare(
-            {name: c for name, c in wanted.numbers.items() if c.kind is Kind.TEXT}, lambda _: ()
-        )
-
-    def jobs(self, wanted: Wanted, again: bool) -> Iterator[Job]:
-        step = min(max(_CELLS_PER_CHUNK // max(len(wanted.numbers), 1), 16384), 1 << 16)
-        return (
-            partial(self._read, wanted, slice(start, start + step)) for start in range(0, self._rows, step)
-        )
-
-    def _read(self, wanted: Wanted, block: slice, turn: Turn) -> list[Chunk]:
-        lines = self._lines[block]
-        written = {name: c for name, c in wanted.numbers.items() if c.kind is Kind.TEXT}
-        cells = {name: Cells.of(self._texts(column.name, block)) for name, column in written.items()}
-        read = self.readers.numbers(cells, lines, turn)
-        numbers = {
-            n: read[n] if n in read else self._numbers(c.name, block) for n, c in wanted.numbers.items()
-        }
-        labels = {name: arrow.text(self._texts(column.name, block)) for name, column in wanted.labels.items()}
-        text = None
-        if wanted.text:
-            quoted = [arrow.quoted(arrow.text(self._texts(name, block)), ",") for name in self._data]
-            text = RowText(lines, arrow.join(quoted, ","))
-        return [Chunk(self, lines, numbers, labels, text)]
-
-    def _numbers(self, name: str, block: slice) -> Numbers:
-        values = self._data[name][block]
-        return Doubles(np.ascontiguousarray(values, float)) if name in self._binary else as_printed(values)
-
-    def _texts(self, name: str, block: slice) -> list[str]:
-        cells = self._data[name][block].tolist()
-        return [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in cells]
+_NAME = "data"
+_CELLS_PER_BATCH = 1 << 18
+_FEWEST_ROWS, _MOST_ROWS = 1 << 14, 1 << 16
+# More decimal places than any float can be scaled by.
+_TOO_MANY = 999
 
 
-def _is_binary(values: Floats) -> bool:
-    for start in range(0, len(values), 1 << 16):
-        part = values[start : start + (1 << 16)]
-        # Values too small or too large for this test are decimals if they print as such.
-        if Scaled.from_doubles(part) is None and any(
-            float(f"{value:.15g}") != value for value in np.nan_to_num(part).tolist()
+def memory_dataset(
+    data: Any, beside: Mapping[str, Any], options: ReadOptions, unnamed: str
+) -> tuple[Dataset, dict[str, str]]:
+    """Also the name that each column `beside` the data was given."""
+    columns = columns_of(data, unnamed)
+    names = {}
+    for role, values in beside.items():
+        column = lone_column(values, role)
+        while any(other.title == column.title for other in columns):
+            column = column._replace(title=column.title + "_")
+        names[role] = column.title
+        columns.append(column)
+    if len(lengths := {len(column.cells) for column in columns}) != 1:
+        raise UsageError("lengths", lengths=sorted(lengths)) if columns else DataError("empty", file=_NAME)
+    check_files(options.exclude, [_NAME])
+    sheet = TypedSheet(_NAME, MemoryTable(columns), options, ExcludedLines(options.exclude, _NAME))
+    return Dataset([sheet], options, row_labels=shared_index(columns)), names
+
+
+class MemoryTable:
+    """A column's first cells show its kind. The rest are converted only if it is used."""
+
+    def __init__(self, columns: Sequence[RawColumn]) -> None:
+        self._raw = columns
+        self.rows = len(columns[0].cells) if columns else 0
+        self._arrays: dict[int, Array] = {}
+        self._forms: dict[int, FloatForm] = {}
+        self.fields = [self._field(index) for index in range(len(columns))]
+
+    def _field(self, index: int) -> Field:
+        column = self._raw[index]
+        head = converted(first_cells(column.cells, SAMPLE_ROWS) if self.rows > SAMPLE_ROWS else column.cells)
+        if not isinstance(head, MixedColumn) and typed_cells.kind_of(head) is Kind.EMPTY:
+            head = converted(column.cells)
+        if isinstance(head, MixedColumn):
+            return Field(column.title, Kind.NUMBER if head.numeric else Kind.TEXT, row_names=column.row_names)
+        if len(head) == self.rows:
+            self._arrays[index] = head
+        categorical = not isinstance(head, np.ndarray) and hasattr(head.type, "index_type")
+        return Field(column.title, typed_cells.kind_of(head), categorical, column.row_names)
+
+    def _array(self, column: int) -> Array:
+        if column not in self._arrays:
+            array = converted(self._raw[column].cells)
+            self._arrays[column] = array.text if isinstance(array, MixedColumn) else array
+        return self._arrays[column]
+
+    def head(self, column: int) -> Array:
+        return self._array(column)[:SAMPLE_ROWS]
+
+    def batches(self, columns: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
+        step = min(max(_CELLS_PER_BATCH // len(columns), _FEWEST_ROWS), _MOST_ROWS)
+        arrays = {index: self._array(index) for index in columns}
+        lines = range(1, self.rows + 1)
+        for start in range(0, self.rows, step):
+            part = slice(start, start + step)
+            yield lines[part], {index: array[part] for index, array in arrays.items()}
+
+    def float_form(self, column: int) -> FloatForm:
+        """Short decimals if all the floats print so, and otherwise the binary numbers that they are."""
+        if column not in self._forms:
+            self._forms[column] = self._float_form(column)
+        return self._forms[column]
+
+    def _float_form(self, column: int) -> FloatForm:
+        places, largest = 0, 0.0
+        for floats, own_places, own_largest in in_order(
+            _decimals, (a[column] for _, a in self.batches([column]))
         ):
-            return True
-    return False
+            if floats is None:
+                return FloatForm()
+            if own_places is None and not _all_short(floats):
+                return FloatForm(binary=True)
+            places = max(places, _TOO_MANY if own_places is None else own_places)
+            largest = max(largest, own_largest)
+        return FloatForm(places if self.rows and places <= most_places(largest, floats.dtype) else None)
+
+    def declared_levels(self, column: int) -> Sequence[str]:
+        from regcli.reading.formats.typed_schema import dictionary_levels
+
+        return dictionary_levels(arrow_field(self._raw[column]), self._array(column))
+
+
+def _decimals(array: Array) -> tuple[Any, int | None, float]:
+    """A batch's floats, their number of decimal places, and the size of the largest."""
+    floats = typed_cells.floats_of(typed_cells.whole(array))
+    if floats is None:
+        return None, None, 0
+    largest = largest_size(floats)
+    return floats, decimal_places(floats, largest), largest
+
+
+def _all_short(floats: Any) -> bool:
+    """For floats too small or too large to be tested by scaling."""
+    digits, kind = np.finfo(floats.dtype).precision, floats.dtype.type
+    return all(kind(f"{value:.{digits}g}") == value for value in floats if value == value)

@@ -2,22 +2,29 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 
 from regcli import limits
+from regcli.arrays import Ints
 from regcli.errors import DataError
+from regcli.numerals import EXPONENT
 from regcli.reading.account import Account
 from regcli.reading.cells import grammar
-from regcli.reading.formats.memory import MemorySheet
+from regcli.reading.exclusions import ExcludedLines
+from regcli.reading.formats.frames import RawColumn
+from regcli.reading.formats.memory import MemoryTable
+from regcli.reading.formats.typed_sheet import TypedSheet
 from regcli.reading.layout.head import Text
+from regcli.reading.options import ReadOptions
 from regcli.reading.scan.row import Row
 from regcli.words.phrase import Phrase
 
 COUNT = "count"
-_NUMBER = r"([-+]?[\d.,]*\d(?:[eE][-+]?\d+)?)"
+_NUMBER = rf"([-+]?[\d.,]*\d(?:{EXPONENT})?)"
 _RANGE = re.compile(
     rf"[\[(]? *{_NUMBER} *(?:以上 *[-~〜]?|[-~〜]|to|[,;] ) *{_NUMBER} *(?:[\])\[]|未満|以下)?"
 )
@@ -25,7 +32,27 @@ _INTERVAL = re.compile(rf"[\[(\]] *{_NUMBER} *[,;] *{_NUMBER} *[\])\[]")
 _MARGIN = re.compile(r"(?i)|totals?|sum|all|n|f[_ .]?[xyij.]*|Σ.*|合 ?計|小?計|総計|和|度数")
 
 
-def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
+class _CellSheet(TypedSheet):
+    """A row for each cell of the table, numbered by the line that the cell stands on."""
+
+    def __init__(
+        self, name: str, table: MemoryTable, lines: Ints, notes: list[Phrase], account: Account
+    ) -> None:
+        super().__init__(name, table, ReadOptions(), ExcludedLines())
+        self.columns = [replace(column, counter=False) for column in self.columns]
+        self._lines, self._notes, self._whole_account = lines, notes, account
+
+    def account(self) -> Account:
+        return self._whole_account
+
+    def notes(self) -> list[Phrase]:
+        return self._notes
+
+    def _line_numbers(self, rows: range) -> Ints:
+        return self._lines[rows.start - 1 : rows.stop - 1]
+
+
+def two_way_sheet(text: Text) -> tuple[TypedSheet, dict[str, list[float]]]:
     """The rows, and the midpoints of each axis by its name."""
     head = text.head(limits.ROW_BYTES)
     dialect = head.dialect
@@ -74,7 +101,8 @@ def two_way_sheet(text: Text) -> tuple[MemorySheet, dict[str, list[float]]]:
         blank=len(head.rows) - len(rows),
     )
     row_lines = np.array([row.line for row in body], int)[down]
-    sheet = MemorySheet(text.name, data, row_lines, [*text.notes(), note], account)
+    table = MemoryTable([RawColumn(*column) for column in data.items()])
+    sheet = _CellSheet(text.name, table, row_lines, [*text.notes(), note], account)
     return sheet, {x_name: x, y_name: y}
 
 

@@ -1,44 +1,63 @@
-"""A spreadsheet as CSV text, so that workbooks and text share one layout logic."""
+"""A sheet of a workbook, as text for the rules of layout: people put titles and totals in both alike."""
 
-import csv
 import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import timedelta
-from itertools import islice
-from typing import IO, Any
+from typing import IO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from regcli import limits
 from regcli.errors import DataError
 from regcli.reading.bytes.encoding import Encoding
 from regcli.reading.columns import fold
 from regcli.reading.exclusions import ExcludedLines
+from regcli.reading.formats.workbook_cells import Grid
+from regcli.reading.formats.xlsx import SheetXml
 from regcli.reading.layout.head import Text
 from regcli.reading.options import ReadOptions
 from regcli.words.phrase import Phrase
 
+# The name of the stream that holds an encrypted .xlsx.
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
 
 def workbook_text(file: IO[bytes], name: str, options: ReadOptions, excluded: ExcludedLines) -> Text:
-    with _errors(name):
+    with _errors(name, file):
         if _unpacked_size(file) > limits.WORKBOOK_BYTES:
             raise DataError("large_workbook", file=name, limit=limits.WORKBOOK_BYTES >> 30)
         book = CalamineWorkbook.from_filelike(file)
-        sheet = _choose(book, options.sheet, name)
+        for title in _candidates(book, options.sheet, name):
+            grid = _grid(book, title, file, name)
+            if grid.has_cells or options.sheet is not None:
+                break
+        else:
+            raise DataError("empty", file=name)
     chosen = options.sheet is None and len(book.sheet_names) > 1
-    notes = [Phrase("read.sheet", sheet=sheet.name, count=len(book.sheet_names))] if chosen else []
+    notes = [Phrase("read.sheet", sheet=title, count=len(book.sheet_names))] if chosen else []
+    pieces, fractions = grid.as_csv(options.decimal or ".")
     options = replace(options, delimiter=",", quotes=True)
-    return Text(name, lambda _: _as_csv(sheet), Encoding(name, "utf-8"), options, excluded, notes)
+    return Text(name, pieces.__iter__, Encoding(name, "utf-8"), options, excluded, notes, fractions)
 
 
 @contextmanager
-def _errors(name: str) -> Iterator[None]:
+def _errors(name: str, file: IO[bytes]) -> Iterator[None]:
     try:
         yield
     except (CalamineError, zipfile.BadZipFile, OSError, NotImplementedError, UnicodeError) as error:
+        file.seek(0)
+        if isinstance(error, PasswordError) or _ENCRYPTED in file.read():
+            raise DataError("password", file=name) from error
         raise DataError("damaged", file=name, reason=str(error)) from error
 
 
@@ -51,41 +70,37 @@ def _unpacked_size(file: IO[bytes]) -> int:
     return size
 
 
-def _choose(book: CalamineWorkbook, wanted: str | None, name: str) -> CalamineSheet:
-    """The sheet with that name or position, or else the first visible one that has cells."""
-    names = book.sheet_names
+def _candidates(book: CalamineWorkbook, wanted: str | None, name: str) -> list[str]:
+    """The sheet with that name or position, or else the visible ones."""
+    titles = book.sheet_names
     if wanted is None:
-        for about in book.sheets_metadata:
-            usable = about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
-            if usable and (sheet := book.get_sheet_by_name(about.name, load_merged_cells=False)).height:
-                return sheet
-        raise DataError("empty", file=name)
-    known = {str(place): title for place, title in enumerate(names, 1)} | {
-        fold(title): title for title in names
-    }
-    if wanted not in names and fold(wanted) not in known:
-        raise DataError("no_sheet", file=name, sheet=wanted, sheets=names)
-    return book.get_sheet_by_name(wanted if wanted in names else known[fold(wanted)], load_merged_cells=False)
+        return [
+            about.name
+            for about in book.sheets_metadata
+            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
+        ]
+    known = {str(place): title for place, title in enumerate(titles, 1)}
+    known |= {fold(title): title for title in titles}
+    if wanted not in titles and fold(wanted) not in known:
+        raise DataError("no_sheet", file=name, sheet=wanted, sheets=titles)
+    return [wanted if wanted in titles else known[fold(wanted)]]
 
 
-def _as_csv(sheet: CalamineSheet) -> Iterator[bytes]:
-    """A line per row, so that line numbers are row numbers."""
-    if sheet.start is None:
-        return
-    margin = [""] * sheet.start[1]
-    rows = iter(sheet.iter_rows())
-    while batch := list(islice(rows, 8192)):
-        text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows([*margin, *map(_cell, row)] for row in batch)
-        yield text.getvalue().encode(errors="replace")
+def _grid(book: CalamineWorkbook, title: str, file: IO[bytes], name: str) -> Grid:
+    xml = SheetXml.find(file, title)
+    if xml is None or not xml.is_sparse:
+        return Grid(*_load(book, title), uncalculated=xml.uncalculated() if xml else ())
+    # The library allocates the whole rectangle, so the empty rows and columns are taken out first.
+    squeezed, rows, columns = xml.squeezed(name)
+    sheet, merged = _load(CalamineWorkbook.from_filelike(squeezed), title)
+    return Grid(sheet, merged, xml.uncalculated(), rows, columns)
 
 
-def _cell(value: Any) -> object:
-    if isinstance(value, float):
-        # A spreadsheet shows and exports 15 digits; what lies beyond is the noise of its own arithmetic.
-        return f"{value:.15g}"
-    if isinstance(value, str):
-        return " ".join(value.splitlines())
-    if isinstance(value, timedelta):
-        return value / timedelta(days=1)
-    return str(value).upper() if isinstance(value, bool) else value
+def _load(
+    book: CalamineWorkbook, title: str
+) -> tuple[CalamineSheet, list[tuple[tuple[int, int], tuple[int, int]]]]:
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(title, load_merged_cells=False), []
+    return sheet, sheet.merged_cell_ranges

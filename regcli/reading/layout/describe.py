@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from regcli.numerals import is_numeral
 from regcli.reading.cells import dates
 from regcli.reading.cells.grammar import Kind, Missing, kind, shape, tidy, value
 from regcli.reading.cells.notation import MARKS, Notation, forms_in
@@ -18,7 +19,6 @@ _TIME_NAMES = re.compile(
     r"([^a-z].*|stamp)?|(測定|観測|開始)?(時刻|時分|時間|時)(\W.*)?|时间|시간|"
 )
 _AFTER_TIME = re.compile(r"(?i)[ap]m|[-+]\d\d:?\d\d|z|utc")
-_PLAIN = re.compile(r"[-+]?\d*[.,]?\d*([eE][-+]?\d+)?", re.ASCII)
 
 
 def describe(
@@ -39,15 +39,15 @@ def describe(
         notation = Notation(own, options.decimal, marks, delimiter, japanese)
         column = replace(column, kind=found, notation=notation, longest=max(map(len, sample), default=0))
         if found is Kind.NUMBER:
-            plain = sum(
-                count for cell, count in Counter(map(shape, sample)).items() if _PLAIN.fullmatch(cell)
-            )
+            shapes = Counter(shape(cell).replace(",", ".") for cell in sample)
+            plain = sum(count for cell, count in shapes.items() if not cell or is_numeral(cell))
             column = replace(column, messy=2 * plain < len(sample))
         if found is Kind.DATE:
             orders = dates.possible_orders(list(map(tidy, sample)))
             column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)
         elif found is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
-            column = replace(column, counter=_counts_rows(column.name, sample, notation.mark or "."))
+            numbers = (value(cell, notation.mark or ".") for cell in sample)
+            column = replace(column, counter=counts_rows(column.name, numbers))
         described.append(column)
     return [
         replace(column, time=_time_columns(column.index, described, samples))
@@ -89,13 +89,13 @@ def _kind_of_most(sample: Sequence[str]) -> Kind:
     return max(tally, key=tally.__getitem__) if any(tally.values()) else Kind.EMPTY
 
 
-def _counts_rows(name: str, sample: Sequence[str], mark: str) -> bool:
+def counts_rows(name: str, cells: Iterable[float | None]) -> bool:
     """1, 2, 3…, but for one odd cell; from 0 or 1 in any order, if the name is that of a counter."""
-    if not COUNTER_NAMES.fullmatch(fold(name)):
-        found = ((place, value(cell, mark)) for place, cell in enumerate(sample, 1))
-        if not all(number in (None, place) for place, number in found):
+    named, numbers = COUNTER_NAMES.fullmatch(fold(name)), []
+    for place, number in enumerate(cells, 1):
+        if not named and number not in (None, place):
             return False
-    numbers = [value(cell, mark) for cell in sample]
+        numbers.append(number)
     while numbers and numbers[-1] is None:
         numbers.pop()
     known = [number for number in numbers if number is not None]

@@ -1,7 +1,7 @@
 """A text, and its first lines, from which its layout is judged."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,10 @@ _LONG_HEAD = 1 << 18
 _MOST_DETAILS = 1 << 17
 _MOST_PREAMBLE = limits.ROW_BYTES // 8
 _FEWEST_ROWS = 3
+# Web applications often export these under the name .xls.
+_MARKUP = re.compile(
+    rb"(?i)\s*(<(!doctype html|html|head|meta|body|style|table|div|\?xml)[\s>]|mime-version:)"
+)
 
 
 class Head(NamedTuple):
@@ -51,19 +55,24 @@ class Head(NamedTuple):
 
 
 class Text(NamedTuple):
-    """`stored(again)` reads the bytes from the start, and `origin` says how they were got."""
+    """`stored()` reads the bytes from the start, and `origin` says how they were got.
+
+    `stored_fractions` are the columns of a workbook in which numbers with a decimal mark were stored as
+    numbers.
+    """
 
     name: str
-    stored: Callable[[bool], Iterator[bytes]]
+    stored: Callable[[], Iterator[bytes]]
     encoding: Encoding
     options: ReadOptions
     excluded: ExcludedLines
     origin: Sequence[Phrase] = ()
+    stored_fractions: Collection[int] = ()
 
-    def pieces(self, again: bool, first_line: int = 1) -> Iterator[bytes]:
+    def pieces(self, first_line: int = 1) -> Iterator[bytes]:
         window = self.options.window
         window = window._replace(first=max(window.first, first_line))
-        return within(self.encoding.scannable(self.stored(again)), window)
+        return within(self.encoding.scannable(self.stored()), window)
 
     def notes(self) -> list[Phrase]:
         detected = not self.options.encoding and self.encoding.name not in (None, "utf-8")
@@ -90,7 +99,7 @@ class Text(NamedTuple):
     def _first_lines(self, size: int) -> tuple[bytes, bool]:
         """In UTF-8; and whether they are all the lines."""
         data, end = b"", None
-        for piece in self.pieces(again=True):
+        for piece in self.pieces():
             data += piece
             if b"\0" in data[:size]:
                 raise DataError("binary", file=self.name)
@@ -106,6 +115,8 @@ class Text(NamedTuple):
                 break
         self.encoding.learn(data + b"\n")
         text = self.encoding.utf8(data[:end].rstrip(b"\x1a"))
+        if _MARKUP.match(text):
+            raise DataError("markup", file=self.name)
         if not text.strip() and end is None:
             raise DataError("no_lines" if self.options.window.first > 1 else "empty", file=self.name)
         return text if text.endswith((b"\n", b"\r")) else text + b"\n", end is None

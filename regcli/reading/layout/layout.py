@@ -52,6 +52,21 @@ class Layout(NamedTuple):
 
 
 def find_layout(text: Text) -> Layout:
+    layout = _from_first_lines(text)
+    if not text.stored_fractions:
+        return layout
+    # A stored number's decimal mark is not in question.
+    given = text.options.decimal or "."
+    columns = [
+        replace(column, notation=replace(column.notation, given=given))
+        if layout.restack or column.index in text.stored_fractions
+        else column
+        for column in layout.columns
+    ]
+    return layout._replace(columns=columns)
+
+
+def _from_first_lines(text: Text) -> Layout:
     head, options = text.head(), text.options
     if head.complete and options.header is None and (sideways := find_sideways(head.rows)):
         first = sideways.upright[0].line

@@ -1,6 +1,5 @@
 """Holding back the rows that may be summaries, until their table has shown whether they are."""
 
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -148,9 +147,7 @@ class Ledger:
 
     def _unproved(self, candidate: Candidate, label: str = "") -> DataError:
         label = label or candidate.label
-        return DataError(
-            "unproved_total", file=self._file, line=candidate.line, label=label, word=shlex.quote(label)
-        )
+        return DataError("unproved_total", file=self._file, line=candidate.line, label=label, word=label)
 
     def _require_nothing_after_statistics(self) -> None:
         """A few rows under the table's mean, with numbers unlike the table's, are limits or the like."""

@@ -11,7 +11,8 @@ from regcli.arrays import Ints, as_array
 from regcli.errors import DataError
 from regcli.reading.cells.converted import Converted
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.chunk import Chunk, Sheet, Wanted
+from regcli.reading.cells.readers import Readers
+from regcli.reading.chunk import Chunk, Wanted
 from regcli.reading.layout.head import Text
 from regcli.reading.layout.layout import Layout
 from regcli.reading.records.candidates import LabelFinder, Labelled
@@ -19,7 +20,7 @@ from regcli.reading.records.evidence import Evidence
 from regcli.reading.records.ledger import Entry, Ledger
 from regcli.reading.records.passed_over import PassedOver
 from regcli.reading.records.quotes import swallowing_records
-from regcli.reading.records.row_text import row_text
+from regcli.reading.records.row_text import TextRows
 from regcli.reading.records.tables import Boundary
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Judge, Verdict, without_number
@@ -50,8 +51,8 @@ class Findings(NamedTuple):
 class Reading:
     """Blocks are parsed in parallel, and take turns for whatever depends on earlier ones."""
 
-    def __init__(self, sheet: Sheet, text: Text, layout: Layout, wanted: Wanted) -> None:
-        self._sheet, self._text, self._layout, self._wanted = sheet, text, layout, wanted
+    def __init__(self, readers: Readers, text: Text, layout: Layout, wanted: Wanted) -> None:
+        self._readers, self._text, self._layout, self._wanted = readers, text, layout, wanted
         self._judge = Judge(layout)
         self._finder = LabelFinder(layout.columns, wanted, text.options)
         self._seeks_labels = any(each.label for each in text.options.exclude)
@@ -68,7 +69,7 @@ class Reading:
     def parse(self, fields: Fields) -> Parsed:
         if (fields.width or fields.widths.max(initial=0)) > limits.COLUMNS:
             raise DataError("columns", file=self._text.name, limit=limits.COLUMNS)
-        columns = self._sheet.readers.read(self._wanted.numbers, fields.cells, len(fields))
+        columns = self._readers.read(self._wanted.numbers, fields.cells, len(fields))
         verdicts = self._judge.verdicts(fields, columns)
         labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labelled()
         if self._text.excluded:
@@ -85,15 +86,15 @@ class Reading:
     def _chunk(self, parsed: Parsed) -> Chunk:
         fields, verdicts, wanted = parsed.fields, parsed.verdicts, self._wanted
         numbers = {name: column.numbers for name, column in parsed.columns.items()}
-        labels = {name: fields.labels(column.index) for name, column in wanted.labels.items()}
+        labels = {name: fields.labels([column.index]) for name, column in wanted.labels.items()}
         lines = fields.lines
         if verdicts.max(initial=0) > Verdict.LABEL:
             rows = np.flatnonzero(verdicts <= Verdict.LABEL)
             lines = as_array(lines)[rows]
             numbers = {name: column.take(rows) for name, column in numbers.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
-        text = row_text(fields, verdicts, len(self._layout.columns)) if wanted.text else None
-        return Chunk(self._sheet, lines, numbers, labels, text)
+        text = TextRows(fields, verdicts, len(self._layout.columns)) if wanted.text else None
+        return Chunk(self._text.name, lines, numbers, labels, text)
 
 
 class LaterReading(Reading):
@@ -113,9 +114,9 @@ class FirstReading(Reading):
     """Settles the verdicts that need the whole table. A row that was held back may come in a later chunk."""
 
     def __init__(
-        self, sheet: Sheet, text: Text, layout: Layout, wanted: Wanted, names: Sequence[str]
+        self, readers: Readers, text: Text, layout: Layout, wanted: Wanted, names: Sequence[str]
     ) -> None:
-        super().__init__(sheet, text, layout, wanted)
+        super().__init__(readers, text, layout, wanted)
         self._names, self._seeks_labels = names, True
         self._boundary, self._ledger, self._tally = (
             Boundary(layout),
@@ -172,7 +173,7 @@ class FirstReading(Reading):
             if len(strays := np.flatnonzero(verdicts == Verdict.STRAY)):
                 raise self._fault(parsed, int(strays[0]))
             data = verdicts <= Verdict.LABEL
-        self._sheet.readers.learn(parsed.columns, data, fields.lines)
+        self._readers.learn(parsed.columns, data, fields.lines)
         self._passed_over.see(fields, data)
         self._tally.add(verdicts, fields.lines)
         if (marked := fields.start_with_hash) is not None:
@@ -191,7 +192,7 @@ class FirstReading(Reading):
             return DataError("swallowing_quote", file=file, line=line)
         bad = any(column.bad is not None and row in column.bad for column in parsed.columns.values())
         if bad and self._judge.has_shape(fields.row(row)):
-            return self._sheet.readers.error(parsed.columns, fields.lines, row)
+            return self._readers.error(parsed.columns, fields.lines, row)
         return self._text.misfit(line, width, count, long=width > count)
 
     def _finish(self, last_line: int) -> None:

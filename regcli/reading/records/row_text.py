@@ -3,27 +3,56 @@
 import numpy as np
 
 from regcli import arrow
-from regcli.arrays import Ints, as_array
+from regcli.arrays import Arrow, Ints, as_array
+from regcli.lazy import lazy
 from regcli.reading.cells.buffers import Cells
-from regcli.reading.chunk import RowText
+from regcli.reading.chunk import InputRows
 from regcli.reading.records.verdicts import Verdict
 from regcli.reading.scan.fields import Fields
 
 
-def row_text(fields: Fields, verdicts: Ints, count: int) -> RowText:
+class TextRows(InputRows):
     """The rows of data, and those that the user left out. Short rows are filled out with empty fields."""
-    records, lines, used = fields.records, fields.lines, None
-    ends = records.ends if fields.width == count else fields.ends_after(count)
-    rows: Ints | slice = slice(None)
-    if verdicts.max(initial=0) > Verdict.LABEL:
-        rows = np.flatnonzero((verdicts <= Verdict.FILTERED) & (records.ends > records.starts))
-        lines, used = as_array(lines)[rows], np.flatnonzero(verdicts[rows] != Verdict.FILTERED)
-    text = Cells(records.buffer, records.starts, ends).take(rows).to_arrow()
-    if fields.width == count:
-        return RowText(lines, text, used=used)
-    lacking = np.maximum(count - fields.widths, 0)[rows]
-    if lacking.any():
-        fillers = arrow.text([fields.delimiter * number for number in range(lacking.max() + 1)])
-        text = arrow.join([text, arrow.take(fillers, lacking)], "")
-    beyond = Cells(records.buffer, ends, records.ends).take(rows).to_arrow()
-    return RowText(lines, text, arrow.compute("ascii_rtrim", beyond, characters=fields.delimiter), used)
+
+    def __init__(self, fields: Fields, verdicts: Ints, width: int) -> None:
+        super().__init__(fields.lines, None)
+        self._fields, self._width = fields, width
+        self._rows: Ints | None = None
+        if verdicts.max(initial=0) > Verdict.LABEL:
+            records = fields.records
+            self._rows = np.flatnonzero((verdicts <= Verdict.FILTERED) & (records.ends > records.starts))
+            self.lines = as_array(fields.lines)[self._rows]
+            self.used = np.flatnonzero(verdicts[self._rows] != Verdict.FILTERED)
+
+    @lazy
+    def _ends(self) -> Ints:
+        fields = self._fields
+        return fields.records.ends if fields.width == self._width else fields.ends_after(self._width)
+
+    def _between(self, starts: Ints, ends: Ints) -> Arrow:
+        spans = Cells(self._fields.records.buffer, starts, ends)
+        return (spans if self._rows is None else spans.take(self._rows)).to_arrow()
+
+    def records(self) -> Arrow:
+        fields = self._fields
+        text = self._between(fields.records.starts, self._ends)
+        if fields.width == self._width:
+            return text
+        lacking = np.maximum(self._width - fields.widths, 0)
+        fillers = arrow.text([fields.delimiter * count for count in range(lacking.max(initial=0) + 1)])
+        return arrow.join(
+            [text, arrow.take(fillers, lacking if self._rows is None else lacking[self._rows])], ""
+        )
+
+    def beyond(self) -> Arrow:
+        fields = self._fields
+        if fields.width == self._width:
+            return None
+        rest = self._between(self._ends, fields.records.ends)
+        return arrow.compute("ascii_rtrim", rest, characters=fields.delimiter)
+
+    def cells(self) -> Arrow:
+        return self._fields.labels(range(self._width), self._rows)
+
+    def columns(self) -> list[Arrow]:
+        return [self._fields.labels([column], self._rows) for column in range(self._width)]

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from regcli import quoting
 from regcli.reading.account import Account
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import VALUES
@@ -41,6 +42,8 @@ def text_sheet(text: Text, names: Sequence[str]) -> "TextSheet":
 class TextSheet:
     """`above` are lines that were passed over on the way to this table."""
 
+    typed = False
+
     def __init__(self, text: Text, names: Sequence[str] = (), above: Lines | None = None) -> None:
         self._text, self._layout, self._names = text, find_layout(text), names
         self.name, self.columns = text.name, self._layout.columns
@@ -74,19 +77,22 @@ class TextSheet:
         names = [
             column.name if any(column.labels) or self.delimiter == " " else "" for column in self.columns
         ]
-        return self._layout.dialect.join(header[0].cells[:width] if whole else names)
+        return quoting.record(header[0].cells[:width] if whole else names, self.delimiter)
+
+    def declared_levels(self, column: Column) -> None:
+        return None
 
     def prepare(self, wanted: Wanted) -> None:
         self.readers.prepare(wanted.numbers, self._column_cells)
 
-    def jobs(self, wanted: Wanted, again: bool) -> Iterator[Job]:
+    def jobs(self, wanted: Wanted) -> Iterator[Job]:
         findings = self._first.findings if self._first else None
         # A table that is rearranged is one block, so it is always settled before any of its rows is given.
         if findings is None or self._layout.restack:
-            self._first = first = FirstReading(self, self._text, self._layout, wanted, self._names)
-            return (partial(first.read, block) for block in self._blocks(again))
-        later = LaterReading(self, self._text, self._layout, wanted)
-        return (partial(later.read, block, findings) for block in self._blocks(again))
+            self._first = first = FirstReading(self.readers, self._text, self._layout, wanted, self._names)
+            return (partial(first.read, block) for block in self._blocks())
+        later = LaterReading(self.readers, self._text, self._layout, wanted)
+        return (partial(later.read, block, findings) for block in self._blocks())
 
     def other_table(self, names: Sequence[str]) -> int | None:
         """The line at which a table with those columns starts."""
@@ -96,8 +102,12 @@ class TextSheet:
         numeric = [column for column in self.columns if column.kind in VALUES][-_COLUMNS_SEARCHED:]
         wanted = Wanted({column.name: column for column in numeric if len(column.date_orders) == 1}, {})
         self.prepare(wanted)
-        reading, boundary, size = Reading(self, self._text, self._layout, wanted), Boundary(self._layout), 0
-        for block in self._blocks(again=True):
+        reading, boundary, size = (
+            Reading(self.readers, self._text, self._layout, wanted),
+            Boundary(self._layout),
+            0,
+        )
+        for block in self._blocks():
             parsed = reading.parse(reading.fields(block))
             boundary.find_end(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)
             found = [table for table in (*above.tables, *boundary.outline.tables) if table.has(names)]
@@ -106,14 +116,14 @@ class TextSheet:
         return None
 
     def _column_cells(self, column: Column) -> Iterator[Cells]:
-        reading = Reading(self, self._text, self._layout, Wanted({}, {}))
-        for block in self._blocks(again=True):
+        reading = Reading(self.readers, self._text, self._layout, Wanted({}, {}))
+        for block in self._blocks():
             fields = reading.fields(block)
             yield fields.cells([column.index]).take(np.flatnonzero(~self._text.excluded.among(fields.lines)))
 
-    def _blocks(self, again: bool) -> Iterator[TextBlock]:
+    def _blocks(self) -> Iterator[TextBlock]:
         layout = self._layout
-        pieces = self._text.pieces(again, layout.first_line)
+        pieces = self._text.pieces(layout.first_line)
         blocks = map(
             self._with_encoding, cut(pieces, layout.dialect.separators, layout.first_line, self.name)
         )
@@ -132,6 +142,6 @@ class TextSheet:
             if row.width > width and row.values > 1 and row.line not in self._text.excluded:
                 raise self._text.misfit(row.line, len(row.cells), width, long=True)
         rows = plan.restack(rows)
-        records = [dialect.join(row.cells).encode() + b"\n" for row in rows]
+        records = [quoting.record(row.cells, dialect.delimiter).encode() + b"\n" for row in rows]
         lines = np.repeat([row.line for row in rows], list(map(count_lines, records))).astype(int)
         yield TextBlock(b"".join(records), lines, last=True)

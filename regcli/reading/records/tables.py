@@ -16,6 +16,7 @@ from regcli.reading.options import Lines
 from regcli.reading.records.verdicts import Verdict
 from regcli.reading.scan.fields import Fields
 from regcli.reading.scan.row import Row
+from regcli.words.calls import Option
 
 _HEADING_ROWS = 6
 _MOST_TABLES = 1000
@@ -240,7 +241,7 @@ class Boundary:
         layout = self._layout
         first = min((row.line for row in layout.header if row.line), default=layout.first_line)
         spans = [(first, self._last_line), *((table.first, table.last) for table in others)]
-        options = [f"--lines {first}-{last}" for first, last in spans[:_TABLES_SHOWN]]
+        options = [Option("--lines", f"{first}-{last}") for first, last in spans[:_TABLES_SHOWN]]
         about = {"file": file, "count": len(spans), "line": others[0].first, "options": options}
         if len(others) == 1 and others[0].fitting and self._remarks:
             raise DataError("tables_or_title", **about, exclude=excluded.word(self._remarks))

@@ -54,9 +54,3 @@ class Dialect:
     def rows(self, data: bytes, line: int = 1) -> list[Row]:
         """UTF-8 text that ends with a line end, split. `line` is the number of its first line."""
         return Fields(self.normalise(data), self.delimiter, range(line, line + count_lines(data))).rows()
-
-    def join(self, cells: list[str]) -> str:
-        special = {self.delimiter, '"', "\r", "\n"}
-        return self.delimiter.join(
-            cell if special.isdisjoint(cell) else '"' + cell.replace('"', '""') + '"' for cell in cells
-        )

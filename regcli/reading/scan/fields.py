@@ -130,9 +130,9 @@ class Fields:
         wrapped &= (self._octets.take(cells.ends - 1) == QUOTE) & (cells.ends - cells.starts > 1)
         return replace(cells, starts=cells.starts + wrapped, ends=cells.ends - wrapped)
 
-    def labels(self, column: int) -> Arrow:
-        """A column's text. The block must be in UTF-8."""
-        raw = self.raw([column])
+    def labels(self, columns: Sequence[int], rows: "Ints | None" = None) -> Arrow:
+        """The same fields as text. The block must be in UTF-8."""
+        raw = self.raw(columns, rows)
         labels = (raw if self.quoted is None else self._unwrapped(raw)).to_arrow()
         if self.quoted is None or not (arrow.text_parts(labels)[0] == QUOTE).any():
             return labels

@@ -1,10 +1,10 @@
-"""Notices and errors, in English."""
+"""Notices and errors, in English. An option in square brackets is shown as a flag or as a keyword."""
 
 MESSAGES = {
     # What was inferred in reading
     "notice.read": "{file}: {notes:;}.",
     "read.encoding": "encoding {encoding}",
-    "read.sheet": 'sheet "{sheet}" of {count} (see --sheet)',
+    "read.sheet": 'sheet "{sheet}" of {count} (see [--sheet])',
     "read.title": "skipped {count:line|lines} {lines} above the table",
     "read.header_rows": "{count} header rows",
     "read.no_header": "no header, so columns are named V1, V2 and so on",
@@ -23,11 +23,13 @@ MESSAGES = {
     "read.text": "skipped text at {count:line|lines} {lines}",
     "read.unproved": (
         "kept {count:line|lines} {lines} as data: labelled like a summary, but not proved to be one "
-        "(see --exclude)"
+        "(see [--exclude])"
     ),
-    "read.other_table": "left out {count:another table at line|other tables at lines} {lines} (see --lines)",
-    "read.sum_like": "kept line {lines} as data, though it is the sum of the other rows (see --exclude)",
-    "read.marked_data": "kept {count:line|lines} {lines} as data, despite the # (see --exclude)",
+    "read.other_table": (
+        "left out {count:another table at line|other tables at lines} {lines} (see [--lines])"
+    ),
+    "read.sum_like": "kept line {lines} as data, though it is the sum of the other rows (see [--exclude])",
+    "read.marked_data": "kept {count:line|lines} {lines} as data, despite the # (see [--exclude])",
     "read.bookkeeping": "(5) or 5- read as -5 in {columns}",
     "read.days_and_times": "{columns} with the time of day beside it, in days since 1970-01-01",
     "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
@@ -51,6 +53,15 @@ MESSAGES = {
     "notice.perfect": "The fit is exact (S_E = 0), so t, F and their p-values do not exist.",
     "notice.robust": "The variance table and its F test still assume equal variances.",
     "notice.robust_undefined": "These robust errors do not exist when a row has leverage 1.",
+    "notice.robust_intervals": (
+        "The intervals use the {kind} covariance of the fit. A new observation is still taken to scatter as "
+        "the average row does."
+    ),
+    "notice.robust_unmerged": "Robust errors need the rows, so the merged fit has the ordinary ones.",
+    "notice.stored_as_text": (
+        "{names} {names:is|are} stored as text, and so fitted as {names:a category|categories}. For a slope, "
+        "convert {names:it|them} to numbers or dates first."
+    ),
     "notice.part": "Saved for merging, but this part has no fit of its own: {cause}",
     "notice.one_class": "All the rows fall in one class of an axis, so the table gives no r.",
     "notice.pairwise": "Values are missing, so n differs between pairs.",
@@ -74,7 +85,7 @@ MESSAGES = {
     ),
     "notice.recovery.unweighted": (
         "{count} {count:standard reads|standards read} back badly; the worst, at {x}, is {error}% off. If "
-        "the scatter grows with x, try --weights '1/x^2' (without blanks); if the line bends, --degree 2."
+        "the scatter grows with x, try [--weights 1/x^2] (without blanks); if the line bends, [--degree 2]."
     ),
     "notice.first_standards": "Only the first {count:,} standards are read back.",
     "notice.no_replicates": (
@@ -93,51 +104,66 @@ MESSAGES = {
     "error.binary": (
         "{file} is binary, not a table.\n"
         "regcli reads text (also as .gz, .zst, .bz2, .xz or .zip), Parquet, .xlsx, .xls and .ods. For "
-        "text in a rare encoding, add -e NAME"
+        "text in a rare encoding, add [-e NAME]"
     ),
     "error.encoding": (
-        "{file} is not valid {encoding} throughout.\nName its encoding with -e, such as -e cp932"
+        "{file} is not valid {encoding} throughout.\nName its encoding with [-e], such as [-e cp932]"
     ),
     "error.empty": "{file} is empty.",
     "error.no_rows": "{file} has a header but no rows of data.",
     "error.long_row": "{file}, line {line}: a row is longer than the limit of {limit} MB.",
     "error.open_quote": (
         "{file}, line {line}: a quote is opened and not closed.\n"
-        "Close it or, to read quotes as plain text, add --no-quotes"
+        "Close it or, to read quotes as plain text, add [--no-quotes]"
     ),
     "error.columns": "{file} has more than the limit of {limit:,} columns.",
     "error.large_workbook": "{file} unpacks to more than the limit of {limit} GB. Save the sheet as CSV.",
+    "error.password": "{file} is protected by a password. Open it, and save a copy without one or as CSV.",
+    "error.markup": (
+        "{file} is an HTML or XML page, not a workbook or a table of text, whatever its name says.\n"
+        "Open it in a spreadsheet, and save it as .xlsx or CSV."
+    ),
+    "error.unsaved_formula": (
+        "{place}: this formula has no saved value, because the program that wrote the workbook did not "
+        "calculate it.\nOpen the workbook in a spreadsheet, and save it again."
+    ),
+    "error.nested_column": '{file}: the column "{column}" holds neither numbers, dates nor labels.',
+    "error.categorical": (
+        '{file}: the column "{column}" is categorical, but numbers are needed here.\n'
+        "If its levels are numbers, convert it to a numeric type."
+    ),
+    "error.pipe_is_spent": "{file} is a pipe, and has been read. Save it to a file first.",
     "error.no_sheet": '{file} has no sheet "{sheet}". Its sheets: {sheets}',
     "error.header_or_data": (
-        "{file}, line {line}: this row could be names or data.\nAdd --header or --no-header"
+        "{file}, line {line}: this row could be names or data.\nAdd [--header] or [--no-header]"
     ),
     "error.short_header": (
         "{file}, line {line}: the header has {names} {names:name|names} but the rows have {fields} "
         "fields.\n"
-        "If the first field is a row name, add --row-names; if the last has no name, --no-row-names.\n"
+        "If the first field is a row name, add [--row-names]; if the last has no name, [--no-row-names].\n"
         "If numbers hold unquoted commas, save the file with another delimiter."
     ),
     "error.long_record": (
         "{file}, line {line}: {fields} fields where the table has {width}.\n"
-        "Quote any cell that holds the delimiter or, to leave the row out, add --exclude {exclude}"
+        "Quote any cell that holds the delimiter or, to leave the row out, add [--exclude {exclude}]"
     ),
     "error.short_record": (
         "{file}, line {line}: {fields} {fields:field|fields} where the table has {width}, and spaces do "
         "not show which is missing.\n"
-        "Fill the gap with NA (0 in a table of counts) or, to leave the row out, add --exclude {exclude}"
+        "Fill the gap with NA (0 in a table of counts) or, to leave the row out, add [--exclude {exclude}]"
     ),
-    "error.not_number": '{place}: "{cell}" is not a number.\nTo treat it as missing, add --na {word}',
+    "error.not_number": '{place}: "{cell}" is not a number.\nTo treat it as missing, add [--na {word}]',
     "error.other_mark": (
         '{place}: "{cell}" is not written like the other numbers, which have "{mark}" as the decimal mark.\n'
-        "Correct it or, to leave its row out, add --exclude {exclude}"
+        "Correct it or, to leave its row out, add [--exclude {exclude}]"
     ),
     "error.not_date": (
         '{place}: "{cell}" is not a date like the others.\n'
-        "Correct it, check --date-order or, to leave its row out, add --exclude {exclude}"
+        "Correct it, check [--date-order] or, to leave its row out, add [--exclude {exclude}]"
     ),
     "error.decimal_mark": (
         '{place}: "{cell}" could hold a decimal mark or a thousands separator.\n'
-        "Name the decimal mark with --decimal . or --decimal ,"
+        "Name the decimal mark with [--decimal .] or [--decimal ,]"
     ),
     "error.date_order": (
         '{file}, column "{column}": the order of day and month in "{cell}" is ambiguous.\n'
@@ -146,11 +172,11 @@ MESSAGES = {
     "error.code": (
         "{place}: {code} occurs {count:,} times, far outside the other values ({low} to {high}). It may be "
         'a code for "missing".\n'
-        "If it is, add --na {code}; if it is a real value, add --keep {code}"
+        "If it is, add [--na {code}]; if it is a real value, add [--keep {code}]"
     ),
     "error.swallowing_quote": (
         "{file}, line {line}: a quote is opened here, and takes in what look like other cells or rows.\n"
-        "To read quotes as plain text, add --no-quotes; if it really is one cell, add --quotes"
+        "To read quotes as plain text, add [--no-quotes]; if it really is one cell, add [--quotes]"
     ),
     "error.several_tables": (
         "{file} holds {count} tables: another starts at line {line}.\nChoose one with: {options}"
@@ -158,33 +184,37 @@ MESSAGES = {
     "error.tables_or_title": (
         "{file} holds {count} tables: another starts at line {line}.\n"
         "Choose one with: {options}\n"
-        "If they are one table, add --exclude {exclude}"
+        "If they are one table, add [--exclude {exclude}]"
     ),
-    "error.several_members": ("{file} holds several files: {members}.\nChoose one, such as --sheet {first}"),
+    "error.several_members": (
+        "{file} holds several files: {members}.\nChoose one, such as [--sheet {first}]"
+    ),
     "error.changed": "{file} changed while it was being read. Run the command again, or on a copy.",
-    "error.no_lines": "{file} has nothing in the lines that were asked for. Check --lines and --skip.",
-    "error.all_excluded": "--exclude leaves no rows of data in {file}.",
-    "error.exclude_past_end": "--exclude names line {line}, but {file} ends at line {last}.",
-    "error.exclude_which_file": "with several files, --exclude needs the file too, such as --exclude {word}",
-    "error.exclude_no_label": '--exclude names "{label}", but no row has just that label.',
+    "error.no_lines": "{file} has nothing in the lines that were asked for. Check [--lines] and [--skip].",
+    "error.all_excluded": "[--exclude] leaves no rows of data in {file}.",
+    "error.exclude_past_end": "[--exclude] names line {line}, but {file} ends at line {last}.",
+    "error.exclude_which_file": (
+        "with several files, [--exclude] needs the file too, such as [--exclude {word}]"
+    ),
+    "error.exclude_no_label": '[--exclude] names "{label}", but no row has just that label.',
     "error.after_statistics": (
         "{file}, line {line}: this row summarises all those above it, and the last few rows follow it.\n"
-        "If they are statistics or limits too, add --exclude {all}; if they are data, add --exclude {one}"
+        "If they are statistics or limits too, add [--exclude {all}]; if they are data, add [--exclude {one}]"
     ),
-    "error.exclude_no_file": "--exclude names {file}, which is not one of the inputs.",
+    "error.exclude_no_file": "[--exclude] names {file}, which is not one of the inputs.",
     "error.not_just_number": (
         '{place}: "{cell}" is not a number.\n'
-        "Correct it or, to leave its row out, add --exclude {exclude}\n"
-        "To use a predictor's cells as labels, write C({written}) in --formula."
+        "Correct it or, to leave its row out, add [--exclude {exclude}]\n"
+        "To use a predictor's cells as labels, write C({written}) in [--formula]."
     ),
     "error.narrow_cell": (
         '{place}: "{cell}" is what a spreadsheet shows for a number that does not fit.\n'
-        "Widen the column there and save the file again or, to leave the row out, add --exclude {exclude}"
+        "Widen the column there and save the file again or, to leave the row out, add [--exclude {exclude}]"
     ),
     "error.number_like": (
         'the column "{column}" is mostly numbers, but holds "{cell}".\n'
         "To fit the numbers, take out whatever else is in its cells. To use them as labels, write "
-        "C({written}) in --formula."
+        "C({written}) in [--formula]."
     ),
     "error.mixed_units": (
         '{place}: "{cell}" is in another unit than "{other}".\nConvert the column to one unit.'
@@ -192,12 +222,12 @@ MESSAGES = {
     "error.late_numbers": (
         '{file}: the column "{column}" has no numbers in its first rows, but has them from about line '
         "{line}.\n"
-        "Say whether to use it, by naming the columns with -x and -y (for corr, -c)."
+        "Say whether to use it, by naming the columns with [-x] and [-y] (for corr, [-c])."
     ),
     "error.unproved_total": (
         '{file}, line {line}: this row is labelled "{label}", but its numbers are not the sums or means '
         "of the rows above or below it.\n"
-        "If the rows so labelled are data, add --keep {word}; to leave them out, add --exclude {word}"
+        "If the rows so labelled are data, add [--keep {word}]; to leave them out, add [--exclude {word}]"
     ),
     "error.not_two_way": (
         "{file} is not a correlation table: it needs the classes of x across the top and those of y down "
@@ -208,7 +238,7 @@ MESSAGES = {
         "10-20."
     ),
     "error.margin": "{file}, line {line}: a margin says {margin}, but its counts add up to {sum}.",
-    "error.not_saved_fit": "{file} is not a saved fit. Make one with: regcli fit --save FILE",
+    "error.not_saved_fit": "{file} is not a saved fit. Make one with: [regcli fit --save FILE]",
     "error.damaged_fit": "the saved fit {file} is damaged or was edited. Save it again from the data.",
     "error.newer_fit": (
         "{file} was saved by a newer regcli (format version {version}; this one reads up to {known}). "
@@ -220,7 +250,7 @@ MESSAGES = {
         "Free some space, or set TMPDIR to another folder."
     ),
     "error.overwrite": "{file} is an input, and regcli never writes over one. Choose another name.",
-    "error.same_output": "-o and --save both name {file}.",
+    "error.same_output": "[-o] and [--save] both name {file}.",
     "error.no_folder": "cannot write {file}: it is a folder, or its folder does not exist.",
     "error.extension": (
         "cannot write {file} in the format of its extension. Reports are .txt, .json, .csv, .tsv, .md or "
@@ -230,21 +260,21 @@ MESSAGES = {
     "error.no_column": '{file} has no column "{name}". Nearest: {nearest}',
     "error.no_names": (
         '{file} has no column "{name}": no header was found in its {count} columns.\n'
-        "Use a position such as 1, or add --header if the first row holds names."
+        "Use a position such as 1, or add [--header] if the first row holds names."
     ),
     "error.several_columns": (
         '{file} has several columns called "{name}": {columns}.\nUse a fuller name, or the position.'
     ),
     "error.few_columns": (
         "{file} has too few numeric columns for a fit. Its columns: {columns}.\n"
-        "Name them with -x and -y, or check the delimiter (-d)."
+        "Name them with [-x] and [-y], or check the delimiter ([-d])."
     ),
-    "error.name_the_date": '{file} has only one numeric column. To fit it on the dates, add -x "{name}"',
-    "error.two_columns": "a correlation needs two numeric columns of {file}. Name them with -c.",
-    "error.corr_columns": "corr takes at most {limit:,} columns. Name some with -c.",
-    "error.one_x": "{command} needs one numeric x, but the terms are: {names}.\nChoose one with -x.",
+    "error.name_the_date": "{file} has only one numeric column. To fit it on the dates, add [-x {name}]",
+    "error.two_columns": "a correlation needs two numeric columns of {file}. Name them with [-c].",
+    "error.corr_columns": "corr takes at most {limit:,} columns. Name some with [-c].",
+    "error.one_x": "{command} needs one numeric x, but the terms are: {names}.\nChoose one with [-x].",
     "error.x_is_y": '"{name}" is both x and y.',
-    "error.formula_and_columns": "--formula already gives the model. Leave out -x, -y and --degree.",
+    "error.formula_and_columns": "[--formula] already gives the model. Leave out [-x], [-y] and [--degree].",
     "error.formula": (
         'cannot read the formula "{formula}": unexpected "{found}" at character {place}.\n'
         "It should look like y ~ a + log(b) + I(a/b) + a:c, with odd names in `back quotes`."
@@ -257,21 +287,21 @@ MESSAGES = {
     "error.no_terms": "the model has neither a term nor an intercept.",
     "error.levels": (
         'the levels of "{term}" take the model past the limit of {limit:,} terms.\n'
-        "If the column identifies rows, leave it out; for a fit per level, use -g."
+        "If the column identifies rows, leave it out; for a fit per level, use [-g]."
     ),
     "error.groups": "{columns} makes more than the limit of {limit:,} groups.",
-    "error.plot_groups": "a plot can tell at most {limit} groups apart. For more, use regcli fit -g.",
-    "error.not_with_groups": "{option} cannot be used with -g.",
+    "error.plot_groups": "a plot can tell at most {limit} groups apart. For more, use [regcli fit -g].",
+    "error.unable": "{wanted} cannot be used with {cause}.",
     "error.domain": (
         "{place}: {expression} has no finite value at {value}.\n"
-        "Correct or remove the row, or to treat the value as missing add --na {value}"
+        "Correct or remove the row, or to treat the value as missing add [--na {value}]"
     ),
     "error.weight": "{place}: the weight {value} is negative.",
     "error.count": (
         "{place}: {value} is not a count. Counts are whole numbers of 0 or more; for other weights, use "
-        "--weights."
+        "[--weights]."
     ),
-    "error.infinite": "{name} holds an infinite value.",
+    "error.infinite": "{place}: the value is infinite.\nTo treat it as missing, add [--na {cell}]",
     "error.no_usable_rows": "no row has a value in every column in use ({dropped:,} dropped).",
     "error.one_row": "only one row is usable, and a fit needs at least two.",
     "error.constant_x": "{names} {names:is|are} constant in all {n:,} rows, so there is no slope to fit.",
@@ -279,46 +309,61 @@ MESSAGES = {
     "error.no_residuals": "the fit passes through every row, so there are no residuals to diagnose.",
     "error.range": (
         "a result is beyond the range of double precision (about 1e-308 to 1e308).\n"
-        "Rescale the data, for example with --formula 'I(y/1e200) ~ I(x/1e200)'"
+        "Rescale the data, for example with [--formula I(y/1e200) ~ I(x/1e200)]"
     ),
     "error.memory": "out of memory. Use fewer terms, levels or groups.",
     "error.internal": (
         "regcli failed unexpectedly ({detail}).\nPlease report this; REGCLI_DEBUG=1 shows where it happened."
     ),
     # Errors of single commands
-    "error.start": "--start {start} is above the least value of {name}, {low}, which would be left out.",
+    "error.argument": "{given} is not {expected}.",
+    "error.choice": "{option} is not one of: {choices}",
+    "error.files_only": "{option} is for files, and this data is in memory.",
+    "error.column_beside_file": "with a file, {option} names one of its columns, and cannot be an array.",
+    "error.lengths": "the columns must have one length, not {lengths}.",
+    "error.dimensions": "{name} must have one dimension, not {count}.",
+    "error.indexes": (
+        "{first} and {other} have different indexes, so their rows may not correspond.\n"
+        "To pair them by index, put them in one data frame; to pair them by position, use to_numpy()."
+    ),
+    "error.no_rows_kept": (
+        "{command} needs the rows, and a fit that was loaded, merged or pickled has only their sums.\n"
+        "Give the data to regcli.{command} instead."
+    ),
+    "error.changed_in_memory": "the data has changed since it was fitted. Fit it again, or fit a copy.",
+    "error.start": "[--start {start}] is above the least value of {name}, {low}, which would be left out.",
     "error.uncovered": (
-        "the classes of {name} end at {end}, below its greatest value, {high}. Raise --bins or --width."
+        "the classes of {name} end at {end}, below its greatest value, {high}. Raise [--bins] or [--width]."
     ),
     "error.classes": (
-        "a width of {width} gives {name} more than the limit of {limit:,} classes. Raise --width or lower "
-        "--bins."
+        "a width of {width} gives {name} more than the limit of {limit:,} classes. Raise [--width] or lower "
+        "[--bins]."
     ),
     "error.narrow_classes": (
         "the classes of {name} are too narrow for the size of its values. Subtract an offset from it first."
     ),
     "error.predict_points": (
-        "say where to predict with either --at a=1,b=2 or --new FILE, and give the fit as either data or "
-        "--model FILE."
+        "say where to predict with either [--at a=1,b=2] or [--new FILE], and give the fit as either data or "
+        "[--model FILE]."
     ),
-    "error.stdin_twice": "standard input cannot be both the data and --new.",
-    "error.model_and_options": "--model already gives the model. Leave out the options that choose one.",
+    "error.stdin_twice": "standard input cannot be both the data and [--new].",
+    "error.model_and_options": "{given_by} already gives the model. Leave out the options that choose one.",
     "error.grouped_model": (
-        "{file} holds a fit for each group, and predict needs a single one. Put the group in the formula "
+        "{file} holds a fit for each group, and {command} needs a single one. Put the group in the formula "
         "instead, as in y ~ x*group."
     ),
-    "error.at_name": '--at names "{name}", but the model\'s variables are: {names}',
-    "error.at_lacks": "--at {text} has no value for {names}. Write --at {example}",
+    "error.at_name": '[--at] names "{name}", but the model\'s variables are: {names}',
+    "error.at_lacks": "[--at {text}] has no value for {names}. Write [--at {example}]",
     "error.at_value": (
-        "--at {name}={value}: that is not a number. Write numbers like 1234.5 and dates like 2024-03-01."
+        "[--at {name}={value}]: that is not a number. Write numbers like 1234.5 and dates like 2024-03-01."
     ),
-    "error.at_missing": "--at {point}: a value is missing.",
+    "error.at_missing": "[--at {point}]: a value is missing.",
     "error.unknown_level": '{place}: the fit has no level "{level}". Its levels: {levels}',
-    "error.f_out": "--f-out must not be above --f-in, or a term could enter and leave for ever.",
+    "error.f_out": "[--f-out] must not be above [--f-in], or a term could enter and leave for ever.",
     "error.subset_terms": (
-        "--method all takes at most {limit} terms, and there are {count}. Use --method stepwise."
+        "[--method all] takes at most {limit} terms, and there are {count}. Use [--method stepwise]."
     ),
-    "error.saturated": "{n} rows are too few to start from all {count} coefficients. Use --method forward.",
+    "error.saturated": "{n} rows are too few to start from all {count} coefficients. Use [--method forward].",
     "error.nothing_selected": "no term was selected, and there is no intercept to fall back on.",
     "error.not_monotonic": (
         "the fitted curve does not rise or fall steadily over the range of {name}, so a signal does not "

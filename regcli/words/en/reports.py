@@ -11,6 +11,9 @@ REPORTS = {
     "reading": "Reading",
     "paste": "Paste a table here, then press {key} on a new line.",
     "line": "line",
+    "the_fit": "the result",
+    "fit_number": "fit {number}",
+    "first_rows": "The first {count:,} rows. to_pandas() gives them all.",
     "title.fit": "Regression",
     "title.table": "Correlation table",
     "title.predict": "Prediction",
@@ -41,6 +44,7 @@ REPORTS = {
     "left.text": "{name} (text)",
     "left.date": "{name} (dates)",
     "left.empty": "{name} (empty)",
+    "left.odd": "{name} (neither numbers nor labels)",
     "left.number": "{name}",
     # The fit
     "equation.label": "",

@@ -4,7 +4,7 @@ MESSAGES = {
     # What was inferred in reading
     "notice.read": "{file}: {notes:;}。",
     "read.encoding": "文字コードは {encoding}",
-    "read.sheet": "{count} 枚のうちシート「{sheet}」を使用（--sheet で変更）",
+    "read.sheet": "{count} 枚のうちシート「{sheet}」を使用（[--sheet] で変更）",
     "read.title": "表の前の {lines} 行目（{count} 行）を読み飛ばし",
     "read.header_rows": "見出しは {count} 行",
     "read.no_header": "見出しがないため列名は V1、V2 など",
@@ -23,11 +23,11 @@ MESSAGES = {
     "read.text": "表題・注など（{lines} 行目、{count} 行）を読み飛ばし",
     "read.unproved": (
         "{lines} 行目（{count} 行）は集計行らしい名前ですが、計算で確かめられないためデータとして使用"
-        "（--exclude で除外）"
+        "（[--exclude] で除外）"
     ),
-    "read.other_table": "{lines} 行目からの別の表（{count} 個）は不使用（--lines で選択）",
-    "read.sum_like": "{lines} 行目はほかの行の合計と一致しますが、データとして使用（--exclude で除外）",
-    "read.marked_data": "# で始まる {lines} 行目（{count} 行）もデータとして使用（--exclude で除外）",
+    "read.other_table": "{lines} 行目からの別の表（{count} 個）は不使用（[--lines] で選択）",
+    "read.sum_like": "{lines} 行目はほかの行の合計と一致しますが、データとして使用（[--exclude] で除外）",
+    "read.marked_data": "# で始まる {lines} 行目（{count} 行）もデータとして使用（[--exclude] で除外）",
     "read.bookkeeping": "{columns} の (5) や 5- は -5 として処理",
     "read.days_and_times": "{columns} は隣の列の時刻と合わせた 1970-01-01 からの日数",
     "read.two_way": "横に {x} の {columns} 階級、縦に {y} の {rows} 階級の相関表",
@@ -46,6 +46,16 @@ MESSAGES = {
     "notice.perfect": "残差がゼロ（S_E = 0）なので、t、F、p値は計算できません。",
     "notice.robust": "分散分析表とF検定は等分散を仮定したままです。",
     "notice.robust_undefined": "てこ比が1の行があるため、この頑健標準誤差は計算できません。",
+    "notice.robust_intervals": (
+        "区間には回帰の {kind} 共分散を使っています。新しい観測値のばらつきは、平均的な行と同じとしています。"
+    ),
+    "notice.robust_unmerged": (
+        "頑健な標準誤差には元の行が必要なため、併合した回帰では通常の標準誤差を示します。"
+    ),
+    "notice.stored_as_text": (
+        "{names} は文字列型なので、質的変数として扱いました。傾きを求めるには、"
+        "先に数値か日付に変換してください。"
+    ),
     "notice.part": "結合用に保存しましたが、この部分だけでは回帰式を求められません: {cause}",
     "notice.one_class": "すべての行が1つの階級に入るため、相関表から r は求められません。",
     "notice.pairwise": "欠測値があるため、n は組ごとに異なります。",
@@ -60,7 +70,7 @@ MESSAGES = {
     "notice.recovery": "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。",
     "notice.recovery.unweighted": (
         "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。ばらつきが x "
-        "とともに増えるなら --weights '1/x^2'（ブランクは除く）、曲がっているなら --degree 2 "
+        "とともに増えるなら [--weights 1/x^2]（ブランクは除く）、曲がっているなら [--degree 2] "
         "を試してください。"
     ),
     "notice.first_standards": "逆算したのは最初の {count:,} 個の標準試料だけです。",
@@ -78,55 +88,73 @@ MESSAGES = {
     "error.binary": (
         "{file} はバイナリで、表ではありません。\n"
         "読めるのはテキスト（.gz、.zst、.bz2、.xz、.zip も可）、Parquet、.xlsx、.xls、.ods です。"
-        "特殊な文字コードは -e NAME で指定してください。"
+        "特殊な文字コードは [-e NAME] で指定してください。"
     ),
     "error.encoding": (
         "{file} には {encoding} として読めない文字があります。\n"
-        "-e cp932 のように文字コードを指定してください。"
+        "[-e cp932] のように文字コードを指定してください。"
     ),
     "error.empty": "{file} は空です。",
     "error.no_rows": "{file} には見出しだけで、データの行がありません。",
     "error.long_row": "{file} の {line} 行目: 1行の長さが上限の {limit} MB を超えています。",
     "error.open_quote": (
         "{file} の {line} 行目: 引用符が閉じられていません。\n"
-        "閉じるか、引用符をただの文字として読むなら --no-quotes を付けてください。"
+        "閉じるか、引用符をただの文字として読むなら [--no-quotes] を付けてください。"
     ),
     "error.columns": "{file} の列の数が上限の {limit:,} を超えています。",
     "error.large_workbook": (
         "{file} は展開すると上限の {limit} GB を超えます。シートを CSV で保存してください。"
     ),
+    "error.password": (
+        "{file} はパスワードで保護されています。開いて、パスワードなしか CSV で保存し直してください。"
+    ),
+    "error.markup": (
+        "{file} の中身は HTML か XML で、ブックでもテキストの表でもありません。\n"
+        "表計算ソフトで開いて、.xlsx か CSV で保存し直してください。"
+    ),
+    "error.unsaved_formula": (
+        "{place}: この数式には計算結果が保存されていません（ブックを作ったプログラムが計算していません）。\n"
+        "表計算ソフトで開いて、保存し直してください。"
+    ),
+    "error.nested_column": "{file}: 列「{column}」は数値でも日付でも水準名でもありません。",
+    "error.categorical": (
+        "{file}: 列「{column}」はカテゴリ型ですが、ここでは数値が必要です。\n"
+        "水準が数値なら、数値型に変換してください。"
+    ),
+    "error.pipe_is_spent": "{file} はパイプで、すでに読み終えています。先にファイルに保存してください。",
     "error.no_sheet": "{file} にシート「{sheet}」はありません。シート: {sheets}",
     "error.header_or_data": (
-        "{file} の {line} 行目: 見出しかデータか判断できません。\n--header か --no-header を付けてください。"
+        "{file} の {line} 行目: 見出しかデータか判断できません。\n"
+        "[--header] か [--no-header] を付けてください。"
     ),
     "error.short_header": (
         "{file} の {line} 行目: 見出しは {names} 個ですが、データは {fields} 個あります。\n"
-        "先頭が行名なら --row-names、最後の列に名前がないなら --no-row-names を付けてください。\n"
+        "先頭が行名なら [--row-names]、最後の列に名前がないなら [--no-row-names] を付けてください。\n"
         "数値に引用符のないコンマがある場合は、別の区切り文字で保存してください。"
     ),
     "error.long_record": (
         "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列あります。\n"
-        "区切り文字を含むセルを引用符で囲むか、この行を除くなら --exclude {exclude} を付けてください。"
+        "区切り文字を含むセルを引用符で囲むか、この行を除くなら [--exclude {exclude}] を付けてください。"
     ),
     "error.short_record": (
         "{file} の {line} 行目: 表は {width} 列ですが、この行は {fields} 列で、"
         "空白区切りではどこが欠けたか分かりません。\n"
-        "空欄を NA（度数の表では 0）で埋めるか、この行を除くなら --exclude {exclude} を付けてください。"
+        "空欄を NA（度数の表では 0）で埋めるか、この行を除くなら [--exclude {exclude}] を付けてください。"
     ),
     "error.not_number": (
-        "{place}: 「{cell}」は数値ではありません。\n欠測として扱うには --na {word} を付けてください。"
+        "{place}: 「{cell}」は数値ではありません。\n欠測として扱うには [--na {word}] を付けてください。"
     ),
     "error.other_mark": (
         "{place}: 「{cell}」は、小数点が「{mark}」のほかの数値と書き方が違います。\n"
-        "セルを直すか、この行を除くなら --exclude {exclude} を付けてください。"
+        "セルを直すか、この行を除くなら [--exclude {exclude}] を付けてください。"
     ),
     "error.not_date": (
         "{place}: 「{cell}」はほかの行と同じ形の日付ではありません。\n"
-        "セルを直すか --date-order を確かめてください。この行を除くなら --exclude {exclude} を付けます。"
+        "セルを直すか [--date-order] を確かめてください。この行を除くなら [--exclude {exclude}] を付けます。"
     ),
     "error.decimal_mark": (
         "{place}: 「{cell}」の記号が小数点か桁区切りか判断できません。\n"
-        "--decimal . または --decimal , で小数点を指定してください。"
+        "[--decimal .] または [--decimal ,] で小数点を指定してください。"
     ),
     "error.date_order": (
         "{file} の列「{column}」: 「{cell}」の年月日の順序を判断できません。\n"
@@ -135,11 +163,11 @@ MESSAGES = {
     "error.code": (
         "{place}: {code} が {count:,} 回あり、ほかの値（{low}〜{high}）から大きく外れています。"
         "欠測を表すコードかもしれません。\n"
-        "欠測なら --na {code}、実際の値なら --keep {code} を付けてください。"
+        "欠測なら [--na {code}]、実際の値なら [--keep {code}] を付けてください。"
     ),
     "error.swallowing_quote": (
         "{file} の {line} 行目: ここで開いた引用符が、ほかのセルや行らしいものを取り込んでいます。\n"
-        "引用符をただの文字として読むなら --no-quotes、本当に1つのセルなら --quotes を付けてください。"
+        "引用符をただの文字として読むなら [--no-quotes]、本当に1つのセルなら [--quotes] を付けてください。"
     ),
     "error.several_tables": (
         "{file} には表が {count} 個あります（{line} 行目から別の表）。\n次のどれかで選んでください: {options}"
@@ -147,44 +175,44 @@ MESSAGES = {
     "error.tables_or_title": (
         "{file} には表が {count} 個あります（{line} 行目から別の表）。\n"
         "次のどれかで選んでください: {options}\n"
-        "1つの表なら --exclude {exclude} を付けてください。"
+        "1つの表なら [--exclude {exclude}] を付けてください。"
     ),
     "error.several_members": (
-        "{file} には複数のファイルがあります: {members}。\n--sheet {first} のように選んでください。"
+        "{file} には複数のファイルがあります: {members}。\n[--sheet {first}] のように選んでください。"
     ),
     "error.changed": "読んでいる間に {file} が変更されました。もう一度実行するか、コピーを使ってください。",
-    "error.no_lines": "{file} の指定された行には何もありません。--lines と --skip を確かめてください。",
-    "error.all_excluded": "--exclude によって {file} のデータの行がなくなります。",
-    "error.exclude_past_end": "--exclude に {line} 行目がありますが、{file} は {last} 行目までです。",
-    "error.exclude_which_file": "複数のファイルでは、--exclude {word} のようにファイルも指定してください。",
-    "error.exclude_no_label": "--exclude に「{label}」がありますが、その名前の行はありません。",
+    "error.no_lines": "{file} の指定された行には何もありません。[--lines] と [--skip] を確かめてください。",
+    "error.all_excluded": "[--exclude] によって {file} のデータの行がなくなります。",
+    "error.exclude_past_end": "[--exclude] に {line} 行目がありますが、{file} は {last} 行目までです。",
+    "error.exclude_which_file": "複数のファイルでは、[--exclude {word}] のようにファイルも指定してください。",
+    "error.exclude_no_label": "[--exclude] に「{label}」がありますが、その名前の行はありません。",
     "error.after_statistics": (
         "{file} の {line} 行目: 上のすべての行を集計した行の後に、まだ数行あります。\n"
-        "それらも統計量や規格値なら --exclude {all}、データなら --exclude {one} を付けてください。"
+        "それらも統計量や規格値なら [--exclude {all}]、データなら [--exclude {one}] を付けてください。"
     ),
-    "error.exclude_no_file": "--exclude の {file} は入力ファイルではありません。",
+    "error.exclude_no_file": "[--exclude] の {file} は入力ファイルではありません。",
     "error.not_just_number": (
         "{place}: 「{cell}」は数値ではありません。\n"
-        "セルを直すか、この行を除くなら --exclude {exclude} を付けてください。\n"
-        "説明変数を水準名として使うなら、--formula に C({written}) と書いてください。"
+        "セルを直すか、この行を除くなら [--exclude {exclude}] を付けてください。\n"
+        "説明変数を水準名として使うなら、[--formula] に C({written}) と書いてください。"
     ),
     "error.narrow_cell": (
         "{place}: 「{cell}」は、列の幅が足りないときの表計算ソフトの表示です。\n"
-        "列を広げて保存し直すか、この行を除くなら --exclude {exclude} を付けてください。"
+        "列を広げて保存し直すか、この行を除くなら [--exclude {exclude}] を付けてください。"
     ),
     "error.number_like": (
         "列「{column}」はほとんど数値ですが、「{cell}」があります。\n"
-        "数値として使うには、セルから数値以外を除いてください。水準名として使うには、--formula に "
+        "数値として使うには、セルから数値以外を除いてください。水準名として使うには、[--formula] に "
         "C({written}) と書いてください。"
     ),
     "error.mixed_units": ("{place}: 「{cell}」は「{other}」と単位が違います。\n列の単位をそろえてください。"),
     "error.late_numbers": (
         "{file}: 列「{column}」は、初めの行には数値がなく、{line} 行目あたりから数値があります。\n"
-        "使う列を -x と -y（corr では -c）で指定してください。"
+        "使う列を [-x] と [-y]（corr では [-c]）で指定してください。"
     ),
     "error.unproved_total": (
         "{file} の {line} 行目: 「{label}」の行ですが、数値が上や下の行の合計とも平均とも合いません。\n"
-        "この名前の行がデータなら --keep {word}、除くなら --exclude {word} を付けてください。"
+        "この名前の行がデータなら [--keep {word}]、除くなら [--exclude {word}] を付けてください。"
     ),
     "error.not_two_way": "{file} は相関表ではありません。上の行に x の階級、左の列に y の階級が必要です。",
     "error.class_label": (
@@ -192,7 +220,9 @@ MESSAGES = {
         "のように両端のある範囲を書いてください。"
     ),
     "error.margin": "{file} の {line} 行目: 計は {margin} ですが、度数の合計は {sum} です。",
-    "error.not_saved_fit": "{file} は保存した回帰ではありません。regcli fit --save FILE で作成してください。",
+    "error.not_saved_fit": (
+        "{file} は保存した回帰ではありません。[regcli fit --save FILE] で作成してください。"
+    ),
     "error.damaged_fit": (
         "保存した回帰 {file} は壊れているか、編集されています。データから保存し直してください。"
     ),
@@ -206,7 +236,7 @@ MESSAGES = {
         "空きを作るか、TMPDIR に別のフォルダーを指定してください。"
     ),
     "error.overwrite": "{file} は入力ファイルなので上書きしません。別の名前を指定してください。",
-    "error.same_output": "-o と --save の両方に {file} が指定されています。",
+    "error.same_output": "[-o] と [--save] の両方に {file} が指定されています。",
     "error.no_folder": "{file} に書き込めません。フォルダーの名前か、存在しないフォルダーの中です。",
     "error.extension": (
         "{file} の拡張子の形式では出力できません。レポートは .txt、.json、.csv、.tsv、.md、.html、regcli "
@@ -216,25 +246,25 @@ MESSAGES = {
     "error.no_column": "{file} に列「{name}」はありません。近い名前: {nearest}",
     "error.no_names": (
         "{file} に列「{name}」はありません（{count} 列、見出しなし）。\n"
-        "1 のような位置で指定するか、先頭の行が見出しなら --header を付けてください。"
+        "1 のような位置で指定するか、先頭の行が見出しなら [--header] を付けてください。"
     ),
     "error.several_columns": (
         "{file} には「{name}」という列が複数あります: {columns}。\n詳しい名前か位置で指定してください。"
     ),
     "error.few_columns": (
         "{file} には回帰に必要な数値の列が足りません。列: {columns}。\n"
-        "-x と -y で指定するか、区切り文字（-d）を確かめてください。"
+        "[-x] と [-y] で指定するか、区切り文字（[-d]）を確かめてください。"
     ),
     "error.name_the_date": (
-        '{file} には数値の列が1つしかありません。日付で回帰するには -x "{name}" を付けてください。'
+        "{file} には数値の列が1つしかありません。日付で回帰するには [-x {name}] を付けてください。"
     ),
-    "error.two_columns": "相関には {file} の数値の列が2つ必要です。-c で指定してください。",
-    "error.corr_columns": "corr で扱える列は {limit:,} までです。-c で指定してください。",
+    "error.two_columns": "相関には {file} の数値の列が2つ必要です。[-c] で指定してください。",
+    "error.corr_columns": "corr で扱える列は {limit:,} までです。[-c] で指定してください。",
     "error.one_x": (
-        "{command} には数値の x が1つ必要ですが、項は次のとおりです: {names}。\n-x で1つ選んでください。"
+        "{command} には数値の x が1つ必要ですが、項は次のとおりです: {names}。\n[-x] で1つ選んでください。"
     ),
     "error.x_is_y": "「{name}」が x と y の両方に指定されています。",
-    "error.formula_and_columns": "--formula と -x、-y、--degree は同時に使えません。",
+    "error.formula_and_columns": "[--formula] と [-x]、[-y]、[--degree] は同時に使えません。",
     "error.formula": (
         "式「{formula}」を読めません: {place} 文字目の「{found}」が不正です。\n"
         "y ~ a + log(b) + I(a/b) + a:c の形で書き、特殊な名前は `バッククォート` で囲んでください。"
@@ -247,21 +277,21 @@ MESSAGES = {
     "error.no_terms": "モデルに項も切片もありません。",
     "error.levels": (
         "「{term}」の水準が多く、項の数が上限の {limit:,} を超えます。\n"
-        "行の識別番号なら除いてください。水準ごとの回帰には -g を使ってください。"
+        "行の識別番号なら除いてください。水準ごとの回帰には [-g] を使ってください。"
     ),
     "error.groups": "{columns} による群の数が上限の {limit:,} を超えています。",
-    "error.plot_groups": "図で区別できる群は {limit} までです。それ以上は regcli fit -g を使ってください。",
-    "error.not_with_groups": "{option} は -g と同時に使えません。",
+    "error.plot_groups": "図で区別できる群は {limit} までです。それ以上は [regcli fit -g] を使ってください。",
+    "error.unable": "{wanted} は {cause} と同時に使えません。",
     "error.domain": (
         "{place}: 値が {value} のとき {expression} を計算できません。\n"
-        "行を直すか除いてください。欠測として扱うには --na {value} を付けてください。"
+        "行を直すか除いてください。欠測として扱うには [--na {value}] を付けてください。"
     ),
     "error.weight": "{place}: 重み {value} が負です。",
     "error.count": (
-        "{place}: {value} は度数ではありません。度数は0以上の整数です。それ以外の重みには --weights "
+        "{place}: {value} は度数ではありません。度数は0以上の整数です。それ以外の重みには [--weights] "
         "を使ってください。"
     ),
-    "error.infinite": "{name} に無限大の値があります。",
+    "error.infinite": "{place}: 値が無限大です。\n欠測として扱うには [--na {cell}] を付けてください。",
     "error.no_usable_rows": "使う列がすべてそろった行がありません（除外 {dropped:,} 行）。",
     "error.one_row": "使える行が1行だけです。回帰には2行以上が必要です。",
     "error.constant_x": "{names} は {n:,} 行すべてで一定なので、傾きを求められません。",
@@ -269,7 +299,7 @@ MESSAGES = {
     "error.no_residuals": "回帰式がすべての点を通るため、診断する残差がありません。",
     "error.range": (
         "結果が倍精度の範囲（約 1e-308〜1e308）を超えます。\n"
-        "--formula 'I(y/1e200) ~ I(x/1e200)' のように単位を変えてください。"
+        "[--formula I(y/1e200) ~ I(x/1e200)] のように単位を変えてください。"
     ),
     "error.memory": "メモリが足りません。項、水準、群の数を減らしてください。",
     "error.internal": (
@@ -277,38 +307,59 @@ MESSAGES = {
         "不具合として報告してください。REGCLI_DEBUG=1 で発生箇所を表示できます。"
     ),
     # Errors of single commands
-    "error.start": "--start {start} は {name} の最小値 {low} より大きく、入らない値が出ます。",
+    "error.argument": "{given} は使えません（必要な値: {expected}）。",
+    "error.choice": "{option} は使えません。選べる値: {choices}",
+    "error.files_only": "{option} はファイル用で、メモリ上のデータには使えません。",
+    "error.column_beside_file": "ファイルを読むときの {option} は列の名前です。配列は使えません。",
+    "error.lengths": "列の長さがそろっていません（{lengths}）。",
+    "error.dimensions": "{name} は1次元でなければなりませんが、{count} 次元です。",
+    "error.indexes": (
+        "{first} と {other} はインデックスが異なるため、行が対応しないおそれがあります。\n"
+        "インデックスで対応させるなら1つのデータフレームに入れ、位置で対応させるなら to_numpy() "
+        "を使ってください。"
+    ),
+    "error.no_rows_kept": (
+        "{command} には元の行が必要ですが、読み込み・併合・pickle した回帰には和しかありません。\n"
+        "regcli.{command} にデータを渡してください。"
+    ),
+    "error.changed_in_memory": (
+        "回帰の後でデータが変更されています。もう一度回帰するか、コピーを使ってください。"
+    ),
+    "error.start": "[--start {start}] は {name} の最小値 {low} より大きく、入らない値が出ます。",
     "error.uncovered": (
-        "{name} の階級は {end} までで、最大値 {high} が入りません。--bins か --width を大きくしてください。"
+        "{name} の階級は {end} までで、最大値 {high} が入りません。[--bins] か [--width] "
+        "を大きくしてください。"
     ),
     "error.classes": (
-        "幅 {width} では {name} の階級の数が上限の {limit:,} を超えます。--width を大きくするか --bins "
+        "幅 {width} では {name} の階級の数が上限の {limit:,} を超えます。[--width] を大きくするか [--bins] "
         "を小さくしてください。"
     ),
     "error.narrow_classes": "{name} の値の大きさに対して階級の幅が狭すぎます。先に一定の値を引いてください。",
     "error.predict_points": (
-        "予測する点は --at a=1,b=2 か --new FILE の一方で、回帰はデータか --model FILE "
+        "予測する点は [--at a=1,b=2] か [--new FILE] の一方で、回帰はデータか [--model FILE] "
         "の一方で指定してください。"
     ),
-    "error.stdin_twice": "標準入力をデータと --new の両方には使えません。",
-    "error.model_and_options": "--model とモデルを指定するオプションは同時に使えません。",
+    "error.stdin_twice": "標準入力をデータと [--new] の両方には使えません。",
+    "error.model_and_options": "{given_by} とモデルを指定するオプションは同時に使えません。",
     "error.grouped_model": (
-        "{file} は群ごとの回帰ですが、predict には1つの回帰が必要です。y ~ x*group "
+        "{file} は群ごとの回帰ですが、{command} には1つの回帰が必要です。y ~ x*group "
         "のように群を式に入れてください。"
     ),
-    "error.at_name": "--at の「{name}」はモデルにありません。変数: {names}",
-    "error.at_lacks": "--at {text} に {names} の値がありません。--at {example} の形で書いてください。",
+    "error.at_name": "[--at] の「{name}」はモデルにありません。変数: {names}",
+    "error.at_lacks": "[--at {text}] に {names} の値がありません。[--at {example}] の形で書いてください。",
     "error.at_value": (
-        "--at {name}={value}: 数値ではありません。数値は 1234.5、日付は 2024-03-01 の形で書いてください。"
+        "[--at {name}={value}]: 数値ではありません。数値は 1234.5、日付は 2024-03-01 の形で書いてください。"
     ),
-    "error.at_missing": "--at {point}: 値が欠けています。",
+    "error.at_missing": "[--at {point}]: 値が欠けています。",
     "error.unknown_level": "{place}: 水準「{level}」は回帰に含まれていません。水準: {levels}",
-    "error.f_out": "--f-out は --f-in 以下にしてください。項の追加と除去が終わらなくなります。",
+    "error.f_out": "[--f-out] は [--f-in] 以下にしてください。項の追加と除去が終わらなくなります。",
     "error.subset_terms": (
-        "--method all で扱える項は {limit} までですが、{count} あります。--method stepwise を使ってください。"
+        "[--method all] で扱える項は {limit} までですが、{count} あります。[--method stepwise] "
+        "を使ってください。"
     ),
     "error.saturated": (
-        "{n} 行では {count} 個の係数すべてを含むモデルから始められません。--method forward を使ってください。"
+        "{n} 行では {count} 個の係数すべてを含むモデルから始められません。[--method forward] "
+        "を使ってください。"
     ),
     "error.nothing_selected": "選ばれた項がなく、切片もありません。",
     "error.not_monotonic": "回帰曲線が {name} の範囲で単調でないため、測定値から値が1つに決まりません。",

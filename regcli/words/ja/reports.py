@@ -11,6 +11,9 @@ REPORTS = {
     "reading": "読み込み中",
     "paste": "表を貼り付けてから、新しい行で {key} を押してください。",
     "line": "行",
+    "the_fit": "この結果",
+    "fit_number": "{number} 番目の回帰",
+    "first_rows": "先頭の {count:,} 行です。全体は to_pandas() で得られます。",
     "title.fit": "回帰分析",
     "title.table": "相関表",
     "title.predict": "予測",
@@ -41,6 +44,7 @@ REPORTS = {
     "left.text": "{name}（文字）",
     "left.date": "{name}（日付）",
     "left.empty": "{name}（空）",
+    "left.odd": "{name}（数値でも水準名でもない）",
     "left.number": "{name}",
     # The fit
     "equation.label": "回帰式:",

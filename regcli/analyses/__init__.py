@@ -1,1 +1,0 @@
-"""A module per command: a source and options in, a report out."""

@@ -1,0 +1,25 @@
+"""regcli.diagnose"""
+
+from typing import Unpack
+
+from regcli.api.command import command
+from regcli.api.keywords import Column, Data, ModelKeywords
+from regcli.api.models import open_model, revisited
+from regcli.estimate.estimator import Ability, LeastSquares
+from regcli.results.diagnose import Diagnosis, diagnosis_of
+from regcli.results.fit import ModelResult
+
+
+@command
+def diagnose(
+    data: Data = None, y: Column = None, *, charts: bool = True, **keywords: Unpack[ModelKeywords]
+) -> Diagnosis:
+    """Whether a fit can be trusted: what is wrong, if anything, and what to try next. `data` may be a fit.
+
+    Without `charts`, the report has no plots, and a large table takes less time and temporary space.
+    """
+    if isinstance(data, ModelResult):
+        return diagnosis_of(revisited(data, "diagnose", y, keywords, Ability.SINGLE), charts)
+    dataset, choice = open_model(data, y, keywords)
+    dataset.keep_columns()
+    return diagnosis_of(LeastSquares().fit(dataset, choice), charts)

@@ -1,0 +1,133 @@
+"""regcli.predict"""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, Unpack
+
+import numpy as np
+
+from regcli.api import arguments
+from regcli.api.command import command
+from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
+from regcli.api.keywords import Column, Data, ModelKeywords, Path, Points
+from regcli.api.models import level_of, open_model, require_no_model
+from regcli.errors import UsageError
+from regcli.estimate.estimator import Ability, LeastSquares, estimator_of
+from regcli.estimate.fitted import FittedModel, solved
+from regcli.estimate.points import parse_points
+from regcli.reading.dataset import Dataset
+from regcli.reading.options import ReadOptions
+from regcli.results.fit import ModelResult
+from regcli.results.predict import Predictions, RowPredictions, at_points, for_rows
+from regcli.words.calls import Option
+from regcli.words.phrase import Phrase
+
+
+@command
+def predict(
+    data: Data = None,
+    y: Column = None,
+    *,
+    at: Points | None = None,
+    new: Data = None,
+    model: "Path | ModelResult | Any" = None,
+    **keywords: Unpack[ModelKeywords],
+) -> Predictions | RowPredictions:
+    """Values with confidence and prediction intervals, `at` some points or for the rows of `new`.
+
+        predict("parts.csv", formula="size ~ speed", at={"speed": 52})
+        predict(model="size.json", new=frame)
+
+    The fit comes from `data`, or is a `model`: a fit, or the path of a saved one.
+    """
+    if isinstance(data, ModelResult) and model is None:
+        data, model = None, data
+    points = arguments.several(at)
+    if model is not None and new is None and not points:
+        data, new = None, data
+    if bool(points) == (new is not None) or (model is not None and data is not None):
+        raise UsageError("predict_points")
+    level, reading = level_of(keywords, model), read_options(keywords)
+    if model is None:
+        if all("-" in (entry.path for entry in as_inputs(each) or ()) for each in (data, new)):
+            raise UsageError("stdin_twice")
+        fitted = LeastSquares().fit(*open_model(data, y, keywords))
+        # Line numbers are those of the first table.
+        reading = replace(reading, lines=None, exclude=())
+    else:
+        require_no_model(y, keywords, Option("--model"))
+        fitted = _fitted(model)
+        reading = _with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
+    if new is not None:
+        return for_rows(fitted, _open_new(new, fitted, reading), level)
+    given = [point for each in points for point in _as_text(each, reading.decimal or ".")]
+    columns = fitted.origin.data.columns if fitted.origin else ()
+    return at_points(fitted, parse_points(given, fitted.model, columns), level, reading)
+
+
+def _fitted(model: Any) -> FittedModel:
+    subject: object
+    if isinstance(model, ModelResult):
+        fitted, subject = model.detail.fitted, Phrase("the_fit")
+    else:
+        from regcli.api.merge import named_part
+
+        (sums, sandwich), subject = named_part(model, 1)
+        fitted = solved(sums, sandwich=sandwich)
+    estimator_of(fitted).require("predict", Ability.SINGLE, subject=subject)
+    return fitted
+
+
+def _with_meanings(own: ReadOptions, fit: ReadOptions) -> ReadOptions:
+    """New cells mean what the fit's did, though their file may be laid out in another way."""
+    return replace(
+        own,
+        na=own.na or fit.na,
+        decimal=own.decimal or fit.decimal,
+        date_order=own.date_order or fit.date_order,
+    )
+
+
+def _open_new(new: Data, fitted: FittedModel, reading: ReadOptions) -> Dataset:
+    model = fitted.model
+    needed = [*model.variables, *(category.name for category in model.categories)]
+    inputs = as_inputs(new)
+    # Words that name no file are the levels of a model's only column.
+    if inputs and len(needed) == 1 and isinstance(new, list | tuple) and isinstance(new[0], str):
+        inputs = inputs if any(os.path.exists(entry.path) for entry in inputs) else None
+    if inputs:
+        return open_inputs(inputs, reading, False, model.variables)
+    if isinstance(new, Mapping):
+        # A single value goes for every row.
+        rows = max((len(cells) for cells in new.values() if arguments.is_several(cells)), default=1)
+        new = {name: cells if arguments.is_several(cells) else [cells] * rows for name, cells in new.items()}
+    elif not arguments.is_several(new) and not hasattr(new, "__arrow_c_stream__"):
+        new = [new]
+    meanings = _with_meanings(ReadOptions(lines=reading.lines, exclude=reading.exclude), reading)
+    return open_memory(new, {}, meanings, unnamed=needed[0] if len(needed) == 1 else "x")[0]
+
+
+def _as_text(point: Any, mark: str) -> Sequence[str | Mapping[str, str]]:
+    """A name may be given several values, one for each of several points."""
+    if not isinstance(point, Mapping):
+        return [_cell(point, mark)]
+    values = {str(name): arguments.several(value) or [None] for name, value in point.items()}
+    lengths = {len(each) for each in values.values()} - {1}
+    if len(lengths) > 1:
+        raise UsageError("lengths", lengths=sorted(lengths))
+    return [
+        {name: _cell(each[row % len(each)], mark) for name, each in values.items()}
+        for row in range(max(lengths, default=1))
+    ]
+
+
+def _cell(value: Any, mark: str) -> str:
+    if isinstance(value, timedelta | np.timedelta64):
+        value = value / (timedelta(days=1) if isinstance(value, timedelta) else np.timedelta64(1, "D"))
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0").replace(".", mark)
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return "" if value is None else str(value)

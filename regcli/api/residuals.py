@@ -1,0 +1,30 @@
+"""regcli.residuals"""
+
+from typing import Unpack
+
+from regcli.api.command import command
+from regcli.api.keywords import Column, Data, ModelKeywords, Names
+from regcli.api.models import open_model, revisited
+from regcli.estimate.estimator import LeastSquares
+from regcli.results.fit import ModelResult
+from regcli.results.residuals import Residuals, residuals_of
+
+
+@command
+def residuals(
+    data: Data = None,
+    y: Column = None,
+    *,
+    by: Names | None = None,
+    influence: bool = False,
+    **keywords: Unpack[ModelKeywords],
+) -> Residuals:
+    """The input's rows, with fitted values and residuals. `data` may be a fit.
+
+    `influence` adds leverage, scaled residuals and Cook's distance.
+    """
+    if isinstance(data, ModelResult):
+        return residuals_of(revisited(data, "residuals", y, keywords, by=by), influence)
+    dataset, choice = open_model(data, y, keywords, by)
+    dataset.keep_text()
+    return residuals_of(LeastSquares(grouped=bool(choice.by)).fit(dataset, choice), influence)

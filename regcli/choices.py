@@ -1,0 +1,14 @@
+"""The values that options with a fixed list may take."""
+
+from typing import Literal, TypeAlias, get_args
+
+Robust: TypeAlias = Literal["hc0", "hc1", "hc2", "hc3"]
+ClassRule: TypeAlias = Literal["sturges", "qc"]
+Side: TypeAlias = Literal["left", "right"]
+CorrelationMethod: TypeAlias = Literal["pearson", "spearman"]
+SelectionMethod: TypeAlias = Literal["stepwise", "forward", "backward", "all"]
+Criterion: TypeAlias = Literal["f", "aic", "bic"]
+DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
+Language: TypeAlias = Literal["en", "ja"]
+
+ROBUST_KINDS = get_args(Robust)

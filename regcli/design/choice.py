@@ -1,0 +1,193 @@
+"""From the user's options and a table's columns to a model."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from regcli.design.expressions import Constant, Expression, Operation, Variable, variables
+from regcli.design.formula import check_terms, parse_expression, parse_formula
+from regcli.design.terms import Category, Model, Term
+from regcli.errors import DataError, UsageError
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.columns import Column, matching
+from regcli.reading.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class ModelOptions:
+    """With `all_others`, and no x, every other column is a predictor, and not only the numeric ones."""
+
+    y: str | None = None
+    x: tuple[str, ...] = ()
+    formula: str | None = None
+    degree: int = 1
+    intercept: bool = True
+    weights: str | None = None
+    counts: str | None = None
+    by: tuple[str, ...] = ()
+    all_others: bool = False
+
+    @property
+    def names(self) -> list[str]:
+        """The words that may name columns, before any table is there to say so."""
+        lists = [self.y or "", *self.x, *self.by, self.counts or ""]
+        words = re.findall(r"`([^`]*)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*\()", self.formula or "")
+        return names_in(lists) + [quoted or bare for quoted, bare in words]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`left_out` gives the reason for each column that a default choice passed over."""
+
+    options: ModelOptions
+    model: Model
+    by: tuple[str, ...] = ()
+    left_out: dict[str, str] = field(default_factory=dict)
+
+
+def names_in(lists: Iterable[str]) -> list[str]:
+    return [
+        name for text in lists for name in text.split(",") if name.strip() and not name.strip().isdecimal()
+    ]
+
+
+def find_columns(data: Dataset, lists: Iterable[str]) -> list[Column]:
+    """The columns in comma-separated lists. A name may itself hold commas."""
+    columns = []
+    for text in lists:
+        pieces = text.split(",")
+        while pieces:
+            size = next(
+                (n for n in range(len(pieces), 1, -1) if matching(data.columns, ",".join(pieces[:n]))), 1
+            )
+            columns.append(data.find(",".join(pieces[:size])))
+            pieces = pieces[size:]
+    return list({column.name: column for column in columns}.values())
+
+
+def numeric_columns(data: Dataset, taken: Iterable[str], needed: int) -> list[Column]:
+    """The columns that a default choice may use. One that starts empty counts only if it is needed."""
+    taken = set(taken)
+    free = [column for column in data.columns if column.name not in taken and not column.row_names]
+    numeric = [column for column in free if column.kind is Kind.NUMBER]
+    if len(numeric) < needed:
+        numeric = [c for c in free if c in numeric or (c.kind is Kind.EMPTY and any(c.labels))]
+    if needed:
+        data.passed_over = [
+            column
+            for column in free
+            if column.kind in (Kind.EMPTY, Kind.TEXT) and any(column.labels) and column not in numeric
+        ]
+    return numeric
+
+
+def without_counter(columns: Sequence[Column], needed: int) -> list[Column]:
+    rest = [column for column in columns if not column.counter]
+    return rest if len(rest) >= needed else list(columns)
+
+
+def left_out(data: Dataset, used: Iterable[str]) -> dict[str, str]:
+    used = set(used)
+    return {
+        column.name: "row_names" if column.row_names else "counter" if column.counter else column.kind.value
+        for column in data.columns
+        if column.name not in used and (column.kind is not Kind.EMPTY or any(column.labels))
+    }
+
+
+def counts_column(data: Dataset, name: str | None) -> str | None:
+    return data.counts or (name and data.find(name).name)
+
+
+class _Names:
+    def __init__(self, data: Dataset, taken: set[str], aliases: dict[str, str] | None = None) -> None:
+        self._source, self._taken, self._aliases = data, taken, aliases or {}
+
+    @property
+    def spellings(self) -> Iterable[str]:
+        return (alias for column in self._source.columns for alias in (column.name, *column.aliases))
+
+    def factor(self, name: str, as_category: bool = False) -> Variable | Category:
+        if name in self._aliases and not matching(self._source.columns, name):
+            return Variable(self._aliases[name])
+        return _factor(self._source.find(name), as_category)
+
+    def others(self, response: Expression) -> Sequence[str]:
+        return [
+            column.name for column in numeric_columns(self._source, {*self._taken, *variables(response)}, 1)
+        ]
+
+
+def _factor(column: Column, as_category: bool = False) -> Variable | Category:
+    if column.kind is Kind.TEXT or as_category:
+        return Category(column.name, numeric=column.kind is Kind.NUMBER, asked=as_category)
+    return Variable(column.name)
+
+
+def choose(data: Dataset, options: ModelOptions) -> Choice:
+    by = tuple(column.name for column in find_columns(data, options.by))
+    counts = counts_column(data, options.counts)
+    weights: Expression | None = None
+    if options.weights and (options.weights.isdecimal() or matching(data.columns, options.weights)):
+        weights = Variable(data.find(options.weights).name)
+    taken = {*by, *variables(weights), *([counts] if counts else [])}
+    intercept = options.intercept
+    if options.formula:
+        if options.x or options.y or options.degree > 1:
+            raise UsageError("formula_and_columns")
+        formula = parse_formula(options.formula, _Names(data, taken))
+        response, terms, intercept = formula.response, formula.terms, intercept and formula.intercept
+    else:
+        response, terms = _from_columns(data, options, taken)
+    check_terms(terms)
+    if not terms and not intercept:
+        raise UsageError("no_terms")
+    bare = Model(response, terms)
+    if options.weights and not weights:
+        aliases = {"x": bare.only_variable, "y": next(iter(variables(response)))}
+        known = {alias: name for alias, name in aliases.items() if name}
+        weights = parse_expression(options.weights, _Names(data, taken, known))
+    numeric = {*bare.variables, *variables(response), *variables(weights)}
+    dates = frozenset(
+        column.name for column in data.columns if column.kind is Kind.DATE and column.name in numeric
+    )
+    used = {*numeric, *taken, *(category.name for category in bare.categories)}
+    passed = {} if options.formula or options.x else left_out(data, used)
+    return Choice(options, Model(response, terms, intercept, weights, counts, dates), by, passed)
+
+
+def _is_predictor(column: Column) -> bool:
+    return not column.row_names and column.kind not in (Kind.EMPTY, Kind.ODD)
+
+
+def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tuple[Variable, tuple[Term, ...]]:
+    def named(name: str, unless: Sequence[Column]) -> list[Column]:
+        usable = [c for c in matching(data.columns, name) if c.kind is not Kind.TEXT and c.name not in taken]
+        return [data.find(name)] if usable and data.find(name) not in unless else []
+
+    xs = find_columns(data, options.x)
+    ys = [data.find(options.y)] if options.y else named("y", xs)
+    if options.all_others and not xs:
+        xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]
+    xs = xs or named("x", ys)
+    if ys and ys[0] in xs:
+        raise UsageError("x_is_y", name=ys[0].name)
+    needed = (not xs) + (not ys)
+    free = numeric_columns(data, {*taken, *(column.name for column in xs + ys)}, needed)
+    if len(free) < needed and options.weights and not options.counts and not options.by:
+        free = numeric_columns(data, [column.name for column in xs + ys], needed)
+    if len(free) < needed:
+        dated = [column.name for column in data.columns if column.kind is Kind.DATE and column not in xs]
+        if dated and len(free) == needed - 1 and not xs:
+            raise DataError("name_the_date", file=data.name, name=dated[0])
+        raise DataError("few_columns", file=data.name, columns=[column.name for column in data.columns[:8]])
+    ys = ys or [free.pop()]
+    terms = []
+    for factor in map(_factor, xs or without_counter(free, 1)):
+        terms.append(Term((factor,)))
+        if isinstance(factor, Variable):
+            terms += [
+                Term((Operation("^", factor, Constant(str(power))),))
+                for power in range(2, options.degree + 1)
+            ]
+    return Variable(ys[0].name), tuple(terms)

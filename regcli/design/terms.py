@@ -1,0 +1,118 @@
+"""A model: the response, the terms it is fitted on, and how rows are weighted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from regcli.design import expressions
+from regcli.design.expressions import Call, Constant, Expression, Operation, Variable
+from regcli.reading.columns import quoted_if_needed
+
+INTERCEPT = "(Intercept)"
+
+
+@dataclass(frozen=True)
+class Category:
+    """A column of labels; or, if `numeric`, a column of numbers used as labels.
+
+    `asked` says that the user wrote C(name), so its labels may look like anything.
+    """
+
+    name: str
+    numeric: bool = field(default=False, compare=False)
+    asked: bool = field(default=False, compare=False)
+
+
+Factor: TypeAlias = Expression | Category
+
+
+def factor_name(factor: Factor, spell: Callable[[str], str] = str) -> str:
+    match factor:
+        case Category(name, numeric):
+            return f"C({spell(name)})" if numeric else spell(name)
+        case Call("-", _):
+            pass
+        case Variable() | Call() | Operation("^", Variable(), Constant()):
+            return expressions.written(factor, spell)
+    return f"I({expressions.written(factor, spell)})"
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    """A product of factors. Their order matters only to the name."""
+
+    factors: tuple[Factor, ...]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and set(self.factors) == set(other.factors)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.factors))
+
+    def __mul__(self, other: "Term") -> "Term":
+        return Term(tuple(dict.fromkeys(self.factors + other.factors)))
+
+    @property
+    def categories(self) -> list[Category]:
+        return [factor for factor in self.factors if isinstance(factor, Category)]
+
+    @property
+    def expressions(self) -> "list[Expression]":
+        return [factor for factor in self.factors if not isinstance(factor, Category)]
+
+    @property
+    def variables(self) -> list[str]:
+        return list(dict.fromkeys(name for part in self.expressions for name in expressions.variables(part)))
+
+    @property
+    def is_power(self) -> bool:
+        return any(expressions.whole_power(part) > 1 for part in self.expressions)
+
+    def contains(self, other: "Term") -> bool:
+        return set(other.factors) < set(self.factors)
+
+    def name(self, levels: Sequence[str] = (), spell: Callable[[str], str] = str) -> str:
+        """With `levels`, the name of one of the term's columns."""
+        labels = dict(zip(self.categories, levels))
+        return ":".join(
+            factor_name(factor, spell) + (f"[{labels[factor]}]" if factor in labels else "")
+            for factor in self.factors
+        )
+
+
+@dataclass(frozen=True)
+class Model:
+    """`dates` names the variables that are dates, in days since 1970-01-01."""
+
+    response: Expression
+    terms: tuple[Term, ...]
+    intercept: bool = True
+    weights: Expression | None = None
+    counts: str | None = None
+    dates: frozenset[str] = frozenset()
+
+    @property
+    def response_name(self) -> str:
+        return expressions.written(self.response)
+
+    @property
+    def variables(self) -> list[str]:
+        """The numeric columns that the terms are made of."""
+        return list(dict.fromkeys(name for term in self.terms for name in term.variables))
+
+    @property
+    def categories(self) -> list[Category]:
+        return list(dict.fromkeys(category for term in self.terms for category in term.categories))
+
+    @property
+    def only_variable(self) -> str | None:
+        """The column, if the fit is a line or curve in one."""
+        return self.variables[0] if len(self.variables) == 1 and not self.categories else None
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.terms) == 1 and not self.categories
+
+    def formula(self, spell: Callable[[str], str] = quoted_if_needed) -> str:
+        terms = " + ".join(term.name(spell=spell) for term in self.terms) or "1"
+        return f"{expressions.written(self.response, spell)} ~ {terms}" + ("" if self.intercept else " - 1")

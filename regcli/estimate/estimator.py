@@ -1,0 +1,80 @@
+"""Ways of fitting a model. Each says what it cannot do, so that commands refuse in one place."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from regcli.design.choice import Choice
+from regcli.design.rows import Design, Rows
+from regcli.errors import DataError, UsageError
+from regcli.estimate.fitted import FittedModel, Origin, solved
+from regcli.estimate.sandwich import SandwichSums
+from regcli.estimate.summation import Summation
+from regcli.reading.dataset import Dataset, Reducer
+from regcli.words.calls import Option
+
+
+class Ability(Enum):
+    # It needs only one pass over the rows.
+    STREAM = auto()
+    # The fits of parts add up to the fit of the whole.
+    MERGE = auto()
+    # S_T = S_R + S_E holds, on which the working and the selection of terms rest.
+    SPLIT = auto()
+    # There is one set of coefficients for all the rows.
+    SINGLE = auto()
+
+
+class Estimator(ABC):
+    @property
+    @abstractmethod
+    def lacks(self) -> Mapping[Ability, Option]:
+        """What it cannot do, and the option that is the cause."""
+
+    @abstractmethod
+    def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel: ...
+
+    def can(self, ability: Ability) -> bool:
+        return ability not in self.lacks
+
+    def require(self, wanted: Option | str, *abilities: Ability, subject: object = None) -> None:
+        """`wanted` is an option or a command. `subject` names a fit that was made before."""
+        for ability in abilities:
+            if ability is Ability.SINGLE and subject and not self.can(ability):
+                raise DataError("grouped_model", file=subject, command=wanted)
+            if not self.can(ability):
+                raise UsageError("unable", wanted=wanted, cause=self.lacks[ability])
+
+    def fit(
+        self, data: Dataset, choice: Choice, alongside: Reducer[Rows, Any, object] | None = None
+    ) -> FittedModel:
+        """`alongside` gathers something more from the first pass."""
+        if not self.can(Ability.STREAM):
+            data.keep_columns()
+        return self._fit(Origin(data, Design.for_fitting(choice, data), choice), alongside)
+
+
+@dataclass(frozen=True)
+class LeastSquares(Estimator):
+    robust: str | None = None
+    grouped: bool = False
+
+    @property
+    def lacks(self) -> Mapping[Ability, Option]:
+        lacking = {Ability.SINGLE: Option("-g")} if self.grouped else {}
+        if self.robust:
+            lacking |= dict.fromkeys((Ability.STREAM, Ability.MERGE), Option("--robust"))
+        return lacking
+
+    def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
+        data, design, _ = origin
+        fitted = solved(design.reduce(data, Summation(design, data), alongside), origin)
+        if not self.robust:
+            return fitted
+        return fitted.with_sandwich(fitted.reduce(SandwichSums(self.robust, fitted)))
+
+
+def estimator_of(fitted: FittedModel) -> Estimator:
+    return LeastSquares(fitted.covariance.kind, bool(fitted.sums.by))

@@ -1,0 +1,209 @@
+"""A model's sums, solved: the choice of baselines, the estimates and their covariance."""
+
+from collections.abc import Sequence
+from copy import copy
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from regcli import limits
+from regcli.arrays import Floats
+from regcli.core.covariance import Covariance, Inference, Sandwich, robust_errors
+from regcli.core.estimates import Estimates, information
+from regcli.core.solution import Loadings, Solution
+from regcli.design.choice import Choice
+from regcli.design.rows import Design, Rows
+from regcli.design.terms import INTERCEPT, Category, Term
+from regcli.errors import DataError
+from regcli.estimate.model_sums import DesignColumn, ModelSums
+from regcli.lazy import lazy
+from regcli.reading.cells.labels import sorted_levels
+from regcli.reading.dataset import Dataset, Reducer
+
+Value = TypeVar("Value")
+
+_GROUPS_PER_BATCH = 1024
+
+
+class Origin(NamedTuple):
+    """The rows that a model was fitted to, for another pass over them."""
+
+    data: Dataset
+    design: Design
+    choice: Choice
+
+
+class NoFit(DataError):
+    """The rows give no fit alone, though their `sums` may be a part of one."""
+
+    sums: ModelSums
+
+
+def solved(sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None) -> "FittedModel":
+    """Raises NoFit if no term has an estimate. Groups that have none are reported one by one instead."""
+    try:
+        fitted = FittedModel(sums, origin, sandwich)
+        if sums.model.terms and not sums.by and not fitted.estimates.df_regression[0]:
+            if sums.n[0] == 1:
+                raise NoFit("one_row")
+            raise NoFit("constant_x", names=[term.name() for term in sums.model.terms], n=int(sums.n[0]))
+    except NoFit as error:
+        error.sums = sums
+        raise
+    return fitted
+
+
+class FittedModel:
+    """`columns` are the fit's own, after any intercept: a category's baseline is not among them.
+
+    `products` are the sums of products of the constant, those columns and the response. A fit that was
+    loaded, merged or pickled has no `origin`.
+    """
+
+    def __init__(
+        self, sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None
+    ) -> None:
+        self.sums, self.model, self.origin, self.sandwich = sums, sums.model, origin, sandwich
+        self.left_out = origin.choice.left_out if origin else {}
+        if not sums.n.any():
+            raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
+        self.levels = self._sorted_levels()
+        self.columns = self._coded_columns()
+        places = {column: index for index, column in enumerate(sums.columns, 1)}
+        self.products = sums.products.columns([0, *map(places.get, self.columns), len(sums.columns) + 1])
+        self._drop_absent_baselines(places)
+        self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "origin": None}
+
+    @property
+    def rows(self) -> Origin:
+        """For a command that has made sure of an origin."""
+        assert self.origin is not None
+        return self.origin
+
+    def reduce(self, reducer: Reducer[Rows, Any, Value]) -> Value:
+        """Another pass over the rows that were fitted."""
+        return self.rows.design.reduce(self.rows.data, reducer)
+
+    def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
+        robust = copy(self)
+        robust.origin, robust.sandwich = self.origin, sandwich
+        return robust
+
+    def with_terms(self, terms: Sequence[Term]) -> "FittedModel":
+        """The fit of fewer terms to the same rows."""
+        return FittedModel(self.sums.only(terms), self.origin)
+
+    def of_group(self, index: int) -> "FittedModel":
+        sandwich = self.sandwich and self.sandwich._replace(middle=self.sandwich.middle[index : index + 1])
+        return FittedModel(self.sums.group(index), sandwich=sandwich)
+
+    def _solve(self, groups: slice) -> Solution:
+        powers = [column.term.is_power for column in self.columns]
+        return Solution(self.products.groups(groups), self.sums.n[groups], self.model.intercept, powers)
+
+    @lazy
+    def solution(self) -> Solution:
+        return self._solve(slice(None))
+
+    @lazy
+    def estimates(self) -> Estimates:
+        """Many groups are solved a batch at a time, because big integers take far more room than doubles."""
+        if not self.sums.by:
+            return self.solution.estimates()
+        starts = range(0, len(self.sums.n), _GROUPS_PER_BATCH)
+        return Estimates.joined(self._solve(slice(at, at + _GROUPS_PER_BATCH)).estimates() for at in starts)
+
+    @property
+    def covariance(self) -> Covariance:
+        errors = self._robust_errors if self.sandwich else self.estimates.std_errors
+        return Covariance(self.estimates.df_residual, errors, self._loadings, self.sandwich)
+
+    @lazy
+    def _robust_errors(self) -> Floats:
+        assert self.sandwich
+        return robust_errors(self.estimates, self.solution.loadings(), self.sandwich)
+
+    def _loadings(self, group: int) -> Loadings:
+        return (self._solve(slice(group, group + 1)) if self.sums.by else self.solution).loadings()
+
+    def inference(self, level: float) -> Inference:
+        """A test and an interval for each coefficient."""
+        inference = self.covariance.inference(self.estimates.coefficients, level)
+        return (
+            Inference(*(values * self.usable[:, None] for values in inference)) if self.sums.by else inference
+        )
+
+    @lazy
+    def p_value(self) -> Floats:
+        return self.estimates.p_value()
+
+    @property
+    def r(self) -> Floats:
+        return self.estimates.r(self.model.intercept)
+
+    def _sorted_levels(self) -> dict[Category, list[str]]:
+        seen: dict[Category, set[str]] = {category: set() for category in self.model.categories}
+        for column in self.sums.columns if seen else ():
+            for category, level in zip(column.term.categories, column.levels):
+                seen[category].add(level)
+        declared = self.sums.declared
+        return {
+            category: sorted_levels(
+                list(levels), category.numeric or category.name in declared, declared.get(category.name, ())
+            )
+            for category, levels in seen.items()
+        }
+
+    def _coded_columns(self) -> list[DesignColumn]:
+        """As in R: a category loses its first level wherever the model has the term without that category."""
+        spanned = {Term(())} if self.model.intercept else set()
+        columns: list[DesignColumn] = []
+        for term in self.model.terms:
+            choices = []
+            for category in term.categories:
+                margin = Term(tuple(factor for factor in term.factors if factor != category))
+                contained = margin in spanned or (
+                    margin.factors and any(other.contains(margin) for other in spanned)
+                )
+                choices.append(self.levels[category][1 if contained else 0 :])
+            if len(columns) + prod(map(len, choices)) > limits.TERMS:
+                raise NoFit("levels", term=term.name(), limit=limits.TERMS)
+            # The first category varies fastest.
+            columns += [DesignColumn(term, levels[::-1]) for levels in product(*reversed(choices))]
+            spanned |= {term, Term(())} if len(term.factors) == 1 and term.categories else {term}
+        return columns
+
+    def _drop_absent_baselines(self, places: dict[DesignColumn, int]) -> None:
+        """In a group that lacks a category's baseline, the first level that it has takes that part."""
+        for term in self.model.terms if self.sums.by else ():
+            if len(term.factors) == 1 and term.categories:
+                every = [DesignColumn(term, (level,)) for level in self.levels[term.categories[0]]]
+                if every[0] not in self.columns:
+                    index = [places[column] for column in every]
+                    first = (self.sums.products.matrix[:, 0, index] != 0).argmax(axis=1)
+                    for group in np.flatnonzero(first):
+                        place = self.columns.index(every[first[group]]) + 1
+                        self.products.matrix[group, place, :] = self.products.matrix[group, :, place] = 0
+
+    @lazy
+    def usable(self) -> Floats:
+        """1 for a group that has a fit, and NaN for one whose only estimate would be a mean."""
+        return np.where((self.estimates.df_regression > 0) | (not self.columns), 1, np.nan)
+
+    @property
+    def term_columns(self) -> list[list[int]]:
+        """Each term's places among the coefficients."""
+        places: dict[Term, list[int]] = {term: [] for term in self.model.terms}
+        for index, column in enumerate(self.columns, self.model.intercept):
+            places[column.term].append(index)
+        return list(places.values())
+
+    @lazy
+    def information(self) -> tuple[Floats, Floats]:
+        estimates, log_weights = self.estimates, self.sums.log_weights.astype(float)
+        return information(estimates.ss_residual, estimates.n, estimates.rank, log_weights)

@@ -1,0 +1,110 @@
+"""Adding the sums of parts gives exactly the sums of the whole."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+
+import numpy as np
+
+from regcli.core.sums import Sums
+from regcli.design.expressions import written
+from regcli.errors import DataError
+from regcli.estimate.model_sums import DesignColumn, ModelSums
+from regcli.estimate.spellings import unified
+from regcli.reading.account import Account
+from regcli.words.calls import Option
+from regcli.words.phrase import Joined
+
+
+def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
+    parts = [part.spelled or part for part in parts]
+    first = parts[0]
+    for part, name in zip(parts, names):
+        if _identity(part) != _identity(first):
+            raise DataError(
+                "different_models", first=names[0], model=_described(first), file=name, other=_described(part)
+            )
+    columns = list(dict.fromkeys(column for part in parts for column in _aligned(part, first)))
+    groups = list(dict.fromkeys(group for part in parts for group in part.groups))
+    column_places = {column: index for index, column in enumerate(columns, 1)}
+    group_places = {group: index for index, group in enumerate(groups)}
+    values = np.full((len(groups), len(columns) + 2, len(columns) + 2), Fraction(0), object)
+    n, dropped, logs = (
+        np.zeros(len(groups), np.int64),
+        np.zeros(len(groups), np.int64),
+        np.zeros(len(groups), object),
+    )
+    for part in parts:
+        rows = [group_places[group] for group in part.groups]
+        places = [0, *(column_places[column] for column in _aligned(part, first)), len(columns) + 1]
+        units = np.array(part.products.units, object)
+        values[np.ix_(rows, places, places)] += part.products.matrix * (
+            np.outer(units, units) * part.products.weight
+        )
+        n[rows] += part.n
+        dropped[rows] += part.dropped
+        logs[rows] += part.log_weights
+    ranges = {
+        name: (min(part.ranges[name][0] for part in parts), max(part.ranges[name][1] for part in parts))
+        for name in first.ranges
+    }
+    ungrouped = sum(part.ungrouped for part in parts)
+    whole = ModelSums(
+        first.model,
+        columns,
+        Sums.from_fractions(values),
+        n,
+        dropped,
+        logs,
+        ranges,
+        first.by,
+        groups,
+        ungrouped,
+        decimal_commas=frozenset().union(*(part.decimal_commas for part in parts)),
+        declared=_declared(parts),
+        account=sum((part.account for part in parts), Account()),
+        missing=dict(sorted(sum((Counter(part.missing) for part in parts), Counter[str]()).items())),
+    )
+    return unified(whole)
+
+
+def _identity(sums: ModelSums) -> object:
+    model = sums.model
+    return (
+        model.response,
+        set(model.terms),
+        model.intercept,
+        model.weights,
+        model.counts,
+        model.dates,
+        sums.by,
+    )
+
+
+def _aligned(part: ModelSums, first: ModelSums) -> list[DesignColumn]:
+    """A part's columns, with b:a written as a:b if the first part has it so."""
+    terms = {term: term for term in first.model.terms}
+    columns = []
+    for term, levels in part.columns:
+        by_category = dict(zip(term.categories, levels))
+        columns.append(DesignColumn(terms[term], tuple(by_category[c] for c in terms[term].categories)))
+    return columns
+
+
+def _declared(parts: Sequence[ModelSums]) -> dict[str, list[str]]:
+    """The first part's order, and then any levels that only later ones declare."""
+    declared: dict[str, list[str]] = {}
+    for part in parts:
+        for name, levels in part.declared.items():
+            declared[name] = list(dict.fromkeys([*declared.get(name, ()), *levels]))
+    return declared
+
+
+def _described(sums: ModelSums) -> Joined:
+    model = sums.model
+    values = {
+        "--weights": model.weights and written(model.weights),
+        "--counts": model.counts,
+        "-g": ",".join(sums.by),
+    }
+    return Joined([model.formula(), *(Option(flag, value) for flag, value in values.items() if value)])

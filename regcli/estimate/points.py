@@ -1,0 +1,72 @@
+"""Points to predict at that are given one by one, as a chunk of rows."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from regcli import arrow
+from regcli.design.expressions import variables
+from regcli.design.terms import Model
+from regcli.errors import UsageError
+from regcli.estimate.prediction import Predictor
+from regcli.numerals import is_numeral
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import ColumnReader, union
+from regcli.reading.cells.date_reader import DateReader
+from regcli.reading.cells.messy import GROUPED
+from regcli.reading.cells.notation import Notation
+from regcli.reading.cells.number_reader import NumberReader
+from regcli.reading.chunk import Chunk
+from regcli.reading.columns import Column, matching
+from regcli.reading.options import ReadOptions
+from regcli.words.calls import Option
+
+
+def parse_points(
+    given: Sequence[str | Mapping[str, str]], model: Model, columns: Sequence[Column]
+) -> list[dict[str, str]]:
+    """Each is text such as a=1,b=2, or a value for each name. A model's only variable needs no name."""
+    needed = [*model.variables, *(category.name for category in model.categories)]
+    names = list(dict.fromkeys([*needed, *variables(model.weights)]))
+    columns = columns or [Column(name, index, (name,)) for index, name in enumerate(names)]
+    points = []
+    for each in given:
+        point = {}
+        for name, value in _pairs(each, needed) if isinstance(each, str) else each.items():
+            matches = matching(columns, name)
+            if len(matches) != 1:
+                raise UsageError("at_name", name=name.strip(), names=needed)
+            point[matches[0].name] = value.strip()
+        if lacking := [name for name in needed if name not in point]:
+            example = ",".join(f"{name}=..." for name in needed)
+            text = each if isinstance(each, str) else written_point(each)
+            raise UsageError("at_lacks", text=text, names=lacking, example=example)
+        points.append({name: point[name] for name in names if name in point})
+    return points
+
+
+def _pairs(text: str, needed: Sequence[str]) -> list[tuple[str, str]]:
+    if "=" not in text:
+        return [(needed[0], text)] if len(needed) == 1 else []
+    return [item.rpartition("=")[::2] for item in re.split(r",(?=[^,=]*=)", text)]
+
+
+def written_point(point: Mapping[str, str]) -> str:
+    return ",".join(f"{name}={value}" for name, value in point.items())
+
+
+def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, options: ReadOptions) -> Chunk:
+    request, numbers, mark = predictor.design.request(), {}, options.decimal or "."
+    for name in request.numbers:
+        cells = [point[name] for point in points]
+        reader: ColumnReader = NumberReader(Column(name, 0, (), notation=Notation(given=mark)), options)
+        in_days = all(map(is_numeral, cells))
+        if name in predictor.design.model.dates and not in_days:
+            reader = DateReader(Column(name, 0, (), date_orders=(options.date_order or "ymd",)), options)
+        converted = reader.read(Cells.of(cells))
+        # With no column of others beside it, 1,234 could be either number.
+        ambiguous = [rows.astype(int) for form, rows in converted.forms if form == GROUPED]
+        if (bad := union([*ambiguous, *([] if converted.bad is None else [converted.bad])])) is not None:
+            raise UsageError("at_value", name=name, value=cells[bad[0]])
+        numbers[name] = converted.numbers
+    labels = {name: arrow.text([point[name] for point in points]) for name in request.labels}
+    return Chunk(Option("--at"), range(1, len(points) + 1), numbers, labels)

@@ -1,0 +1,141 @@
+"""The second pass of diagnose: everything that needs the residuals, gathered in flat memory."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints
+from regcli.core.distributions import t_critical
+from regcli.core.influence import freedom
+from regcli.core.residual_tests import Replicates, ResidualSums, row_keys
+from regcli.design.rows import Rows
+from regcli.estimate.evaluator import Evaluator, RowValues
+from regcli.estimate.fitted import FittedModel
+from regcli.estimate.scatter import Points, Scatter
+
+ROWS_LISTED = 5
+# The chance that sound data raises any one alarm.
+ALARM_LEVEL = 0.01
+
+
+class NotableRow(NamedTuple):
+    line: int
+    leverage: float
+    student_residual: float
+    cooks_d: float
+    file: str
+
+
+def _by_influence(row: NotableRow) -> float:
+    """A row of leverage 1 has no Cook's distance, and more influence than any."""
+    return -math.inf if math.isnan(row.cooks_d) else -row.cooks_d
+
+
+def _by_miss(row: NotableRow) -> float:
+    return -abs(row.student_residual)
+
+
+class _Part(NamedTuple):
+    sums: ResidualSums
+    press: float
+    influential: list[NotableRow]
+    outliers: list[NotableRow]
+    outlier_count: int
+    replicates: tuple[Ints, Floats, Floats] | None
+    points: Points | None
+
+
+class ResidualChecks:
+    """A reducer.
+
+    Column 0 of `scatter` is the fitted value, 1 the weighted residual, 2 the standardised residual.
+    """
+
+    def __init__(self, fitted: FittedModel, charts: bool) -> None:
+        self._fitted, self._charts = fitted, charts
+        self._evaluator = Evaluator(fitted, fitted.rows.design, coordinates=True)
+        estimates = fitted.estimates
+        self._sd = float(estimates.residual_sd[0])
+        has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
+        self._centre = float(fitted.products.mean(-1)) if has_constant else 0.0
+        self._spread = math.sqrt(estimates.ss_total[0] / float(fitted.products.value(0, 0)))
+        self._outlying = float(
+            t_critical(1 - max(ALARM_LEVEL / estimates.n[0], 1e-15), estimates.df_residual - 1)[0]
+        )
+        self.sums, self.replicates, self.scatter = ResidualSums(len(fitted.names)), Replicates(), Scatter()
+        self.press, self.outlier_count = 0.0, 0
+        self.influential: list[NotableRow] = []
+        self.outliers: list[NotableRow] = []
+
+    def value(self) -> "ResidualChecks":
+        return self
+
+    def merge(self, part: _Part | None) -> None:
+        if part is None:
+            return
+        self.sums.extend(part.sums)
+        self.press += part.press
+        self.outlier_count += part.outlier_count
+        self.influential = sorted(self.influential + part.influential, key=_by_influence)[:ROWS_LISTED]
+        self.outliers = sorted(self.outliers + part.outliers, key=_by_miss)[:ROWS_LISTED]
+        if part.replicates:
+            self.replicates.add(*part.replicates)
+        self.scatter.merge(part.points)
+
+    def add(self, rows: Rows) -> _Part | None:
+        if not len(rows):
+            return None
+        roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
+        counts = np.ones(len(rows)) if rows.counts is None else rows.counts
+        sums = ResidualSums(len(self._fitted.names))
+
+        def look(part: slice, outputs: Floats) -> None:
+            fitted, residuals = (
+                (outputs[0] - self._centre) / self._spread,
+                outputs[1] * roots[part] / self._sd,
+            )
+            repeats = None if rows.counts is None else counts[part]
+            sums.add(residuals, fitted, outputs[2:], None if rows.weights is None else roots[part], repeats)
+
+        values = self._evaluator.apply(rows, look)
+        return self._part(rows, values, sums, roots, counts)
+
+    def _part(
+        self, rows: Rows, values: RowValues, sums: ResidualSums, roots: Floats, counts: Floats
+    ) -> _Part:
+        leverage, standard, student, cooks = self._evaluator.influence(rows, values)
+        residuals, file = values.residual * roots, str(rows.chunk.file)
+
+        def top(sizes: Floats, count: int) -> list[NotableRow]:
+            count = min(count, len(sizes))
+            index = np.sort(np.argpartition(-sizes, count - 1)[:count])
+            return [
+                NotableRow(int(line), float(leverage[row]), float(student[row]), float(cooks[row]), file)
+                for line, row in zip(rows.lines(index), index)
+            ]
+
+        misses = np.nan_to_num(np.abs(student))
+        outliers = int(np.count_nonzero(misses > self._outlying))
+        replicates = None
+        if not self.replicates.overflowed:
+            columns = [
+                *(rows.numbers[name].values for name in self._fitted.model.variables),
+                *(rows.levels[category] for category in self._fitted.model.categories),
+            ]
+            replicates = (
+                row_keys(columns, len(rows)),
+                counts * roots**2,
+                counts * roots * residuals / self._sd,
+            )
+        return _Part(
+            sums,
+            float(counts @ np.square(residuals / freedom(leverage))),
+            top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),
+            top(misses, min(outliers, ROWS_LISTED)) if outliers else [],
+            outliers,
+            replicates,
+            Points([values.fitted, residuals, np.nan_to_num(standard)], rows.counts)
+            if self._charts
+            else None,
+        )

@@ -1,0 +1,251 @@
+"""The saved-fit file: a model's sums as exact fractions in JSON. docs/json.md gives the format."""
+
+import json
+import math
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from regcli import limits
+from regcli.choices import ROBUST_KINDS
+from regcli.core.covariance import Sandwich
+from regcli.core.elimination import Products
+from regcli.core.sums import Sums
+from regcli.design.expressions import Expression, Variable, variables, written
+from regcli.design.formula import parse_expression, parse_formula
+from regcli.design.terms import Category, Model
+from regcli.errors import DataError, UserError
+from regcli.estimate.fitted import FittedModel
+from regcli.estimate.model_sums import DesignColumn, ModelSums
+from regcli.estimate.spellings import unified
+from regcli.reading.account import Account
+from regcli.reading.bytes.inputs import Input
+from regcli.reading.columns import quoted
+
+Value = TypeVar("Value")
+
+FORMAT = "regcli-fit"
+VERSION = 3
+_FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
+_LARGEST_FILE = 1 << 30
+
+
+def dumps(sums: ModelSums, sandwich: Sandwich | None = None) -> str:
+    sums = sums.spelled or sums
+    model = sums.model
+    # A fixed order makes the file the same, byte for byte, whatever the order of the rows.
+    order = sorted(
+        range(len(sums.columns)),
+        key=lambda i: (model.terms.index(sums.columns[i].term), sums.columns[i].levels),
+    )
+    products = sums.products.columns([0, *(index + 1 for index in order), len(order) + 1])
+    size = len(products.units)
+    added_in_3: dict[str, object] = {"declared": dict(sorted(sums.declared.items()))} if sums.declared else {}
+    if sandwich:
+        middle = [[list(map(repr, row)) for row in matrix] for matrix in sandwich.middle.tolist()]
+        added_in_3["robust"] = {"kind": sandwich.kind, "middle": middle}
+    document = {
+        "format": FORMAT,
+        # The lowest that holds the fit, so that machines need not all upgrade at once.
+        "version": 3 if added_in_3 else 2,
+        "formula": model.formula(quoted),
+        "weights": model.weights and written(model.weights, quoted),
+        "counts": model.counts,
+        "categories": [category.name for category in model.categories if not category.numeric],
+        "dates": sorted(model.dates),
+        "ranges": {name: list(map(repr, sums.ranges[name])) for name in model.variables},
+        "columns": [
+            {"term": model.terms.index(sums.columns[i].term), "levels": sums.columns[i].levels} for i in order
+        ],
+        "by": sums.by,
+        "decimal_commas": sorted(sums.decimal_commas),
+        "ungrouped": sums.ungrouped,
+        "account": asdict(sums.account),
+        "missing_values": sums.missing,
+        **added_in_3,
+        "groups": [
+            {
+                "group": group,
+                "n": int(sums.n[index]),
+                "dropped": int(sums.dropped[index]),
+                "log_weights": str(sums.log_weights[index]),
+                "sums": [
+                    [_written(products.value(a, b, index)) for b in range(a, size)] for a in range(size)
+                ],
+            }
+            for index, group in enumerate(sums.groups)
+        ],
+    }
+    return json.dumps({**document, "crc32": checksum(document)}, indent=1) + "\n"
+
+
+def _written(value: Fraction) -> str:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > 13_000:
+        raise OverflowError
+    return str(value)
+
+
+def checksum(document: dict[str, Any]) -> int:
+    content = {key: value for key, value in document.items() if key != "crc32"}
+    return zlib.crc32(json.dumps(content, sort_keys=True, separators=(",", ":")).encode())
+
+
+class SavedFit(NamedTuple):
+    sums: ModelSums
+    sandwich: Sandwich | None
+
+
+def load(entry: Input) -> SavedFit:
+    entry.open()
+    entry.stop_keeping()
+    data = bytearray()
+    for piece in entry.pieces():
+        data += piece
+        if len(data) > _LARGEST_FILE or b"{" not in data[:1024]:
+            raise DataError("not_saved_fit", file=entry.name)
+    return loads(bytes(data), entry.name)
+
+
+def loads(data: bytes, name: str) -> SavedFit:
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError) as error:
+        raise DataError("damaged_fit" if FORMAT.encode() in data else "not_saved_fit", file=name) from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise DataError("not_saved_fit", file=name)
+    version = document.get("version")
+    if type(version) is int and version > VERSION:
+        raise DataError("newer_fit", file=name, version=version, known=VERSION)
+    try:
+        _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
+        sums = unified(_sums(_from_version_1(document) if version == 1 else document))
+        return SavedFit(sums, _sandwich(document["robust"], sums) if "robust" in document else None)
+    except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
+        raise DataError("damaged_fit", file=name) from error
+
+
+def _sandwich(robust: Any, sums: ModelSums) -> Sandwich:
+    middle = np.array([[list(map(float, _texts(row))) for row in matrix] for matrix in robust["middle"]])
+    size = len(FittedModel(sums).names)
+    _require(robust["kind"] in ROBUST_KINDS and middle.shape == (len(sums.groups), size, size))
+    return Sandwich(robust["kind"], middle)
+
+
+def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
+    """It counted only the rows used and dropped."""
+    groups = _typed(document["groups"], list)
+    dropped = _count(document["ungrouped"]) + sum(_count(group["dropped"]) for group in groups)
+    account = Account(used=sum(_count(group["n"]) for group in groups), missing=dropped)
+    return {**document, "account": asdict(account), "missing_values": {}, "decimal_commas": []}
+
+
+class _SavedNames:
+    spellings: Iterable[str] = ()
+
+    def __init__(self, categories: Sequence[str]) -> None:
+        self._categories = categories
+
+    def factor(self, name: str, as_category: bool = False) -> Variable | Category:
+        return Category(name, as_category) if as_category or name in self._categories else Variable(name)
+
+    def others(self, response: Expression) -> Sequence[str]:
+        raise ValueError
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
+
+
+def _typed(value: Any, kind: type[Value]) -> Value:
+    _require(type(value) is kind)
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(_typed(value, str) for value in _typed(values, list))
+
+
+def _count(value: Any) -> int:
+    _require(0 <= _typed(value, int) < 1 << 60)
+    return value
+
+
+def _fraction(text: Any) -> Fraction:
+    _require(_FRACTION.fullmatch(_typed(text, str)))
+    return Fraction(text)
+
+
+def _model(document: dict[str, Any]) -> Model:
+    names = _SavedNames(_texts(document["categories"]))
+    formula = parse_formula(_typed(document["formula"], str), names)
+    weights = (
+        None if document["weights"] is None else parse_expression(_typed(document["weights"], str), names)
+    )
+    counts = None if document["counts"] is None else _typed(document["counts"], str)
+    _require(variables(formula.response) and (formula.terms or formula.intercept))
+    return Model(
+        formula.response,
+        formula.terms,
+        formula.intercept,
+        weights,
+        counts,
+        frozenset(_texts(document["dates"])),
+    )
+
+
+def _sums(document: dict[str, Any]) -> ModelSums:
+    model, by, groups = _model(document), _texts(document["by"]), _typed(document["groups"], list)
+    columns = [
+        DesignColumn(model.terms[_count(c["term"])], _texts(c["levels"]))
+        for c in _typed(document["columns"], list)
+    ]
+    _require({column.term for column in columns} == set(model.terms) and len(set(columns)) == len(columns))
+    for column in columns:
+        _require(len(column.levels) == len(column.term.categories))
+    keys = [_texts(group["group"]) for group in groups]
+    _require(0 < len(set(keys)) == len(keys) <= limits.GROUPS and all(len(key) == len(by) for key in keys))
+    size = len(columns) + 2
+    _require(
+        all([len(_typed(row, list)) for row in group["sums"]] == list(range(size, 0, -1)) for group in groups)
+    )
+    values = np.zeros((len(groups), size, size), object)
+    for index, group in enumerate(groups):
+        for a, row in enumerate(group["sums"]):
+            values[index, a, a:] = values[index, a:, a] = list(map(_fraction, row))
+    n, dropped = (np.array([_count(group[key]) for group in groups]) for key in ("n", "dropped"))
+    logs = np.array([_fraction(group["log_weights"]) for group in groups], object)
+    _require(np.isfinite(logs.astype(float)).all() and (model.weights or (values[:, 0, 0] == n).all()))
+    ranges = {}
+    for name in model.variables:
+        low, high = map(float, _texts(document["ranges"][name]))
+        _require(math.isfinite(low) and math.isfinite(high) and low <= high)
+        ranges[name] = low, high
+    products = Sums.from_fractions(values)
+    _require(Products.of(products, [True] * size).could_be_real(n))
+    account = Account(**{key: _count(count) for key, count in _typed(document["account"], dict).items()})
+    missing = {name: _count(count) for name, count in _typed(document["missing_values"], dict).items()}
+    ungrouped = _count(document["ungrouped"])
+    return ModelSums(
+        model,
+        columns,
+        products,
+        n,
+        dropped,
+        logs,
+        ranges,
+        by,
+        keys,
+        ungrouped,
+        account=account,
+        missing=missing,
+        decimal_commas=frozenset(_texts(document["decimal_commas"])),
+        declared={
+            name: _texts(levels) for name, levels in _typed(document.get("declared", {}), dict).items()
+        },
+    )

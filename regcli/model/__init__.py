@@ -1,1 +1,0 @@
-"""Which columns are fitted, how chunks become design columns, and the fitted model."""

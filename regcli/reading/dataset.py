@@ -1,0 +1,226 @@
+"""One or several inputs as a single table, and the passes over it."""
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from regcli.errors import DataError
+from regcli.reading.account import Account
+from regcli.reading.bytes.inputs import Input
+from regcli.reading.bytes.spool import Spool
+from regcli.reading.cells.codes import CodeWatch
+from regcli.reading.cells.converted import ColumnReader
+from regcli.reading.cells.grammar import Kind, value
+from regcli.reading.chunk import Chunk, Job, Request, Sheet, Wanted
+from regcli.reading.columns import Column, find_column
+from regcli.reading.options import ReadOptions
+from regcli.reading.threads import Turn, in_order, worker_count
+from regcli.words.phrase import Phrase
+
+Item = TypeVar("Item", contravariant=True)
+Part = TypeVar("Part")
+Value = TypeVar("Value", covariant=True)
+
+# What all the workers may hold together.
+_CELLS_AT_ONCE, _BYTES_AT_ONCE = 1 << 19, 8 << 20
+_LONGEST_PIECE = 4 << 20
+_MANY_COLUMNS = 8
+
+
+class Reducer(Protocol[Item, Part, Value]):
+    """Whatever a pass gathers, in memory that does not grow with the rows."""
+
+    def add(self, rows: Item, /) -> Part:
+        """Called on each chunk's rows, on several threads at once."""
+
+    def merge(self, part: Part, /) -> None:
+        """Called on each result of `add`, one at a time and in the order of the chunks."""
+
+    def value(self) -> Value:
+        """Called after the last."""
+
+
+class Dataset:
+    """The first sheet gives the columns; later ones are matched to them by name.
+
+    `midpoints` are the classes of each axis, and `counts` the column of frequencies, of a correlation table.
+    `row_labels` is the index of a pandas object.
+    """
+
+    def __init__(
+        self,
+        sheets: Sequence[Sheet],
+        options: ReadOptions,
+        inputs: Sequence[Input] = (),
+        counts: str | None = None,
+        midpoints: dict[str, list[float]] | None = None,
+        row_labels: Any = None,
+    ) -> None:
+        self.sheets, self.options, self.inputs = sheets, options, inputs
+        self.counts, self.midpoints, self.row_labels = counts, midpoints or {}, row_labels
+        # The columns that a default choice did not take for numbers.
+        self.passed_over: list[Column] = []
+        self._passes = 0
+        self._keeps_text = self._keeps_columns = False
+        self._parsed: tuple[Request, Spool] | None = None
+
+    @property
+    def columns(self) -> Sequence[Column]:
+        return self.sheets[0].columns
+
+    @property
+    def name(self) -> str:
+        return self.sheets[0].name
+
+    @property
+    def typed(self) -> bool:
+        return all(sheet.typed for sheet in self.sheets)
+
+    def declared_levels(self, name: str) -> Sequence[str] | None:
+        return self.sheets[0].declared_levels(self.find(name))
+
+    def find(self, name: str) -> Column:
+        return find_column(self.columns, name, self.name)
+
+    def account(self) -> Account:
+        return sum((sheet.account() for sheet in self.sheets[1:]), self.sheets[0].account())
+
+    def notices(self) -> list[Phrase]:
+        """One line for each input of which anything was inferred."""
+        noted = [(sheet.name, notes) for sheet in self.sheets if (notes := sheet.notes())]
+        return [Phrase("notice.read", file=name, notes=notes) for name, notes in noted]
+
+    def keep_text(self) -> None:
+        """Before the first pass: another will follow, so what comes from a pipe must be kept."""
+        self._keeps_text = True
+
+    def keep_columns(self) -> None:
+        """Likewise, when later passes want the same columns. They are then parsed only once."""
+        self._keeps_text = True
+        self._keeps_columns = not self.typed
+
+    def reduce(self, request: Request, reducer: Reducer[Chunk, Part, Value]) -> Value:
+        for part in self.map(request, reducer.add):
+            reducer.merge(part)
+        return reducer.value()
+
+    def map(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
+        """The results of `work` on each chunk.
+
+        In the first pass, a few rows that might have been totals may come late. In later ones, all come in
+        order. So the rows' own text can only be asked for in a later pass.
+        """
+        assert self._passes or not request.text
+        self._require_unchanged()
+        if self._parsed and self._parsed[0] == request:
+            return in_order(lambda stored: work(pickle.loads(stored)), self._parsed[1])
+        if self._keeps_columns and not request.text:
+            return self._parse_and_keep(request, work)
+        return self._parse(request, work)
+
+    def _parse_and_keep(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
+        def stored_work(chunk: Chunk) -> tuple[bytes, tuple[int, int], tuple[int, int], Part]:
+            first, last = ((chunk.input_number, int(chunk.lines[row])) for row in (0, -1))
+            return pickle.dumps(chunk, pickle.HIGHEST_PROTOCOL), first, last, work(chunk)
+
+        spool, ordered, reached = Spool(), True, (0, 0)
+        for stored, first, last, part in self._parse(request, stored_work):
+            # If a row came late, the next pass parses again, to give it in its place.
+            ordered, reached = ordered and first >= reached, last
+            if ordered:
+                spool.append([stored])
+            yield part
+        self._parsed = (request, spool) if ordered else None
+
+    def _parse(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
+        for entry in self.inputs:
+            entry.piece_bytes = _piece_bytes(request, self.columns)
+        plans = [self._wanted(sheet, request) for sheet in self.sheets]
+        for sheet, wanted in zip(self.sheets, plans):
+            sheet.prepare(wanted)
+        readers = [self._readers(name) for name in request.numbers]
+        for alike in readers:
+            for reader in alike:
+                reader.agree(alike)
+        watch = self._code_watch(plans[0])
+
+        def run(item: tuple[int, Job, Turn]) -> list[Part]:
+            number, job, turn = item
+            try:
+                chunks = job(turn)
+            finally:
+                turn.close()
+            for chunk in chunks:
+                watch.see(chunk)
+            numbered = map(partial(replace, input_number=number), chunks) if number else chunks
+            return [work(chunk) for chunk in numbered if len(chunk) or chunk.text]
+
+        for entry in () if self._keeps_text else self.inputs:
+            entry.stop_keeping()
+        for parts in in_order(run, self._jobs(plans)):
+            yield from parts
+        self._require_unchanged()
+        self._check_whole_columns(readers, watch)
+        self._passes += 1
+
+    def _jobs(self, plans: Sequence[Wanted]) -> Iterator[tuple[int, Job, Turn]]:
+        turn = None
+        for number, (sheet, wanted) in enumerate(zip(self.sheets, plans)):
+            for job in sheet.jobs(wanted):
+                turn = Turn(turn)
+                yield number, job, turn
+
+    def _check_whole_columns(self, readers: Sequence[Sequence[ColumnReader]], watch: CodeWatch) -> None:
+        every = [reader for alike in readers for reader in alike]
+        for alike in readers:
+            for reader in alike:
+                reader.check(alike, every)
+        watch.check()
+        labels = [each.label for each in self.options.exclude if each.label]
+        if labels and not self.account().filtered:
+            raise DataError("exclude_no_label", label=labels[0])
+
+    def _require_unchanged(self) -> None:
+        """A later pass applies what the first found, so it must be given the same rows."""
+        for entry in self.inputs if self._passes else ():
+            entry.require_unchanged()
+
+    def _readers(self, name: str) -> list[ColumnReader]:
+        return [sheet.readers.by_name[name] for sheet in self.sheets if name in sheet.readers.by_name]
+
+    def _code_watch(self, wanted: Wanted) -> CodeWatch:
+        """Only files are searched for codes that mean "missing". A program has NaN and null."""
+        if not self.inputs or self.counts or not wanted.observed or self._passes:
+            return CodeWatch([], [])
+        kept = [number for text in self.options.keep if (number := value(text)) is not None]
+        names = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
+        return CodeWatch(names, kept)
+
+    def _wanted(self, sheet: Sheet, request: Request) -> Wanted:
+        by_name = {column.name: column for column in sheet.columns}
+
+        def look_up(name: str) -> Column:
+            if name in by_name:
+                return by_name[name]
+            if name.strip().isdecimal():
+                raise DataError("no_column", file=sheet.name, name=name, nearest=list(by_name)[:5])
+            return find_column(sheet.columns, name, sheet.name)
+
+        return Wanted(
+            {name: look_up(name) for name in request.numbers},
+            {name: look_up(name) for name in request.labels},
+            request.text,
+            request.observed,
+            self.passed_over if sheet is self.sheets[0] else (),
+        )
+
+
+def _piece_bytes(request: Request, columns: Sequence[Column]) -> int:
+    """As long as memory allows, since the workers get in each other's way once for every call into NumPy."""
+    cell_bytes = 1 + sum(column.longest for column in columns) / len(columns)
+    cells = (
+        _CELLS_AT_ONCE * (1 + (len(columns) > _MANY_COLUMNS)) // worker_count() // (4 if request.text else 1)
+    )
+    return int(min(cells * cell_bytes, _BYTES_AT_ONCE / worker_count(), _LONGEST_PIECE))

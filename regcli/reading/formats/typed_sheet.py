@@ -1,0 +1,216 @@
+"""The one path for tables whose columns have types: data frames, Arrow tables, arrays and Parquet."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from regcli import arrow, limits, quoting
+from regcli.arrays import Arrow, Ints, as_array
+from regcli.core.numbers import Numbers
+from regcli.errors import DataError
+from regcli.lazy import lazy
+from regcli.reading.account import Account
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.cells.readers import Readers
+from regcli.reading.chunk import Chunk, InputRows, Job, Wanted
+from regcli.reading.columns import Column, unique_names
+from regcli.reading.exclusions import ExcludedLines
+from regcli.reading.formats import typed_cells
+from regcli.reading.formats.typed_cells import Array, FloatForm, Infinite, text_of, whole
+from regcli.reading.layout.describe import counts_rows, describe
+from regcli.reading.options import ReadOptions
+from regcli.reading.threads import Turn
+from regcli.words.phrase import Phrase
+
+SAMPLE_ROWS = 200
+
+
+class Field(NamedTuple):
+    """A `categorical` column is of labels, whatever its cells are. A frame's index is `row_names`."""
+
+    title: str
+    kind: Kind
+    categorical: bool = False
+    row_names: bool = False
+
+
+class TypedTable(Protocol):
+    """Columns are numbered as in `fields`. None is converted, or read, until it is asked for."""
+
+    fields: list[Field]
+    rows: int
+
+    def head(self, column: int) -> Array:
+        """The first SAMPLE_ROWS cells."""
+
+    def batches(self, columns: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
+        """Rows are numbered from 1."""
+
+    def float_form(self, column: int) -> FloatForm: ...
+
+    def declared_levels(self, column: int) -> Sequence[str]:
+        """The order of a categorical column's levels, if it declares one."""
+
+
+class TypedSheet:
+    delimiter = ","
+    typed = True
+
+    def __init__(self, name: str, table: TypedTable, options: ReadOptions, excluded: ExcludedLines) -> None:
+        if len(table.fields) > limits.COLUMNS:
+            raise DataError("columns", file=name, limit=limits.COLUMNS)
+        excluded.require_within(table.rows)
+        self.name, self._table, self._options, self._excluded = name, table, options, excluded
+        self.readers = Readers(name, options, excluded)
+        self._account = Account()
+        titles = [(field.title,) for field in table.fields]
+        self.columns = [
+            Column(unique, index, titles[index], field.kind, row_names=field.row_names)
+            for index, (unique, field) in enumerate(zip(unique_names(titles, 0), table.fields))
+        ]
+        self._mark_counter()
+
+    def _mark_counter(self) -> None:
+        first = next((column for column in self.columns if not column.row_names), None)
+        if first and first.kind is Kind.NUMBER:
+            head = whole(self._table.head(first.index))
+            cells = head.tolist()
+            if counts_rows(first.name, [cell if isinstance(cell, int | float) else None for cell in cells]):
+                self.columns[first.index] = replace(first, counter=True)
+
+    def account(self) -> Account:
+        return self._account
+
+    def notes(self) -> list[Phrase]:
+        return self.readers.notes()
+
+    def header_text(self) -> str:
+        return quoting.record((field.title for field in self._table.fields), ",")
+
+    def declared_levels(self, column: Column) -> Sequence[str] | None:
+        if self._table.fields[column.index].categorical:
+            return self._table.declared_levels(column.index)
+        return None
+
+    def prepare(self, wanted: Wanted) -> None:
+        for column in (*wanted.numbers.values(), *wanted.labels.values()):
+            if column.kind is Kind.ODD:
+                raise DataError("nested_column", file=self.name, column=column.name)
+        for column in wanted.numbers.values():
+            if self._table.fields[column.index].categorical:
+                raise DataError("categorical", file=self.name, column=column.name)
+        # Only text that is asked for as numbers, such as a response, goes by the rules for text.
+        written = {
+            name: self._as_text(column) for name, column in wanted.numbers.items() if self._is_text(column)
+        }
+        self.readers.prepare(written, self._column_cells)
+
+    def _is_text(self, column: Column) -> bool:
+        return typed_cells.is_text(self._table.head(column.index))
+
+    def _sample(self, column: Column) -> list[str]:
+        cells = arrow.cells(text_of(whole(self._table.head(column.index))))
+        return [cell.decode(errors="replace") for cell in cells]
+
+    def _as_text(self, column: Column) -> Column:
+        # Among numbers that were stored as such, a few words do not change the decimal mark.
+        options = replace(self._options, decimal=".") if column.kind is Kind.NUMBER else self._options
+        return describe([column], [self._sample(column)], ",", options)[0]
+
+    def _column_cells(self, column: Column) -> Iterator[Cells]:
+        for _, arrays in self._batches([column.index]):
+            yield Cells.from_arrow(text_of(whole(arrays[column.index])))
+
+    def _batches(self, indexes: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
+        first, last = self._options.lines or (1, None)
+        for lines, arrays in self._table.batches(indexes):
+            part = slice(max(first - lines.start, 0), max((last or lines.stop) + 1 - lines.start, 0))
+            if lines[part] == lines:
+                yield lines, arrays
+            elif lines[part]:
+                yield lines[part], {index: array[part] for index, array in arrays.items()}
+
+    def jobs(self, wanted: Wanted) -> Iterator[Job]:
+        used = {column.index for column in (*wanted.numbers.values(), *wanted.labels.values())}
+        forms = {name: self._table.float_form(column.index) for name, column in wanted.numbers.items()}
+        return self._jobs(wanted, range(len(self.columns)) if wanted.text else sorted(used), forms)
+
+    def _jobs(self, wanted: Wanted, indexes: Sequence[int], forms: Mapping[str, FloatForm]) -> Iterator[Job]:
+        used = filtered = 0
+        for lines, arrays in self._batches(indexes):
+            kept = np.flatnonzero(~self._excluded.among(lines)) if self._excluded else None
+            count = len(lines if kept is None else kept)
+            used, filtered = used + count, filtered + len(lines) - count
+            yield partial(self._read, wanted, forms, _TypedRows(self._line_numbers(lines), arrays, kept))
+        self._account = Account(used=used, filtered=filtered)
+
+    def _line_numbers(self, rows: range) -> "range | Ints":
+        return rows
+
+    def _read(
+        self, wanted: Wanted, forms: Mapping[str, FloatForm], rows: "_TypedRows", turn: Turn
+    ) -> list[Chunk]:
+        lines = rows.lines if rows.used is None else as_array(rows.lines)[rows.used]
+        arrays = {name: rows.used_cells(column.index) for name, column in wanted.numbers.items()}
+        written = {
+            name: Cells.from_arrow(text_of(array))
+            for name, array in arrays.items()
+            if name in self.readers.by_name
+        }
+        numbers = self.readers.numbers(written, lines, turn)
+        for name, array in arrays.items():
+            if name not in written:
+                numbers[name] = self._numbers(array, forms[name], lines, wanted.numbers[name])
+        labels = {name: text_of(rows.used_cells(column.index)) for name, column in wanted.labels.items()}
+        return [Chunk(self.name, lines, numbers, labels, rows if wanted.text else None)]
+
+    def _numbers(self, array: Array, form: FloatForm, lines: "range | Ints", column: Column) -> Numbers:
+        if self._missing_codes and column.kind is Kind.NUMBER:
+            array = _without(array, self._missing_codes)
+        try:
+            return typed_cells.numbers_of(array, form)
+        except Infinite as fault:
+            place = Phrase("place.cell", file=self.name, line=int(lines[fault.row]), column=column.name)
+            raise DataError("infinite", place=place, cell=fault.cell) from None
+
+    @lazy
+    def _missing_codes(self) -> list[float]:
+        codes = []
+        for text in self._options.na:
+            with suppress(ValueError):
+                codes.append(float(text))
+        return codes
+
+
+def _without(array: Array, codes: Sequence[float]) -> Arrow:
+    """With null for the cells that hold one of the codes."""
+    if (values := typed_cells.floats_of(array)) is None:
+        values = typed_cells.numbers_of(array, FloatForm()).values
+    with np.errstate(over="ignore"):
+        coded = np.isin(values, np.array(codes, values.dtype))
+    return arrow.compute("take", typed_cells.as_arrow(array), arrow.wrap(np.arange(len(values)), ~coded))
+
+
+class _TypedRows(InputRows):
+    def __init__(self, lines: "range | Ints", arrays: Mapping[int, Array], used: "Ints | None") -> None:
+        super().__init__(lines, used)
+        self._arrays = arrays
+
+    def used_cells(self, column: int) -> Array:
+        array = whole(self._arrays[column])
+        return array if self.used is None else typed_cells.rows_of(array, self.used)
+
+    def columns(self) -> list[Arrow]:
+        return [typed_cells.plain_text(typed_cells.as_arrow(whole(array))) for array in self._arrays.values()]
+
+    def cells(self) -> Arrow:
+        by_column = arrow.joined_arrays([text_of(column) for column in self.columns()])
+        return arrow.take(by_column, np.arange(len(by_column)).reshape(len(self._arrays), -1).T.ravel())
+
+    def records(self) -> Arrow:
+        return arrow.join([quoting.fields(text_of(column), ",") for column in self.columns()], ",")

@@ -1,0 +1,60 @@
+"""The range of a chart's axis, and round ticks on it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from regcli.arrays import Floats
+from regcli.report.blocks import Chart, Curve, Series
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    dates: bool = False
+
+    @classmethod
+    def around(cls, columns: Iterable[Floats], dates: bool = False) -> "Scale":
+        values = np.concatenate(list(columns))
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        margin = max((high - low) * 0.03, abs(high) * 1e-14) if high > low else abs(high) * 0.1 or 1
+        return cls(low - margin, high + margin, dates and -700_000 < low <= high < 2_000_000)
+
+    def place(self, values: "Floats | float", cells: int) -> Floats:
+        """Positions from 0 to `cells`."""
+        return (np.asarray(values) - self.low) / (self.high - self.low) * cells
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        rough = (self.high - self.low) / max(most, 1)
+        power = 10.0 ** math.floor(math.log10(rough))
+        steps = [power * multiple for multiple in (1, 2, 5, 10)]
+        if self.dates and rough < 1:
+            steps = [minutes / 1440 for minutes in (1 / 60, 1 / 6, 1, 5, 15, 60, 180, 360, 720, 1440)]
+        step = next(step for step in steps if step >= rough)
+        values = [
+            index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        ]
+        return [(value, self._label(value, step)) for value in values]
+
+    def _label(self, value: float, step: float) -> str:
+        if self.dates:
+            moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))
+            return moment.strftime(
+                "%Y-%m-%d" if step >= 1 else "%m-%d %H:%M" if step >= 1 / 1440 else "%H:%M:%S"
+            )
+        places = -math.floor(math.log10(step) + 1e-9)
+        if -8 < places < 7 or not value:
+            return f"{value + 0.0:.{max(places, 0) if value or places < 7 else 0}f}"
+        return f"{value:.{min(max(math.floor(math.log10(abs(value)) + 1e-9) + places, 0), 16)}e}"
+
+
+def chart_scales(chart: Chart) -> tuple[Scale, Scale]:
+    """They hold every point and the fitted curves; bands may run off the edge."""
+    parts: list[Series | Curve] = [*chart.series, *chart.curves]
+    return Scale.around((part.x for part in chart.series), chart.x_dates), Scale.around(
+        part.y for part in parts
+    )

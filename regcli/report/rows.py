@@ -1,0 +1,43 @@
+"""A batch of rows as Python values, for the formats that go row by row."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from regcli import arrow
+from regcli.report.page import RowBatch, RowStream
+
+
+def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
+    cells = (cell.decode(errors="replace") for cell in arrow.cells(batch.cells()))
+    return zip(*[cells] * len(stream.names))
+
+
+def _new_values(batch: RowBatch) -> Iterator[tuple[Any, ...]]:
+    """With None for those that are empty."""
+    columns = [
+        [(None, False, True)[flag + 1] for flag in column.tolist()]
+        if column.dtype == np.int8
+        else [value if math.isfinite(value) else None for value in column.tolist()]
+        for column in batch.new
+    ]
+    return zip(*columns)
+
+
+def objects(stream: RowStream, batch: RowBatch) -> Iterator[dict[str, Any]]:
+    for line, cells, values in zip(batch.lines.tolist(), _old_cells(stream, batch), _new_values(batch)):
+        yield {"line": line, **dict(zip(stream.new_names, values)), "cells": dict(zip(stream.names, cells))}
+
+
+def shown(stream: RowStream, batch: RowBatch) -> Iterator[list[object]]:
+    """Each row's cells, old and new, for a format that people read."""
+    for cells, values in zip(_old_cells(stream, batch), _new_values(batch)):
+        yield [*cells, *map(_shown, values)]
+
+
+def _shown(value: object) -> object:
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else value

@@ -1,0 +1,1 @@
+"""What each command found: numbers under stable keys. A module for each command."""

@@ -1,0 +1,85 @@
+"""Records as Arrow tables."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from regcli import arrow
+from regcli.arrays import Arrow
+from regcli.numerals import UNSIGNED
+from regcli.report.page import RecordColumns, Records
+
+# Not a code such as 007, nor one with more digits than a double holds.
+_NUMBER = rf"^ *([-+]?{UNSIGNED})? *$"
+_CODE = r"^ *[-+]?(0\d|\d{16})"
+
+
+def flattened(row: Mapping[str, Any]) -> dict[str, Any]:
+    """An object within a row, such as its group, gives the first columns: one for each key."""
+    own = {key: value for key, value in row.items() if not isinstance(value, Mapping)}
+    inner = {
+        f"{outer}_{key}" if key in own else key: item
+        for outer, value in row.items()
+        if isinstance(value, Mapping)
+        for key, item in value.items()
+    }
+    return inner | own
+
+
+def table_of_rows(rows: Sequence[Mapping[str, Any]]) -> Arrow:
+    flat = list(map(flattened, rows))
+    names = list(dict.fromkeys(name for row in flat for name in row))
+    return pa.table({name: _array([row.get(name) for row in flat]) for name in names})
+
+
+def table_of_records(records: Records) -> Arrow:
+    header = next(records, [])
+    assert not isinstance(header, RecordColumns)
+    rows: list[Sequence[object]] = []
+    for record in records:
+        if isinstance(record, RecordColumns):
+            rows += zip(*(_listed(cells, index) for cells, index in record.columns))
+        else:
+            rows.append(record)
+    columns = list(zip(*rows)) or [()] * len(header)
+    return pa.table([_array(column) for column in columns], names=list(map(str, header)))
+
+
+def _listed(cells: Any, index: Any) -> list[Any]:
+    array = cells if isinstance(cells, np.ndarray) else np.array(cells, object)
+    return (array if index is None else array[index]).tolist()
+
+
+def _array(cells: Sequence[Any]) -> Arrow:
+    """A column with nothing in it is one of numbers that do not exist."""
+    array = pa.array(
+        [None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in cells]
+    )
+    return array.cast(pa.float64()) if pa.types.is_null(array.type) else array
+
+
+def numbers_if_plain(text: Arrow) -> Arrow:
+    """A column of text as numbers, if that loses nothing."""
+    matches = arrow.compute("match_substring_regex", text, pattern=_NUMBER)
+    codes = arrow.compute("match_substring_regex", text, pattern=_CODE)
+    if not arrow.compute("all", matches).as_py() or arrow.compute("any", codes).as_py():
+        return text
+    trimmed = arrow.compute("ascii_trim", text, characters=" +")
+    cells = arrow.compute("if_else", arrow.compute("equal", trimmed, ""), pa.scalar(None, text.type), trimmed)
+    try:
+        return cells.cast(pa.int64())
+    except pa.ArrowInvalid:
+        return cells.cast(pa.float64())
+
+
+def with_numbers(table: Arrow, names: Sequence[str]) -> Arrow:
+    """The first columns with those names, as numbers if they are plainly so."""
+    for name in names:
+        if name in table.column_names and pa.types.is_string(
+            table.field(index := table.column_names.index(name)).type
+        ):
+            table = table.set_column(index, name, numbers_if_plain(table.column(index)))
+    return table

@@ -1,0 +1,190 @@
+"""What fit and merge return."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
+
+import numpy as np
+
+from regcli.arrays import Floats
+from regcli.core.covariance import Inference
+from regcli.core.distributions import f_critical
+from regcli.core.rounding import nearest
+from regcli.estimate.fitted import FittedModel
+from regcli.reading.account import Account
+from regcli.report.page import RecordColumns, Records
+from regcli.results.fit_numbers import COEFFICIENT_KEYS, FIT_KEYS, GROUPS_AT_ONCE, FitNumbers, fit_numbers
+from regcli.results.notices import fit_notices, group_reasons, robust_notices
+from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.result import Result
+from regcli.words.phrase import Phrase
+
+if TYPE_CHECKING:
+    from regcli.api.keywords import Data, LevelKeywords, OutputKeywords, Points
+    from regcli.estimate.drawing import Drawing
+    from regcli.results.diagnose import Diagnosis
+    from regcli.results.plot import GroupedPlot, Plot
+    from regcli.results.predict import Predictions, RowPredictions
+    from regcli.results.residuals import Residuals
+
+SIGNIFICANCE_LEVELS = 0.05, 0.01
+
+
+class FitDetail(NamedTuple):
+    fitted: FittedModel
+    inference: Inference
+    steps: bool = False
+    drawing: "Drawing | None" = None
+
+
+class ModelResult(Result[FitDetail]):
+    """A result that is a fitted model. Its methods are the commands, with the fit in place of data."""
+
+    command = "fit"
+    level: float
+
+    def predict(
+        self, new: "Data | None" = None, *, at: "Points | None" = None, **keywords: "Unpack[LevelKeywords]"
+    ) -> "Predictions | RowPredictions":
+        """Values and intervals for the rows of `new`, or `at` some points, such as {"speed": 52}."""
+        from regcli.api.predict import predict
+
+        return predict(model=self, new=new, at=at, **keywords)
+
+    def residuals(self, *, influence: bool = False, **keywords: "Unpack[OutputKeywords]") -> "Residuals":
+        """The rows that were fitted, with fitted values and residuals."""
+        from regcli.api.residuals import residuals
+
+        return residuals(self, influence=influence, **keywords)
+
+    def diagnose(self, **keywords: "Unpack[OutputKeywords]") -> "Diagnosis":
+        """Whether the fit can be trusted."""
+        from regcli.api.diagnose import diagnose
+
+        return diagnose(self, **keywords)
+
+    def plot(self, **keywords: "Unpack[LevelKeywords]") -> "Plot | GroupedPlot":
+        """The scatter diagram, with the fitted line and its bands."""
+        from regcli.api.plot import plot
+
+        return plot(self, **keywords)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Saves the fit, but not its rows, for `regcli.load`, `merge` and `predict`."""
+        from regcli.output.files import save_fit
+
+        save_fit(self.detail.fitted.sums, self.detail.fitted.sandwich, os.fspath(path), self.inputs)
+
+    def records(self) -> Records:
+        """A row per term, after the group columns if there are any."""
+        fitted, inference = self.detail.fitted, self.detail.inference
+        by, groups, estimates = fitted.sums.by, fitted.sums.groups, fitted.estimates
+        measures = {"n": estimates.n}
+        measures |= {key: getattr(estimates, key) * fitted.usable for key in ("r_squared", "residual_sd")}
+        reasons = group_reasons(fitted)
+        yield [*by, *COEFFICIENT_KEYS[: 1 + len(inference)], *([*measures, "reason"] if by else [])]
+        for start in range(0, len(groups), GROUPS_AT_ONCE):
+            part = slice(start, start + GROUPS_AT_ONCE)
+            group, term = np.divmod(np.arange(len(groups[part]) * len(fitted.names)), len(fitted.names))
+            columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (fitted.names, term)]
+            columns += [(values[part].ravel(), None) for values in inference]
+            if by:
+                columns += [*((values[part], group) for values in measures.values()), (reasons[part], group)]
+            yield RecordColumns(columns)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitSetting(Record):
+    """How a fit was made, and from which rows."""
+
+    formula: str
+    level: float
+    robust: str | None
+    left_out: list[str]
+    account: Account
+    missing_values: dict[str, int]
+    notices: Table[Notice]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _LineSums(FitNumbers):
+    """For one x with an intercept: the means, and the sums of squares and products about them."""
+
+    mean_x: float | None = None
+    mean_y: float | None = None
+    s_xx: float | None = None
+    s_yy: float | None = None
+    s_xy: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit(FitSetting, _LineSums, ModelResult):
+    """A least-squares fit. What does not exist is None."""
+
+    @property
+    def covariance(self) -> Floats:
+        """Of the coefficients, in their order. It is the robust one if the fit's errors are."""
+        return self.detail.fitted.covariance.matrix()
+
+    def glance(self) -> Table[Record]:
+        """The fit as a whole, in a table of one row."""
+        return Table([one_row(self)])
+
+
+AnyFit = TypeVar("AnyFit", bound=Fit)
+
+
+def one_row(numbers: FitNumbers) -> Record:
+    """The single numbers of a fit, with its F test, and any group and reason."""
+    regression, residual, _ = numbers.anova
+    entries = numbers.entries()
+    row = {key: entries[key] for key in ("group", *FIT_KEYS[:-2]) if key in entries}
+    row |= {"statistic": regression.statistic, "p_value": regression.p_value}
+    row |= {"df": regression.df, "df_residual": residual.df}
+    row |= {key: entries[key] for key in ("reason",) if key in entries}
+    return Record.of(row, row.values())
+
+
+def setting_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) -> FitSetting:
+    return FitSetting(
+        formula=fitted.model.formula(),
+        level=level,
+        robust=fitted.covariance.kind,
+        left_out=list(fitted.left_out),
+        account=fitted.sums.account,
+        missing_values=dict(fitted.sums.missing),
+        notices=notices_of([*fit_notices(fitted), *robust_notices(fitted), *added]),
+    )
+
+
+def single_fit(kind: type[AnyFit], detail: FitDetail, setting: FitSetting, **more: Any) -> AnyFit:
+    """`kind` is Fit, or a subclass whose own fields are in `more`."""
+    fitted = detail.fitted
+    estimates = fitted.estimates
+    critical = f_critical(SIGNIFICANCE_LEVELS, estimates.df_regression[0], estimates.df_residual[0])
+    (numbers,) = fit_numbers(fitted, detail.inference, slice(None), _standardized(fitted), critical)
+    result = kind(**dict(zip(FIT_KEYS, numbers)), **_line_sums(fitted), **setting.entries(), **more)
+    return result.backed_by(detail, fitted.origin and fitted.origin.data)
+
+
+def _line_sums(fitted: FittedModel) -> dict[str, Any]:
+    sums = fitted.products
+    if not (fitted.model.is_line and fitted.model.intercept):
+        return {}
+    return {
+        "mean_x": nearest(sums.mean(1)),
+        "mean_y": nearest(sums.mean(2)),
+        "s_xx": nearest(sums.centred(1, 1)),
+        "s_yy": nearest(sums.centred(2, 2)),
+        "s_xy": nearest(sums.centred(1, 2)),
+    }
+
+
+def _standardized(fitted: FittedModel) -> "Floats | None":
+    sums = fitted.products
+    if len(fitted.columns) < 2 or not fitted.model.intercept or not (s_yy := sums.centred(-1, -1)):
+        return None
+    spreads = [math.sqrt(nearest(sums.centred(j, j) / s_yy)) for j in range(1, len(fitted.names))]
+    return fitted.estimates.coefficients[0] * [math.nan, *spreads]

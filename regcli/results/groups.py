@@ -1,0 +1,115 @@
+"""A fit for each group."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from regcli.arrays import Arrow, Floats
+from regcli.estimate.model_sums import ModelSums
+from regcli.lazy import lazy
+from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
+from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, fit_numbers
+from regcli.results.notices import group_reasons
+from regcli.results.records import Record, Table, Tabular
+
+
+@dataclass(frozen=True)
+class _Labelled(Record):
+    group: dict[str, str]
+
+
+@dataclass(frozen=True)
+class GroupFit(FitNumbers, _Labelled):
+    """`reason` says why some of its numbers do not exist."""
+
+    reason: str | None
+
+
+_KEYS = [field.name for field in fields(GroupFit)]
+
+
+class GroupTable(Tabular):
+    """Each group's fit, by position or by label.
+
+    There may be a million, so each is made when it is wanted.
+    """
+
+    def __init__(self, detail: FitDetail) -> None:
+        self._fitted, self._inference = detail.fitted, detail.inference
+        self._groups = self._fitted.sums.groups
+
+    def __len__(self) -> int:
+        return len(self._groups)
+
+    def __iter__(self) -> Iterator[GroupFit]:
+        for start in range(0, len(self), GROUPS_AT_ONCE):
+            yield from self._fits(slice(start, start + GROUPS_AT_ONCE))
+
+    def __getitem__(self, key: int | str | tuple[str, ...] | slice) -> Any:
+        if isinstance(key, slice):
+            return list(self._fits(key))
+        place = self.place_of(key)
+        return next(self._fits(slice(place, place + 1)))
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} fits, by {', '.join(self._fitted.sums.by)}>"
+
+    def place_of(self, key: int | str | tuple[str, ...]) -> int:
+        if not isinstance(key, str | tuple):
+            return range(len(self))[key]
+        return self._places[(key,) if isinstance(key, str) else tuple(map(str, key))]
+
+    @lazy
+    def _places(self) -> dict[tuple[str, ...], int]:
+        return {labels: place for place, labels in enumerate(self._groups)}
+
+    @lazy
+    def _reasons(self) -> list[str | None]:
+        return group_reasons(self._fitted)
+
+    def _fits(self, part: slice) -> Iterator[GroupFit]:
+        by, numbers = self._fitted.sums.by, fit_numbers(self._fitted, self._inference, part)
+        for labels, values, reason in zip(self._groups[part], numbers, self._reasons[part]):
+            yield GroupFit.of(_KEYS, (dict(zip(by, labels)), *values, reason))
+
+    def to_arrow(self) -> Arrow:
+        """A row for each group."""
+        return _with_numeric_groups(Table(map(one_row, self)).to_arrow(), self._fitted.sums)
+
+
+def _with_numeric_groups(table: Arrow, sums: ModelSums) -> Arrow:
+    from regcli.results.columns import with_numbers
+
+    return with_numbers(table, [name for name in sums.by if name not in sums.declared])
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupedFit(FitSetting, ModelResult):
+    """The same model, fitted to each group's rows."""
+
+    groups: GroupTable
+
+    def covariance_of(self, group: int | str | tuple[str, ...]) -> Floats:
+        """Of one group's coefficients."""
+        return self.detail.fitted.covariance.matrix(self.groups.place_of(group))
+
+    def glance(self) -> GroupTable:
+        """Each fit as a whole, in a table with a row for each group."""
+        return self.groups
+
+    def to_arrow(self) -> Arrow:
+        """A row for each term of each group."""
+        return _with_numeric_groups(super().to_arrow(), self.detail.fitted.sums)
+
+
+AnyGroupedFit = TypeVar("AnyGroupedFit", bound=GroupedFit)
+
+
+def grouped_fit(
+    kind: type[AnyGroupedFit], detail: FitDetail, setting: FitSetting, **more: Any
+) -> AnyGroupedFit:
+    """`kind` is GroupedFit, or a subclass whose own fields are in `more`."""
+    origin = detail.fitted.origin
+    return kind(groups=GroupTable(detail), **setting.entries(), **more).backed_by(
+        detail, origin and origin.data
+    )

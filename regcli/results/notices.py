@@ -1,0 +1,132 @@
+"""What a reader must be told about a fit: which rows and columns it used, and what does not exist."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from regcli.design.expressions import written
+from regcli.estimate.fitted import FittedModel
+from regcli.estimate.model_sums import ModelSums
+from regcli.reading.account import Account
+from regcli.reading.cells.grammar import VALUES, kind
+from regcli.words.phrase import Phrase, Sentences, first_of, some
+
+
+def left_out_phrase(left_out: Mapping[str, str]) -> Phrase:
+    return Phrase(
+        "used.left_out", columns=some([Phrase(f"left.{why}", name=name) for name, why in left_out.items()])
+    )
+
+
+def usage(fitted: FittedModel) -> Sentences:
+    """The columns and the rows that a fit used, and those that it did not."""
+    model, sums = fitted.model, fitted.sums
+    n, names = int(sums.n.sum()), some([term.name() for term in model.terms]) or Phrase("used.nothing")
+    parts = [Phrase("used.columns", y=model.response_name, x=names)]
+    if model.weights:
+        parts.append(Phrase("used.weights", weights=written(model.weights)))
+    if fitted.left_out:
+        parts.append(left_out_phrase(fitted.left_out))
+    lead = Phrase("used.counts", n=n, column=model.counts) if model.counts else Phrase("used.rows", n=n)
+    return Sentences([*parts, *account_phrases(lead, sums.account, sums.missing)])
+
+
+def account_phrases(lead: Phrase, account: Account, missing: Mapping[str, int]) -> list[Phrase]:
+    """How many rows were used, and every other record by the reason why it was not."""
+    by_column = some([Phrase("unused.in_column", name=name, count=count) for name, count in missing.items()])
+    reasons = {
+        "missing_in" if by_column else "missing": account.missing,
+        "filtered": account.filtered,
+        "summary": account.summary,
+    }
+    others = {"comment": account.comment, "text": account.text, "blank": account.blank}
+    dropped, skipped = (
+        [Phrase(f"unused.{key}", count=count, columns=by_column) for key, count in counts.items() if count]
+        for counts in (reasons, others)
+    )
+    key = "used.dropped.why" if dropped else "used.dropped"
+    phrases = [Phrase(key, used=lead, count=sum(reasons.values()), reasons=dropped)]
+    return [*phrases, Phrase("used.skipped", reasons=skipped)] if skipped else phrases
+
+
+def row_notices(fitted: FittedModel) -> list[Phrase]:
+    """What was inferred in reading, and the rows that were dropped or joined."""
+    sums = fitted.sums
+    notices = fitted.origin.data.notices() if fitted.origin else []
+    if sums.dropped_lines:
+        notices.append(Phrase("notice.dropped", count=sums.all_dropped, lines=_dropped_lines(sums)))
+    for owner, names in sums.spellings.items():
+        # A group keeps its spelling unless another has the same number.
+        if isinstance(owner, str):
+            label, name = min(names.items())
+            notices.append(Phrase("notice.same_group", column=owner, label=label, name=name))
+    if sums.weightless and sums.model.weights:
+        notices.append(Phrase("notice.weightless", count=sums.weightless))
+    return notices
+
+
+def _dropped_lines(sums: ModelSums) -> list[object]:
+    several = len({file for file, _ in sums.dropped_lines}) > 1
+    return first_of(
+        [f"{file}:{line}" if several else line for file, line in sums.dropped_lines], sums.all_dropped
+    )
+
+
+def fit_notices(fitted: FittedModel) -> list[Phrase]:
+    estimates, model = fitted.estimates, fitted.model
+    notices = row_notices(fitted)
+    if stored_as_text := _stored_as_text(fitted):
+        notices.append(Phrase("notice.stored_as_text", names=stored_as_text))
+    if not model.intercept:
+        notices.append(Phrase("notice.uncentred"))
+    if lone := [category.name for category, levels in fitted.levels.items() if len(levels) == 1]:
+        notices.append(Phrase("notice.one_level", names=lone))
+    if fitted.sums.by:
+        lacking = sum(reason is not None for reason in group_reasons(fitted))
+        return [*notices, Phrase("notice.groups", count=lacking)] if lacking else notices
+    if aliased := [name for name, kept in zip(fitted.names, estimates.kept[0].tolist()) if not kept]:
+        notices.append(Phrase("notice.aliased", names=some(aliased)))
+    if constant := math.isnan(estimates.r_squared[0]):
+        notices.append(Phrase("notice.constant_y", name=model.response_name))
+    if not estimates.df_residual[0]:
+        notices.append(Phrase("notice.no_df"))
+    elif estimates.residual_sd[0] == 0 and not constant:
+        notices.append(Phrase("notice.perfect"))
+    return notices
+
+
+def _stored_as_text(fitted: FittedModel) -> list[str]:
+    """The categories that are so only because their numbers or dates have the type of text."""
+    if not fitted.origin or not fitted.origin.data.typed:
+        return []
+    return [
+        category.name
+        for category, levels in fitted.levels.items()
+        if not category.asked
+        and category.name not in fitted.sums.declared
+        and 2 * sum(kind(level) in VALUES for level in levels) > len(levels)
+    ]
+
+
+def robust_notices(fitted: FittedModel) -> list[Phrase]:
+    if not fitted.covariance.kind:
+        return []
+    undefined = np.isnan(fitted.covariance.std_errors * fitted.usable[:, None]).all()
+    return [Phrase("notice.robust_undefined" if undefined else "notice.robust")]
+
+
+def group_reasons(fitted: FittedModel) -> list[str | None]:
+    """For each group, why some of its numbers do not exist."""
+    estimates = fitted.estimates
+    causes = {
+        "too_few_rows": estimates.n < len(fitted.names),
+        "constant_x": (estimates.df_regression == 0) & bool(fitted.columns),
+        "aliased": ~estimates.kept.all(axis=1),
+        "no_df": estimates.df_residual == 0,
+        "constant_y": np.isnan(estimates.r_squared),
+        "perfect": estimates.residual_sd == 0,
+    }
+    reasons: list[str | None] = [*causes, None]
+    first = np.argmax([*causes.values(), np.ones(len(estimates.n), bool)], axis=0)
+    return [reasons[index] for index in first.tolist()]

@@ -1,0 +1,46 @@
+"""Rows that cannot be fitted alone are still worth saving: the whole that they are a part of may be."""
+
+from dataclasses import dataclass
+
+from regcli.estimate.fitted import NoFit
+from regcli.estimate.model_sums import ModelSums
+from regcli.reading.account import Account
+from regcli.reading.dataset import Dataset
+from regcli.report.page import Records
+from regcli.results.fit_numbers import Coefficient
+from regcli.results.records import Notice, Table, notices_of
+from regcli.results.result import Result
+from regcli.words.phrase import Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part(Result[ModelSums]):
+    """Sums that give no fit yet, and can be merged with others."""
+
+    command = "part"
+
+    response: str
+    n: int
+    coefficients: Table[Coefficient]
+    account: Account
+    missing_values: dict[str, int]
+    notices: Table[Notice]
+
+    @property
+    def title(self) -> Phrase:
+        return Phrase("title.fit")
+
+    def records(self) -> Records:
+        return self.coefficients.records()
+
+
+def part_of(cause: NoFit, data: Dataset | None = None) -> Part:
+    sums = cause.sums
+    return Part(
+        response=sums.model.response_name,
+        n=int(sums.n.sum()),
+        coefficients=Table(),
+        account=sums.account,
+        missing_values=dict(sums.missing),
+        notices=notices_of([*(data.notices() if data else ()), Phrase("notice.part", cause=cause.phrase)]),
+    ).backed_by(sums, data)

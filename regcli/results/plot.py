@@ -1,0 +1,87 @@
+"""What plot returns: a fit, and the points of its curve."""
+
+import math
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from regcli.estimate.drawing import Drawing
+from regcli.estimate.fitted import FittedModel
+from regcli.report.page import Records
+from regcli.results.fit import Fit, FitDetail, ModelResult, setting_of, single_fit
+from regcli.results.groups import GroupedFit, grouped_fit
+from regcli.results.records import Record, Table
+from regcli.words.phrase import Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class CurvePoint(Record):
+    group: str | None = None
+    x: float
+    fitted: float | None
+    conf_low: float | None
+    conf_high: float | None
+    pred_low: float | None
+    pred_high: float | None
+
+
+class _Picture(ModelResult):
+    command = "plot"
+    curve: Table[CurvePoint]
+
+    @property
+    def title(self) -> Phrase:
+        return Phrase("chart.scatter")
+
+    def records(self) -> Records:
+        return self.curve.records()
+
+    def figure(self) -> Any:
+        """A new Matplotlib figure, which pyplot knows nothing of."""
+        from regcli.output.formats import figure
+
+        return figure(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Saves the picture, as .png, .svg or .pdf."""
+        self.write(path)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plot(_Picture, Fit):
+    curve: Table[CurvePoint]
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupedPlot(_Picture, GroupedFit):
+    curve: Table[CurvePoint]
+
+
+def plot_of(fitted: FittedModel, drawing: Drawing, level: float) -> Plot | GroupedPlot:
+    detail, setting = FitDetail(fitted, fitted.inference(level), drawing=drawing), setting_of(fitted, level)
+    if fitted.sums.by:
+        return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(drawing))
+    return single_fit(Plot, detail, setting, curve=_curve_points(drawing))
+
+
+def _curve_points(drawing: Drawing) -> Table[CurvePoint]:
+    points = Table[CurvePoint]()
+    for series, curve in zip(drawing.series, drawing.curves):
+        group = " ".join(series.name) if isinstance(series.name, list) and len(drawing.series) > 1 else None
+        no_band = (curve.x * math.nan,) * 2
+        columns = curve.x, curve.y, *(curve.confidence or no_band), *(curve.prediction or no_band)
+        for x, fitted, conf_low, conf_high, pred_low, pred_high in zip(
+            *(column.tolist() for column in columns)
+        ):
+            points.append(
+                CurvePoint(
+                    group=group,
+                    x=x,
+                    fitted=fitted,
+                    conf_low=conf_low,
+                    conf_high=conf_high,
+                    pred_low=pred_low,
+                    pred_high=pred_high,
+                )
+            )
+    return points

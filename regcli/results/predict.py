@@ -1,0 +1,169 @@
+"""What predict returns: values with confidence and prediction intervals, at points or for rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from regcli.arrays import Arrow, Floats
+from regcli.design.expressions import Variable, inverse, variables, written
+from regcli.design.rows import Rows
+from regcli.errors import UsageError
+from regcli.estimate.fitted import FittedModel
+from regcli.estimate.points import points_chunk, written_point
+from regcli.estimate.prediction import Bands, Predictor
+from regcli.reading.account import Account
+from regcli.reading.chunk import Chunk
+from regcli.reading.columns import matching
+from regcli.reading.dataset import Dataset
+from regcli.reading.options import ReadOptions
+from regcli.report.page import Records
+from regcli.results.notices import fit_notices
+from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.result import Result
+from regcli.results.rows import RowResult, RowTable
+from regcli.words.phrase import Phrase
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prediction(Record):
+    """The `original` values are on the scale of the response's own column, for a fit such as log(y)."""
+
+    fitted: float | None
+    conf_low: float | None
+    conf_high: float | None
+    pred_low: float | None
+    pred_high: float | None
+    extrapolated: bool
+    original_fitted: float | None = None
+    original_conf_low: float | None = None
+    original_conf_high: float | None = None
+    original_pred_low: float | None = None
+    original_pred_high: float | None = None
+    at: dict[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Predictions(Result[FittedModel]):
+    """Predictions at points. `result["fitted"]` is a column as a NumPy array."""
+
+    command = "predict"
+
+    response: str
+    level: float
+    predictions: Table[Prediction]
+    account: Account
+    missing_values: dict[str, int]
+    notices: Table[Notice]
+
+    @property
+    def coordinates(self) -> list[str]:
+        """The names that every point has."""
+        return [name for name in self.predictions[0].at if all(name in each.at for each in self.predictions)]
+
+    def records(self) -> Records:
+        keys = [key for key in self.predictions[0].entries() if key != "at"]
+        yield [*self.coordinates, *keys]
+        for each in self.predictions:
+            yield [*(each.at[name] for name in self.coordinates), *(getattr(each, key) for key in keys)]
+
+    def to_arrow(self) -> Arrow:
+        from regcli.results.columns import with_numbers
+
+        return with_numbers(super().to_arrow(), self.detail.model.variables)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.to_arrow()[name].to_numpy()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowPredictions(RowResult[None]):
+    """Predictions for the rows of a table. The account is that of the fit."""
+
+    command = "predict"
+
+    account: Account
+    missing_values: dict[str, int]
+    predictions: RowTable
+    notices: Table[Notice]
+
+    @property
+    def row_table(self) -> RowTable:
+        return self.predictions
+
+
+def _column_names(fitted: FittedModel) -> list[str]:
+    original = [f"original_{key}" for key in Bands._fields] if inverse(fitted.model.response) else []
+    return [*Bands._fields, "extrapolated", *original]
+
+
+def _columns(predictor: Predictor, rows: Rows) -> list[Any]:
+    bands = predictor.predict(rows)
+    return [*bands, predictor.extrapolated(rows), *(predictor.original(bands) or ())]
+
+
+def _notices(
+    fitted: FittedModel, weighted: bool, outside: int, reading: Sequence[Phrase] = ()
+) -> Table[Notice]:
+    model, notices = fitted.model, fit_notices(fitted)
+    if fitted.covariance.kind:
+        notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
+    if model.weights and not weighted:
+        notices.append(Phrase("notice.unit_weight", weights=written(model.weights)))
+    if not isinstance(model.response, Variable):
+        key = "notice.original_scale" if inverse(model.response) else "notice.scale"
+        notices.append(Phrase(key, response=model.response_name, name=variables(model.response)[0]))
+    notices += reading
+    return notices_of([*notices, Phrase("notice.extrapolated", count=outside)] if outside else notices)
+
+
+def at_points(
+    fitted: FittedModel, points: Sequence[Mapping[str, str]], level: float, options: ReadOptions
+) -> Predictions:
+    weighted = all(name in point for point in points for name in variables(fitted.model.weights))
+    predictor = Predictor(fitted, level, weighted, options)
+    rows = predictor.rows(points_chunk(points, predictor, options))
+    if len(rows.missing):
+        raise UsageError("at_missing", point=written_point(points[rows.missing[0]]))
+    by_point = zip(*(column.tolist() for column in _columns(predictor, rows)))
+    predictions = Table(
+        Prediction(**dict(zip(_column_names(fitted), values)), at=dict(point))
+        for values, point in zip(by_point, points)
+    )
+    return Predictions(
+        response=fitted.model.response_name,
+        level=level,
+        predictions=predictions,
+        account=fitted.sums.account,
+        missing_values=dict(fitted.sums.missing),
+        notices=_notices(fitted, weighted, sum(each.extrapolated for each in predictions)),
+    ).backed_by(fitted, fitted.origin and fitted.origin.data)
+
+
+def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
+    weighted = all(matching(new.columns, name) for name in variables(fitted.model.weights))
+    predictor = Predictor(fitted, level, weighted, new.options, new.typed)
+    request = predictor.design.request()
+    if not request.numbers and not request.labels:
+        request = request._replace(labels=(new.columns[0].name,))
+
+    def compute(chunk: Chunk) -> list[Floats]:
+        rows = predictor.rows(chunk)
+        return [_spread(rows, column) for column in _columns(predictor, rows)]
+
+    # The first pass settles which rows are data, and finds any error before there is output.
+    new.keep_text()
+    outside = sum(new.map(request, lambda chunk: int(predictor.extrapolated(predictor.rows(chunk)).sum())))
+    return RowPredictions(
+        account=fitted.sums.account,
+        missing_values=dict(fitted.sums.missing),
+        predictions=RowTable(new, request, _column_names(fitted), compute),
+        notices=_notices(fitted, weighted, outside, new.notices()),
+    ).backed_by(None, new, fitted.origin and fitted.origin.data)
+
+
+def _spread(rows: Rows, column: Any) -> Any:
+    if column.dtype == bool:
+        return np.nan_to_num(rows.spread(column.astype(float)), nan=-1).astype(np.int8)
+    return rows.spread(column)

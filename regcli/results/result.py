@@ -1,0 +1,103 @@
+"""What every command returns."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+
+from regcli.arrays import Arrow
+from regcli.reading.dataset import Dataset
+from regcli.report.page import Records
+from regcli.results.records import Notice, Record, Table, Tabular, plain
+from regcli.words.phrase import PYTHON_STYLE, Phrase, Style
+
+if TYPE_CHECKING:
+    from regcli.results.rows import RowTable
+
+Detail = TypeVar("Detail")
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """How a result is printed and written, unless it is told otherwise."""
+
+    style: Style = PYTHON_STYLE
+    format: str | None = None
+    ascii: bool = False
+
+
+class Result(Record, Tabular, Generic[Detail]):
+    """The fields of a result are the keys of its JSON. `command` names its view.
+
+    `detail` is whatever else its view and its methods need, such as the fitted model. `inputs` are the files
+    that it was read from, and must not be written over.
+    """
+
+    schema: ClassVar[int] = 1
+    command: ClassVar[str]
+    notices: Table[Notice]
+    detail: Detail
+    inputs: Sequence[str] = ()
+    presentation = Presentation()
+
+    def backed_by(self, detail: Detail, *data: Dataset | None) -> Self:
+        inputs = [entry.location for each in data if each for entry in each.inputs]
+        vars(self).update(detail=detail, inputs=inputs)
+        return self
+
+    def presented(self, presentation: Presentation) -> Self:
+        vars(self).update(presentation=presentation)
+        return self
+
+    @property
+    def title(self) -> Phrase:
+        return Phrase(f"title.{self.command}")
+
+    @property
+    def row_table(self) -> "RowTable | None":
+        """The input's rows with new columns, if those are the result."""
+        return None
+
+    def entries(self) -> Mapping[str, Any]:
+        """Without the notices, which a result within another does not repeat."""
+        values = vars(self)
+        names = [field.name for field in fields(self)]  # type: ignore[arg-type]
+        return {name: values[name] for name in names if name in values and name != "notices"}
+
+    def document(self) -> dict[str, Any]:
+        return {"schema": self.schema, **self.entries(), "notices": self.notices}
+
+    def records(self) -> Records:
+        """The main table, which is the CSV."""
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """What --format json gives."""
+        return plain(self.document(), self.presentation.style)
+
+    def to_arrow(self) -> Arrow:
+        """The main table: what --format csv gives."""
+        from regcli.results.columns import table_of_records
+
+        return table_of_records(self.records())
+
+    def write(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Writes the report, in the format of the file's extension unless another is given."""
+        from regcli.output.destination import write_result
+
+        write_result(self, os.fspath(path), format)
+
+    def __str__(self) -> str:
+        from regcli.output.destination import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from regcli.output.notebook import result_html
+
+        return result_html(self)
+
+    def _repr_pretty_(self, printer: Any, _cycle: bool) -> None:
+        from regcli.output.notebook import result_text
+
+        printer.text(result_text(self))

@@ -1,0 +1,235 @@
+"""The input's own rows, with computed columns after them."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from regcli import arrow, quoting
+from regcli.arrays import Arrow, Ints, as_array
+from regcli.lazy import lazy
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.chunk import Chunk, InputRows, Request
+from regcli.reading.columns import Column, matching
+from regcli.reading.dataset import Dataset
+from regcli.report.page import Formatted
+from regcli.report.rows import objects
+from regcli.results.records import Record, Tabular
+from regcli.results.result import Result
+
+Detail = TypeVar("Detail")
+
+
+class RowRecord(SimpleNamespace, Record):
+    """`line`, the new values by name, and `cells`."""
+
+
+@dataclass
+class _Batch:
+    """`places` gives the input's column for each of the table's, or -1; it is None if they are the same."""
+
+    rows: InputRows
+    places: "Ints | None"
+    own_width: int
+    delimiter: str
+    lines: Ints
+    new: Sequence[Any]
+    parsed: dict[str, Any]
+
+    def records(self) -> Arrow:
+        if self.places is None:
+            return self.rows.records()
+        return quoting.records(self.cells(), len(self.places), self.delimiter)
+
+    def beyond(self) -> Arrow:
+        return self.rows.beyond()
+
+    def cells(self) -> Arrow:
+        cells = self.rows.cells()
+        if self.places is None:
+            return cells
+        index = np.arange(0, len(cells), self.own_width)[:, None] + self.places
+        index[:, self.places < 0] = len(cells)
+        return arrow.take(arrow.joined_arrays([cells, arrow.text([""])]), index.ravel())
+
+
+class RowTable(Tabular):
+    """Rows are computed as they are asked for, so a huge file can be written out in flat memory.
+
+    Rows of later files take the first file's column order, with any columns of their own at the end.
+    `table["fitted"]` is a column as a NumPy array, and `table[0]` a row.
+    """
+
+    def __init__(
+        self,
+        data: Dataset,
+        request: Request,
+        new_names: Sequence[str],
+        compute: Callable[[Chunk], Sequence[Any]],
+    ) -> None:
+        self._data, self._request, self._compute = data, request._replace(text=True), compute
+        first = data.sheets[0]
+        self._columns, self._places = _aligned(data)
+        self.names: Sequence[str] = [column.name for column in self._columns]
+        self.new_names, self.delimiter = new_names, first.delimiter
+        self.header = first.header_text()
+        if self.header is not None and (extra := self.names[len(first.columns) :]):
+            self.header += self.delimiter + quoting.record(extra, self.delimiter)
+        self.decimal = "," if any(data.find(name).notation.mark == "," for name in request.numbers) else "."
+        # A program may change its arrays later.
+        self._held = None if data.inputs else list(data.map(self._request, self._batch))
+
+    def _batch(self, chunk: Chunk) -> _Batch:
+        rows, number = chunk.text, chunk.input_number
+        assert rows is not None
+        new = [_spread(column, rows) for column in self._compute(chunk)]
+        parsed = {} if self._data.typed else chunk.numbers
+        width = len(self._data.sheets[number].columns)
+        return _Batch(
+            rows, self._places[number], width, self.delimiter, as_array(rows.lines), new, dict(parsed)
+        )
+
+    def batches(self, formatted: Callable[[_Batch], Formatted]) -> Iterator[Formatted]:
+        if self._held is not None:
+            return map(formatted, self._held)
+        return self._data.map(self._request, lambda chunk: formatted(self._batch(chunk)))
+
+    def __iter__(self) -> Iterator[RowRecord]:
+        for items in self.batches(lambda batch: list(objects(self, batch))):
+            yield from (RowRecord(**item) for item in items)
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def __getitem__(self, key: str | int | slice) -> Any:
+        if not isinstance(key, str):
+            return self._rows[key]
+        if key in self.new_names:
+            place = self.new_names.index(key)
+            return self._joined(lambda batch: _new_array(batch.new[place])).to_numpy()
+        return self.to_arrow()[key].to_numpy()
+
+    def __repr__(self) -> str:
+        return f"<rows of {self._data.name}, with {', '.join(self.new_names)}>"
+
+    @lazy
+    def _rows(self) -> list[RowRecord]:
+        return list(iter(self))
+
+    @lazy
+    def _lines(self) -> Ints:
+        return np.concatenate([np.empty(0, int), *self.batches(lambda batch: batch.lines)])
+
+    def _joined(self, column: Callable[[_Batch], Arrow]) -> Arrow:
+        import pyarrow as pa
+
+        return pa.chunked_array(list(self.batches(column)) or [pa.nulls(0, pa.float64())])
+
+    def to_arrow(self) -> Arrow:
+        """An input column that has a new column's name gets input_ before it."""
+        import pyarrow as pa
+
+        from regcli.results.columns import with_numbers
+
+        names = [f"input_{name}" if name in self.new_names else name for name in self.names]
+        parts = list(
+            self.batches(lambda batch: pa.table(self._arrays(batch), names=[*names, *self.new_names]))
+        )
+        if not parts:
+            return pa.table({name: pa.nulls(0, pa.float64()) for name in (*names, *self.new_names)})
+        table = pa.concat_tables(parts, promote_options="permissive")
+        numeric = [name for name, column in zip(names, self._columns) if column.kind is Kind.NUMBER]
+        return table if self._data.typed else with_numbers(table, numeric)
+
+    def _arrays(self, batch: _Batch) -> list[Arrow]:
+        """The columns of a text file that were read as numbers or dates come as such."""
+        import pyarrow as pa
+
+        from regcli.reading.formats.typed_cells import text_of
+
+        own = batch.rows.columns()
+        if not self._data.typed:
+            own = list(map(text_of, own))
+        arrays = (
+            own
+            if batch.places is None
+            else [own[at] if at >= 0 else pa.nulls(len(batch.lines)) for at in batch.places]
+        )
+        for name, numbers in batch.parsed.items():
+            column, values = self._data.find(name), _spread(numbers.values, batch.rows)
+            arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)
+        return [*arrays, *map(_new_array, batch.new)]
+
+    def to_pandas(self) -> Any:
+        """Rows that came from pandas keep its index, so that the new columns line up with the old."""
+        frame, labels = self.to_arrow().to_pandas(), self._data.row_labels
+        if labels is None:
+            return frame
+        frame = frame.drop(
+            columns=[column.name for column in self._columns if column.row_names], errors="ignore"
+        )
+        return frame.set_axis(labels[self._lines - 1])
+
+
+def _aligned(data: Dataset) -> "tuple[list[Column], list[Ints | None]]":
+    """The columns of all the sheets, and for each sheet its own column at each place."""
+    first, *later = data.sheets
+    columns, orders = list(first.columns), [list(range(len(first.columns)))]
+    for sheet in later:
+        orders.append([])
+        for column in sheet.columns:
+            same = [each for each in columns if each.name == column.name] or matching(columns, column.name)
+            if len(same) != 1 or columns.index(same[0]) in orders[-1]:
+                columns.append(column)
+                same = [column]
+            orders[-1].append(columns.index(same[0]))
+    places: list[Ints | None] = []
+    for sheet, order in zip(data.sheets, orders):
+        own = np.full(len(columns), -1)
+        own[order] = range(len(order))
+        unchanged = sheet.delimiter == first.delimiter and order == list(range(len(columns)))
+        places.append(None if unchanged else own)
+    return columns, places
+
+
+def _spread(column: Any, rows: InputRows) -> Any:
+    """A column with empty cells for the rows that were filtered out."""
+    if rows.used is None:
+        return column
+    cells = np.full(len(rows.lines), -1 if column.dtype == np.int8 else math.nan, column.dtype)
+    cells[rows.used] = column
+    return cells
+
+
+def _new_array(column: Any) -> Arrow:
+    if column.dtype == np.int8:
+        return arrow.wrap(column, column >= 0).cast("bool")
+    return arrow.wrap(column, np.isfinite(column))
+
+
+def _moments(days: Any) -> Arrow:
+    microseconds = np.rint(np.nan_to_num(days) * 86_400e6).astype(np.int64)
+    return arrow.wrap(microseconds, np.isfinite(days)).cast("timestamp[us]")
+
+
+class RowResult(Result[Detail]):
+    """A result that is the input's rows with new columns. `result["fitted"]` is one as a NumPy array."""
+
+    @property
+    def row_table(self) -> RowTable:
+        raise NotImplementedError
+
+    def __getitem__(self, name: str) -> Any:
+        return self.row_table[name]
+
+    def __iter__(self) -> Iterator[RowRecord]:
+        return iter(self.row_table)
+
+    def to_arrow(self) -> Arrow:
+        return self.row_table.to_arrow()
+
+    def to_pandas(self) -> Any:
+        return self.row_table.to_pandas()

@@ -1,0 +1,59 @@
+"""A diagnosis: the findings and what to try, then the plots and tests behind them."""
+
+from collections.abc import Iterator
+
+from regcli.report.blocks import Block, Chart, Command, Facts, Paragraph, Table
+from regcli.results.diagnose import Diagnosis
+from regcli.views.parts import equation, probability, rough, rows_and_columns
+from regcli.words.phrase import Phrase
+
+
+def blocks(result: Diagnosis) -> Iterator[Block]:
+    fitted = result.detail.fitted
+    yield from (Paragraph(finding.message, strong=True) for finding in result.findings)
+    if command := next((finding.command for finding in result.findings if finding.command), None):
+        yield Command(command)
+    yield equation(fitted)
+    yield rows_and_columns(fitted)
+    if result.detail.drawings:
+        by_fitted, by_quantile = result.detail.drawings
+        residual = Phrase("residual.weighted" if fitted.model.weights else "residual.word")
+        yield Chart(Phrase("chart.residuals"), Phrase("fitted_value"), residual, *by_fitted, small=True)
+        yield Chart(
+            Phrase("chart.qq"), Phrase("chart.normal"), Phrase("std_residual"), *by_quantile, small=True
+        )
+    yield _test_table(result)
+    yield Facts([("PRESS", result.press), (Phrase("predicted_r_squared"), result.predicted_r_squared)])
+    yield _term_table(result)
+    yield _row_table(result)
+
+
+def _test_table(result: Diagnosis) -> Table:
+    rows = [[Phrase("test.durbin_watson"), Phrase("checks.durbin_watson"), result.durbin_watson, ""]]
+    rows += [
+        [Phrase(f"test.{name}"), Phrase(f"checks.{name}"), test.statistic, probability(test.p_value)]
+        for name, test in result.residual_tests.items()
+    ]
+    return Table.from_rows(
+        Phrase("tests"), [Phrase("test"), Phrase("checks"), Phrase("statistic"), "p"], rows
+    )
+
+
+def _term_table(result: Diagnosis) -> Table:
+    rows = [
+        [each.term, each.df, each.statistic, probability(each.p_value), rough(each.vif)]
+        for each in result.terms
+    ]
+    return Table.from_rows(Phrase("drop_one"), [Phrase("term"), Phrase("df"), "F", "p", "VIF"], rows)
+
+
+def _row_table(result: Diagnosis) -> Table:
+    rows = [
+        [
+            f"{row.file}:{row.line}" if result.detail.several_files else row.line,
+            *map(rough, (row.leverage, row.student_residual, row.cooks_d)),
+        ]
+        for row in result.influential
+    ]
+    headers = [Phrase("line"), Phrase("leverage"), Phrase("student_residual"), Phrase("cooks_d")]
+    return Table.from_rows(Phrase("influential"), headers, rows)

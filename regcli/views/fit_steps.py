@@ -1,0 +1,102 @@
+"""The working of a fit, with the numbers put in. They are the exact sums that the fit itself used."""
+
+import math
+from collections.abc import Generator, Iterator, Sequence
+from fractions import Fraction
+
+from regcli.core.rounding import nearest
+from regcli.estimate.fitted import FittedModel
+from regcli.report.blocks import Block, Table, Working
+from regcli.results.fit import Fit
+from regcli.views.parts import rough
+from regcli.words.phrase import Joined, Phrase, Whole
+
+
+def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
+    fitted = fit.detail.fitted
+    line = fitted.model.is_line and fitted.model.intercept
+    explained = yield from _line(fitted) if line else _matrix(fitted)
+    regression, residual, total = fit.anova
+    split = {"s_t": total.ss, "s_r": regression.ss, "s_e": residual.ss}
+    lines = [
+        Phrase("step.s_t" if fitted.model.intercept else "step.s_t.origin", **split),
+        Phrase("step.s_r", formula=explained, **split),
+        Phrase("step.s_e", **split),
+        Phrase("step.r_squared", r_squared=fit.r_squared, **split),
+    ]
+    yield Working(Phrase("steps.split"), lines)
+    critical = {"f5": rough(regression.critical_05), "f1": rough(regression.critical_01)}
+    lines = [
+        Phrase("step.v_r", s=regression.ss, df=regression.df, v=regression.ms),
+        Phrase("step.v_e", s=residual.ss, df=residual.df, v=residual.ms),
+        Phrase("step.f", v_r=regression.ms, v_e=residual.ms, f=regression.statistic),
+        Phrase("step.critical", df_r=regression.df, df_e=residual.df, **critical),
+    ]
+    yield Working(Phrase("steps.test"), [*lines, *conclusion])
+
+
+def _whole(value: Fraction) -> Whole:
+    return Whole(nearest(value))
+
+
+def _line(fitted: FittedModel) -> Generator[Block, None, Phrase]:
+    sums = fitted.products
+    raw = {"n": (0, 0), "x": (0, 1), "y": (0, 2), "xx": (1, 1), "yy": (2, 2), "xy": (1, 2)}
+    known: dict[str, object] = {name: _whole(sums.value(*place)) for name, place in raw.items()}
+    s_xx, s_yy, s_xy = (sums.centred(*raw[name]) for name in ("xx", "yy", "xy"))
+    n = sums.value(0, 0)
+    derived = {"s_xx": s_xx, "s_yy": s_yy, "s_xy": s_xy, "mean_x": sums.mean(1), "mean_y": sums.mean(2)}
+    derived |= {"var_x": s_xx / n, "var_y": s_yy / n, "cov": s_xy / n}
+    known |= {name: nearest(value) for name, value in derived.items()}
+    known |= dict(zip(("a", "b"), fitted.estimates.coefficients[0].tolist()), r=float(fitted.r[0]))
+
+    def lines(*keys: str) -> list[object]:
+        return [Phrase(f"step.{key}", **known) for key in keys]
+
+    names = Phrase("steps.sums", x=fitted.names[1], y=fitted.model.response_name)
+    yield Working(names, [*_weighted(fitted), *lines("sums", "squares", "means")])
+    yield Working(Phrase("steps.centred"), lines("s_xx", "s_yy", "s_xy"))
+    yield Working(Phrase("steps.normal"), lines("normal_1", "normal_2"))
+    yield Working(Phrase("steps.line"), lines("slope", "intercept", "point_form", "r"))
+    yield Working(
+        Phrase("steps.covariance"), lines("variance_x", "variance_y", "covariance", "covariance_slope")
+    )
+    return Phrase("step.s_r.line", **known)
+
+
+def _weighted(fitted: FittedModel) -> list[Phrase]:
+    return [Phrase("step.weighted")] if fitted.model.weights else []
+
+
+def _matrix(fitted: FittedModel) -> Generator[Block, None, Phrase]:
+    sums, intercept = fitted.products, fitted.model.intercept
+    names = [*(column.name for column in fitted.columns), fitted.model.response_name]
+    places = range(1, len(names) + 1)
+    totals = [[name, _whole(sums.value(0, j)), nearest(sums.mean(j))] for j, name in zip(places, names)]
+    title = Phrase("steps.totals", n=_whole(sums.value(0, 0)))
+    yield Table.from_rows(
+        title, ["", Phrase("sum"), Phrase("mean")], totals, next(iter(_weighted(fitted)), None)
+    )
+    product = sums.centred if intercept else sums.value
+    matrix = [[nearest(product(a, b)) for b in places] for a in places]
+    yield Table(
+        Phrase("steps.matrix" if intercept else "steps.matrix.origin"), ["", *names], [names, *matrix]
+    )
+    estimates = fitted.estimates.coefficients[0].tolist()
+    slopes = [(j, b) for j, b in enumerate(estimates[intercept:]) if not math.isnan(b)]
+
+    def sum_of(key: str, values: list[float]) -> Joined:
+        return Joined(tuple(Phrase(key, value=values[j], b=b, j=j + 1) for j, b in slopes), " + ")
+
+    equations = [
+        Phrase("step.equal", left=sum_of("step.unknown", matrix[j]), right=matrix[j][-1]) for j, _ in slopes
+    ]
+    yield Working(Phrase("steps.normal"), equations)
+    solution = [Phrase("step.solved", j=j + 1, name=names[j], b=b) for j, b in slopes]
+    if intercept and slopes:
+        means = [nearest(sums.mean(j)) for j in places]
+        solution.append(
+            Phrase("step.b0", mean_y=means[-1], products=sum_of("step.product", means), a=estimates[0])
+        )
+    yield Working(Phrase("steps.solution"), solution)
+    return Phrase("step.s_r.matrix", products=sum_of("step.product", matrix[-1]))
