@@ -10,18 +10,28 @@ from typing import Any
 
 import numpy as np
 
-from regcli.arrays import Floats
+from regcli.arrays import Floats, Ints
 
 _INFINITE_DF = 1e18
+_FEW = 24
+_STEPS_AT_ONCE = 8
+_VALUES_AT_ONCE = 4096
+
+
+def _broadcast(*values: Any) -> Floats:
+    arrays = np.empty((len(values), *np.broadcast(*values).shape))
+    for index, value in enumerate(values):
+        arrays[index] = value
+    return arrays
 
 
 def f_tail(f: Any, df1: Any, df2: Any) -> Floats:
     """P(F > f); NaN where f is NaN or a count of degrees of freedom is not positive."""
-    f, df1, df2 = np.broadcast_arrays(*(np.asarray(value, float) for value in (f, df1, df2)))
-    defined = (df1 > 0) & (df2 > 0) & (f >= 0)
+    f, df1, df2 = arguments = _broadcast(f, df1, df2)
+    defined = (np.minimum(df1, df2) > 0) & (f >= 0)
     tails = np.where(defined, f < 1, np.nan)
     inside = defined & (f > 1e-200) & (f < 1e290)
-    tails[inside] = _tail_and_density(f[inside], df1[inside], df2[inside])[0]
+    tails[inside] = _tail_and_density(*arguments[:, inside])[0]
     return tails
 
 
@@ -36,17 +46,16 @@ def chi2_tail(statistic: float, df: int) -> float:
 
 def f_critical(tail: Any, df1: Any, df2: Any) -> Floats:
     """The f at which P(F > f) is `tail`."""
-    tail, df1, df2 = np.broadcast_arrays(*(np.asarray(value, float) for value in (tail, df1, df2)))
-    result = np.full(tail.shape, np.nan)
-    defined = (df1 > 0) & (df2 > 0)
-    result[defined] = _critical(*(tuple(values[defined].tolist()) for values in (tail, df1, df2)))
-    return result
+    arguments = _broadcast(tail, df1, df2)
+    return _critical(arguments.tobytes()).reshape(arguments.shape[1:])
 
 
 @lru_cache(maxsize=64)
-def _critical(*arguments: tuple[float, ...]) -> Floats:
+def _critical(arguments: bytes) -> Floats:
     """Remembered, because this is a third of a small fit, and a program's fits tend to be of one size."""
-    tail, df1, df2 = map(np.array, arguments)
+    every = np.frombuffer(arguments).reshape(3, -1)
+    defined = (every[1:] > 0).all(axis=0)
+    tail, df1, df2 = every[:, defined]
     # The log of the tail is concave in log f, so Newton's method converges from anywhere.
     f = 1 + 3 * np.sqrt(2 / df1 + 2 / df2)
     for _ in range(200):
@@ -55,13 +64,16 @@ def _critical(*arguments: tuple[float, ...]) -> Floats:
         f = f * np.exp(step)
         if not (np.abs(step) > 1e-8).any():
             break
-    return f
+    critical = np.full(len(defined), np.nan)
+    critical[defined] = f
+    critical.flags.writeable = False
+    return critical
 
 
-def t_critical(level: float, df: Any) -> Floats:
+def t_critical(level: float, df: Ints) -> Floats:
     """The t for which ±t holds `level` of the distribution."""
-    distinct, index = np.unique(df, return_inverse=True)
-    return np.sqrt(f_critical(1 - level, 1, distinct))[index].reshape(np.shape(df))
+    distinct = np.array(sorted(set(df.tolist())))
+    return np.sqrt(f_critical(1 - level, 1, distinct))[distinct.searchsorted(df)]
 
 
 def normal_quantile(probability: float) -> float:
@@ -78,14 +90,14 @@ def _tail_and_density(f: Floats, df1: Floats, df2: Floats) -> tuple[Floats, Floa
     """The upper tail I_x(a, b), and the density of log F."""
     a, b, odds = df2 / 2, df1 / 2, f * (df1 / df2)
     x, y = 1 / (1 + odds), odds / (1 + odds)
-    pairs, index = np.unique(a + 1j * b, return_inverse=True)
-    log_beta = np.array([_log_beta(pair.real, pair.imag) for pair in pairs.tolist()])[index]
+    log_beta = np.fromiter(map(_log_beta, a.tolist(), b.tolist()), float, len(a))
     density = np.exp(-a * np.log1p(odds) - b * np.log1p(1 / odds) - log_beta)
     swap = y * (a + b + 2) < b + 1
-    part = density / _fraction(*(np.where(swap, q, p) for p, q in ((a, b), (b, a), (x, y), (y, x))))
+    part = density / _fractions(np.where(swap, [b, a, y, x], [a, b, x, y]))
     return np.where(swap, 1 - part, part), density
 
 
+@lru_cache(maxsize=4096)
 def _log_beta(a: float, b: float) -> float:
     small, large = sorted((a, b))
     if large < 30:
@@ -99,27 +111,34 @@ def _log_beta(a: float, b: float) -> float:
     return math.lgamma(small) - rise - stirling(a + b) + stirling(large)
 
 
-def _fraction(a: Floats, b: Floats, x: Floats, y: Floats) -> Floats:
-    """x^a y^b / (B(a, b) · I_x(a, b)): DiDonato and Morris's continued fraction, by Lentz's method."""
+def _fractions(arguments: Floats) -> Floats:
+    """A call into NumPy costs as much as some dozens of floats do, so a few values go one at a time."""
+    if arguments.shape[1] <= _FEW:
+        return np.array([_fraction(*each) for each in arguments.T.tolist()], float)
+    # In runs, so that one value that is slow to converge does not hold up all the others.
+    starts = range(0, arguments.shape[1], _VALUES_AT_ONCE)
+    return np.concatenate([_fraction(*arguments[:, start : start + _VALUES_AT_ONCE]) for start in starts])
+
+
+def _fraction(a: Any, b: Any, x: Any, y: Any) -> Any:
+    """x^a y^b / (B(a, b) · I_x(a, b)): DiDonato and Morris's continued fraction, by Lentz's method.
+
+    For floats or for arrays. A value that has converged is left as it is, so both give the same.
+    """
     lead = a * y - b * x + 1
-    result = a * lead / (a + 1)
-    active, c, d = np.arange(len(a)), result.copy(), np.zeros(len(a))
-    first = 1
-    while len(active):
-        # The terms of eight steps are computed together, which halves the calls on short arrays.
-        m = np.arange(first, first + 8)[:, None]
-        odd = a + (2 * m - 1)
-        shared = m * (b - m) * x / odd
-        tops = (a + (m - 1)) * (a + b + (m - 1)) * x / odd * shared
-        bottoms = m + shared + (a + m) * (lead + m * (1 + y)) / (odd + 2)
+    value = c = a * lead / (a + 1)
+    d, going, first = 0.0, True, 1
+    while going.any() if isinstance(going, np.ndarray) else going:
         change = 1.0
-        for top, bottom in zip(tops, bottoms):
+        for m in range(first, first + _STEPS_AT_ONCE):
+            odd = a + (2 * m - 1)
+            shared = m * (b - m) * x / odd
+            top = (a + (m - 1)) * (a + b + (m - 1)) * x / odd * shared
+            bottom = m + shared + (a + m) * (lead + m * (1 + y)) / (odd + 2)
             d = 1 / (bottom + top * d)
             c = bottom + top / c
             change = change * (c * d)
-        result[active] *= change
-        going = np.abs(c * d - 1) > 1e-15
-        active = active[going]
-        a, b, x, y, lead, c, d = (values[going] for values in (a, b, x, y, lead, c, d))
-        first += 8
-    return result
+        value = value * change**going
+        going = going & (abs(c * d - 1) > 1e-15)
+        first += _STEPS_AT_ONCE
+    return value

@@ -4,7 +4,6 @@ Arrays have a leading axis of groups, so that many small fits cost no more calls
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -31,8 +30,7 @@ class Factors(NamedTuple):
     reciprocals: BigInts
 
 
-@dataclass(frozen=True)
-class Products:
+class Products(NamedTuple):
     """Sums of products of columns that are scaled by `scales` to a size near 1, times 2^precision."""
 
     matrix: BigInts
@@ -56,7 +54,9 @@ class Products:
         spreads = sizes - matrix[:, 0] ** 2 // np.maximum(sizes[:, :1], 1)
         tolerances = np.minimum(sizes // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
         tolerances[:, list(unrounded)] = 0
-        scales = [unit * 2**half for unit, half in zip(sums.units, halves)]
+        scales = [
+            Fraction(unit.numerator << half, unit.denominator) for unit, half in zip(sums.units, halves)
+        ]
         return cls(matrix, np.maximum(tolerances, noise), scales, sums.weight, precision, noise)
 
     def columns(self, chosen: Sequence[int]) -> "Products":
@@ -65,28 +65,30 @@ class Products:
 
     def factor(self) -> Factors:
         if self.matrix.shape[1] <= 1:
-            sizes = self.matrix.diagonal(0, 1, 2)
-            kept = sizes > self.tolerances
-            reciprocals = np.where(kept, (1 << 2 * self.precision) // np.where(kept, sizes, 1), 0)
-            unit = np.full(self.matrix.shape, 1 << self.precision, object)
-            return Factors(unit, np.where(kept, sizes, 0), reciprocals)
+            pivots = self.matrix.diagonal(0, 1, 2).copy()
+            repeats = pivots <= self.tolerances
+            pivots[repeats] = -1
+            reciprocals = (1 << 2 * self.precision) // pivots
+            pivots[repeats] = reciprocals[repeats] = 0
+            unit = np.empty(self.matrix.shape, object)
+            unit.fill(1 << self.precision)
+            return Factors(unit, pivots, reciprocals)
         half = self.matrix.shape[1] // 2
         first, slopes, rest = self.eliminate(half)
         second = rest.factor()
         rows = np.zeros(self.matrix.shape, object)
         rows[:, :half, :half], rows[:, half:, half:] = first.rows, second.rows
         rows[:, half:, :half] = -self._times(second.rows, self._times(slopes, first.rows))
-        return Factors(
-            rows, np.hstack([first.pivots, second.pivots]), np.hstack([first.reciprocals, second.reciprocals])
-        )
+        pivots, reciprocals = (np.concatenate(halves, axis=1) for halves in zip(first[1:], second[1:]))
+        return Factors(rows, pivots, reciprocals)
 
     def eliminate(self, count: int) -> tuple[Factors, BigInts, "Products"]:
         """Factor the first columns. Also the others' slopes on those, and the products of their residuals."""
-        first = self.columns(range(count)).factor()
+        first = self._with(self.matrix[:, :count, :count], slice(count)).factor()
         across = self._times(first.rows, self.matrix[:, :count, count:])
         slopes = (across * first.reciprocals[:, :, None] >> self.precision).swapaxes(1, 2)
         rest = self.matrix[:, count:, count:] - self._times(slopes, across)
-        return first, slopes, self._with(rest, range(count, self.matrix.shape[1]))
+        return first, slopes, self._with(rest, slice(count, None))
 
     def could_be_real(self, n: Ints) -> bool:
         """Whether n rows could have these sums: no sum of squares is negative, and the rank is n or less."""
@@ -102,8 +104,8 @@ class Products:
         """The values, with zero for those that differ from it only by rounding."""
         return np.where(np.abs(values) > self.noise, values, 0)
 
-    def _with(self, matrix: BigInts, index: "Sequence[int] | BigInts") -> "Products":
-        scales = [self.scales[column] for column in index]
+    def _with(self, matrix: BigInts, index: "slice | Ints") -> "Products":
+        scales = self.scales[index] if isinstance(index, slice) else [self.scales[column] for column in index]
         return Products(matrix, self.tolerances[:, index], scales, self.weight, self.precision, self.noise)
 
     def _times(self, left: BigInts, right: BigInts) -> BigInts:

@@ -12,6 +12,10 @@ from regcli.arrays import Floats, Ints
 LIMB_BITS = 20
 LIMB = 1 << LIMB_BITS
 ONE = Fraction(1)
+# The ladder of units has a rung at 2^8, so that values of up to a few hundred do not start a limb and waste
+# it.
+_RUNG = 8
+_JUST_ONE = np.float64(1).tobytes()
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,11 @@ class Exact:
 
     @classmethod
     def constant(cls, value: Fraction, rows: int) -> "Exact":
-        return cls(np.broadcast_to(1.0, (1, rows)), value) if value else cls(np.zeros((1, rows)))
+        return (
+            cls(np.ndarray((1, rows), float, _JUST_ONE, strides=(0, 0)), value)
+            if value
+            else cls(np.zeros((1, rows)))
+        )
 
     @classmethod
     def from_whole(cls, whole: Floats, largest: float, unit: Fraction = ONE) -> "Exact":
@@ -39,9 +47,9 @@ class Exact:
             return cls(size[None])
         smallest = size.min() or size[size > 0].min()
         # Units on a fixed ladder let the limbs of different chunks share their sums.
-        low = (math.frexp(smallest)[1] - 53) // LIMB_BITS * LIMB_BITS
+        low = (math.frexp(smallest)[1] - 53 - _RUNG) // LIMB_BITS * LIMB_BITS + _RUNG
         limbs = _cut(values, low, math.frexp(largest)[1])
-        while not limbs[0].any():
+        while not (limbs[0, 0] or limbs[0].any()):
             limbs, low = limbs[1:], low + LIMB_BITS
         return cls(limbs, Fraction(2) ** low)
 
@@ -115,6 +123,8 @@ class Exact:
 def common_unit(units: Iterable[Fraction]) -> Fraction:
     """The largest number of which every unit is a whole multiple."""
     units = list(units)
+    if len(units) == 1 and units[0].numerator > 0:
+        return units[0]
     return Fraction(math.gcd(*(u.numerator for u in units)) or 1, math.lcm(*(u.denominator for u in units)))
 
 
@@ -124,18 +134,18 @@ def _cut(values: Floats, low: int, high: int) -> Floats:
     if count == 1 and not low:
         return values[None]
     limbs = np.empty((count, len(values)))
-    rest = limbs[0]
+    rest, taken = limbs[0], np.empty(len(values))
     for index in range(count - 1, 0, -1):
         limb, place = limbs[index], low + index * LIMB_BITS
-        np.trunc(_shift(values, -place), out=limb)
-        values = np.subtract(values, _shift(limb, place), out=rest)
+        np.trunc(_shift(values, -place, limb), out=limb)
+        values = np.subtract(values, _shift(limb, place, taken), out=rest)
     if low:
-        rest[:] = _shift(values, -low)
+        _shift(values, -low, rest)
     return limbs
 
 
-def _shift(values: Floats, bits: int) -> Floats:
-    return values * 2.0**bits if abs(bits) < 1000 else np.ldexp(values, bits)
+def _shift(values: Floats, bits: int, out: Floats) -> Floats:
+    return np.multiply(values, 2.0**bits, out=out) if abs(bits) < 1000 else np.ldexp(values, bits, out=out)
 
 
 def _carry(sums: Floats) -> Floats:

@@ -15,6 +15,8 @@ from regcli.lazy import lazy
 
 # 10^22 is the last power of ten that a double holds.
 POWERS = np.array([float(10**places) for places in range(23)])
+# By the bytes in a float.
+_FRACTION_BITS = {2: 10, 4: 23, 8: 52}
 _POWER_LIST = POWERS.tolist()
 EXACT_WHOLE = 1 << 53
 # So many values are tried before a whole column is.
@@ -166,7 +168,7 @@ def largest_size(floats: Floats) -> float:
 
 def most_places(largest: float, dtype: "np.dtype[Any]") -> int:
     """Up to this many, a float times a power of ten rounds to the right whole number."""
-    room = 2.0 ** (np.finfo(dtype).nmant - 1) / max(largest, 1e-30)
+    room = 2.0 ** (_FRACTION_BITS[dtype.itemsize] - 1) / max(largest, 1e-30)
     return bisect_left(_POWER_LIST, room) - 1
 
 
@@ -176,10 +178,10 @@ def decimal_places(floats: Floats, largest: float | None = None) -> int | None:
     places, probe = 0, floats[:_PROBE]
     while True:
         powers = POWERS[places : limit + 1, None]
-        fitting = ~_misfits(probe, powers).any(axis=1)
-        if not fitting.any():
+        failing = _misfits(probe, powers).any(axis=1).tolist()
+        if all(failing):
             return None
-        places += int(fitting.argmax())
+        places += failing.index(False)
         if len(probe) == len(floats):
             return places
         probe = floats[_misfits(floats, POWERS[places : places + 1])][:_PROBE]
@@ -193,7 +195,7 @@ def _misfits(floats: Floats, powers: Floats) -> Mask:
     np.rint(decimals, out=decimals)
     decimals /= powers
     misfits = decimals.astype(floats.dtype, copy=False) != floats
-    return misfits & (floats == floats) if misfits.any() else misfits
+    return misfits & (floats == floats)
 
 
 def _all_tens(whole: Floats) -> bool:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,8 @@ from regcli.arrays import BigInts, Floats, Ints, Mask
 from regcli.core.elimination import Products
 from regcli.core.estimates import Estimates
 from regcli.core.f_test import f_statistic
-from regcli.core.rounding import exponent, ratio, root
+from regcli.core.rounding import quotient, ratio, root
 from regcli.core.sums import Sums
-
-_f_statistics = np.frompyfunc(f_statistic, 4, 1)
 
 
 class Loadings(NamedTuple):
@@ -40,47 +37,17 @@ class Solution:
         self.kept: Mask = self.factors.pivots[:, :-1] != 0
 
     def estimates(self) -> Estimates:
-        products, one = self.products, 1 << self.products.precision
         rank = self.kept.sum(axis=1)
         df_regression, df_residual = np.maximum(rank - self.intercept, 0), self.n - rank
-        df_r, df_e = df_regression.astype(object), df_residual.astype(object)
-        total, residual = products.matrix[:, -1, -1], self.factors.pivots[:, -1]
-        if self.intercept:
-            total = total - products.matrix[:, 0, -1] ** 2 // np.maximum(products.matrix[:, 0, 0], 1)
-        total = products.clean(total)
-        regression = products.clean(total - residual)
-        scale, weight = products.scales[-1], products.weight
-        half = Fraction(2) ** (exponent(weight) // 2)
-        rest = weight / half**2
+        rounding = _Rounding(self.products, self.intercept)
+        arrays = self.products.matrix[:, :, -1], self.products.matrix[:, 0, 0], *self.factors
+        per_group = zip(*(array.tolist() for array in (*arrays, df_regression, df_residual)))
+        size = self.kept.shape[1]
+        rounded = np.array([rounding.of_group(*group) for group in per_group])
+        by_term, of_fit = rounded[:, : 2 * size], rounded[:, 2 * size :].T
         return Estimates(
-            n=self.n,
-            kept=self.kept,
-            df_regression=df_regression,
-            df_residual=df_residual,
-            coefficients=self._coefficients(),
-            std_errors=self._std_errors(residual, df_e),
-            ss_regression=ratio(regression, one, scale**2 * weight),
-            ss_residual=ratio(residual, one, scale**2 * weight),
-            ss_total=ratio(total, one, scale**2 * weight),
-            f=np.where(residual == 0, np.nan, _f_statistics(regression, df_r, residual, df_e).astype(float)),
-            r_squared=ratio(regression, total),
-            adj_r_squared=ratio(products.clean(regression * df_e - residual * df_r), total * df_e),
-            residual_sd=root(residual * rest.numerator, df_e * (one * rest.denominator), scale * half),
+            self.n, self.kept, df_regression, df_residual, by_term[:, 0::2], by_term[:, 1::2], *of_fit
         )
-
-    def _coefficients(self) -> Floats:
-        *scales, response = self.products.scales
-        slopes, one = -self.products.clean(self.factors.rows[:, -1, :-1]), 1 << self.products.precision
-        return self._per_term([ratio(slopes[:, j], one, response / scale) for j, scale in enumerate(scales)])
-
-    def _std_errors(self, residual: BigInts, df: BigInts) -> Floats:
-        *scales, response = self.products.scales
-        rows, reciprocals, precision = self.factors.rows, self.factors.reciprocals, self.products.precision
-        errors = []
-        for j, scale in enumerate(scales):
-            variance = ((rows[:, j:-1, j] ** 2 >> precision) * reciprocals[:, j:-1]).sum(axis=1) >> precision
-            errors.append(root(variance * residual >> precision, df << precision, response / scale))
-        return self._per_term(errors)
 
     def loadings(self) -> Loadings:
         products, factors = self.products, self.factors
@@ -89,5 +56,61 @@ class Solution:
         units = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
         return Loadings(rows * lengths[:, :, None], np.array(units))
 
-    def _per_term(self, columns: Sequence[Floats]) -> Floats:
-        return np.where(self.kept, np.reshape(columns, self.kept.shape[::-1]).T, np.nan)
+
+class _Rounding:
+    """From the fixed-point integers of one group to its doubles.
+
+    Each scale is a numerator and a denominator.
+    """
+
+    def __init__(self, products: Products, intercept: bool) -> None:
+        self._intercept, self._precision, self._noise = intercept, products.precision, products.noise
+        *scales, (top, bottom) = (scale.as_integer_ratio() for scale in products.scales)
+        self._term_scales = [(top * below, bottom * above) for above, below in scales]
+        weight = products.weight
+        self._square_scale = (
+            top * top * weight.numerator,
+            bottom * bottom * weight.denominator << products.precision,
+        )
+
+    def _clean(self, value: int) -> int:
+        return value if abs(value) > self._noise else 0
+
+    def of_group(
+        self,
+        with_response: list[int],
+        first_square: int,
+        rows: list[list[int]],
+        pivots: list[int],
+        reciprocals: list[int],
+        df_r: int,
+        df_e: int,
+    ) -> list[float]:
+        """Each term's coefficient and standard error, and then the rest of the fields of Estimates."""
+        precision, residual, total = self._precision, pivots[-1], with_response[-1]
+        if self._intercept:
+            total -= with_response[0] ** 2 // max(first_square, 1)
+        total = self._clean(total)
+        regression = self._clean(total - residual)
+        rounded = []
+        for j, (top, bottom) in enumerate(self._term_scales):
+            if not pivots[j]:
+                rounded += [math.nan, math.nan]
+                continue
+            variance = 0
+            for k in range(j, len(pivots) - 1):
+                variance += (rows[k][j] ** 2 >> precision) * reciprocals[k]
+            variance = (variance >> precision) * residual >> precision
+            rounded.append(quotient(-self._clean(rows[-1][j]) * top, bottom << precision))
+            rounded.append(root(variance * top * top, df_e * bottom * bottom << precision))
+        top, bottom = self._square_scale
+        return [
+            *rounded,
+            quotient(regression * top, bottom),
+            quotient(residual * top, bottom),
+            quotient(total * top, bottom),
+            f_statistic(regression, df_r, residual, df_e) if residual else math.nan,
+            quotient(regression, total),
+            quotient(self._clean(regression * df_e - residual * df_r), total * df_e),
+            root(residual * top, df_e * bottom),
+        ]

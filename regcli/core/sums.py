@@ -16,7 +16,8 @@ from regcli.core.exact import LIMB_BITS, ONE, Exact, common_unit
 # Two 20-bit limbs and 2^13 rows fill the 53 bits of a double, and 2^22 rows stay inside an int64.
 _ROWS_PER_PRODUCT = 1 << 53 - 2 * LIMB_BITS
 _ROWS_PER_CARRY = 1 << 22
-_LIMBS_AT_ONCE = 1 << 19
+_LIMBS_AT_ONCE = 1 << 20
+_FEW_PRODUCTS = 49
 
 
 class Codes(NamedTuple):
@@ -54,25 +55,35 @@ class Sums:
         return cls(whole(values), [ONE] * values.shape[1], Fraction(1, scale))
 
     def value(self, a: int, b: int, group: int = 0) -> Fraction:
-        return self.matrix[group, a, b] * self.units[a] * self.units[b] * self.weight
+        return _scaled(self.matrix[group, a, b], 1, (self.units[a], self.units[b], self.weight))
 
     def centred(self, a: int, b: int) -> Fraction:
         """S_ab, the sum of products about the means. Column 0 must be the constant."""
-        return self.value(a, b) - self.value(0, a) * self.value(0, b) / self.value(0, 0)
+        matrix, units = self.matrix[0], (self.units[a], self.units[b], self.weight)
+        return _scaled(matrix[a, b] * matrix[0, 0] - matrix[0, a] * matrix[0, b], matrix[0, 0], units)
 
     def mean(self, a: int) -> Fraction:
-        return self.value(0, a) / self.value(0, 0)
+        constant = self.units[0]
+        top, bottom = self.matrix[0, 0, a] * constant.denominator, self.matrix[0, 0, 0] * constant.numerator
+        return _scaled(top, bottom, [self.units[a]])
 
     def columns(self, chosen: Sequence[int | None]) -> "Sums":
         """The sums of the chosen columns, in that order. None is a column of zeros."""
         index = np.array([column or 0 for column in chosen], int)
         matrix = self.matrix[:, index[:, None], index]
-        absent = [column is None for column in chosen]
-        matrix[:, absent, :] = matrix[:, :, absent] = 0
-        return Sums(matrix, [self.units[column] for column in index], self.weight)
+        if absent := [place for place, column in enumerate(chosen) if column is None]:
+            matrix[:, absent, :] = matrix[:, :, absent] = 0
+        return Sums(matrix, [self.units[column or 0] for column in chosen], self.weight)
 
     def groups(self, chosen: "Ints | slice") -> "Sums":
         return Sums(self.matrix[chosen], self.units, self.weight)
+
+
+def _scaled(top: int, bottom: int, units: Sequence[Fraction]) -> Fraction:
+    """Reduced only once, which is most of the cost of a product of fractions."""
+    for unit in units:
+        top, bottom = top * unit.numerator, bottom * unit.denominator
+    return Fraction(top, bottom)
 
 
 class _Counter:
@@ -85,11 +96,13 @@ class _Counter:
     def room(self, shape: Sequence[int], rows: int) -> Ints:
         """The array to add to: at least this large, and able to take sums over this many rows."""
         if any(want > have for want, have in zip(shape, self.low.shape)):
-            growth = [
-                (0, max(want - have, have // 4) if want > have else 0)
+            sizes = [
+                max(want, have + have // 4) if want > have else have
                 for want, have in zip(shape, self.low.shape)
             ]
-            self.low, self.high = np.pad(self.low, growth), np.pad(self.high, growth)
+            grown, old = np.zeros((2, *sizes), np.int64), tuple(map(slice, self.low.shape))
+            grown[0][old], grown[1][old] = self.low, self.high
+            self.low, self.high = grown
         self.rows += rows
         if self.rows > _ROWS_PER_CARRY:
             self.high += self.low >> 32
@@ -112,14 +125,19 @@ class _Slot(NamedTuple):
     denominator: int
     place: int
 
-    @property
-    def place_value(self) -> Fraction:
-        return Fraction(self.numerator << self.place * LIMB_BITS, self.denominator)
+    def in_units(self, unit: Fraction, weight: Fraction = ONE) -> int:
+        """The place value, as a multiple of unit · weight."""
+        top = self.numerator * unit.denominator * weight.denominator << self.place * LIMB_BITS
+        return top // (self.denominator * unit.numerator * weight.numerator)
+
+
+def _slots(index: int, values: Exact) -> list[_Slot]:
+    numerator, denominator = values.unit.as_integer_ratio()
+    return [_Slot(index, numerator, denominator, place) for place in range(len(values.limbs))]
 
 
 def _limbs(index: int, values: Exact) -> Iterator[tuple[_Slot, Floats]]:
-    for place, limb in enumerate(values.limbs):
-        yield _Slot(index, values.unit.numerator, values.unit.denominator, place), limb
+    return zip(_slots(index, values), values.limbs)
 
 
 class Accumulator:
@@ -167,18 +185,18 @@ class Accumulator:
             b = _stacked([right[index].limbs[:, part] for index in plain])
             a = b if left is right else _stacked([left[index].limbs[:, part] for index in plain])
             # With so few limbs, BLAS would spend longer packing the matrices than multiplying them.
-            products = np.vecdot(a[:, :, None], b[:, None]) if a.shape[1] * b.shape[1] <= 49 else a @ b.mT
+            products = (
+                np.vecdot(a[:, :, None], b[:, None]) if a.shape[1] * b.shape[1] <= _FEW_PRODUCTS else a @ b.mT
+            )
             total += products.astype(np.int64).sum(axis=0)
         with self._lock:
             places = [
-                [
-                    known.setdefault(slot, len(known))
-                    for index in plain
-                    for slot, _ in _limbs(index, side[index])
-                ]
+                [known.setdefault(slot, len(known)) for index in plain for slot in _slots(index, side[index])]
                 for known, side in zip(self._slots, (left, right))
             ]
-            self._plain.room([len(known) for known in self._slots], rows)[np.ix_(*places)] += total
+            self._plain.room([len(known) for known in self._slots], rows)[
+                np.array(places[0])[:, None], places[1]
+            ] += total
 
     def _add_coded(
         self, column_sets: Sequence[ColumnSet], left: Sequence[Exact], groups: Codes | None
@@ -213,7 +231,7 @@ class Accumulator:
         matrix = np.zeros((groups, starts[-1], starts[-1]), object)
 
         def multiple(slot: _Slot, weighted: bool) -> int:
-            return int(slot.place_value / units[slot.column_set] / (weight if weighted else 1))
+            return slot.in_units(units[slot.column_set], weight if weighted else ONE)
 
         plain = self._plain.total([len(known) for known in self._slots])
         for known, weighted in zip(self._slots, (True, False)):
@@ -228,8 +246,8 @@ class Accumulator:
             total = counter.total([groups, widths[a], widths[b]])
             total *= multiple(slot_a, True) * multiple(slot_b, False)
             matrix[:, starts[a] : starts[a + 1], starts[b] : starts[b + 1]] += total
-        rows, columns = np.triu_indices(starts[-1], 1)
-        matrix[:, columns, rows] = matrix[:, rows, columns]
+        for row in range(1, starts[-1]):
+            matrix[:, row, :row] = matrix[:, :row, row]
         return Sums(matrix, [unit for unit, width in zip(units, widths) for _ in range(width)], weight)
 
 

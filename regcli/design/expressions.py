@@ -1,6 +1,6 @@
 """Arithmetic on columns. Sums, products and whole powers are exact; the rest is done in doubles."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -64,18 +64,15 @@ class OutOfDomain(Exception):
         self.row, self.expression = row, expression
 
 
-def parts(expression: Expression) -> Iterator[Expression]:
-    yield expression
-    if isinstance(expression, Call):
-        yield from parts(expression.argument)
-    elif isinstance(expression, Operation):
-        yield from parts(expression.left)
-        yield from parts(expression.right)
-
-
 def variables(expression: Expression | None) -> list[str]:
-    found = parts(expression) if expression else ()
-    return list(dict.fromkeys(part.name for part in found if isinstance(part, Variable)))
+    match expression:
+        case Variable(name):
+            return [name]
+        case Call(_, argument):
+            return variables(argument)
+        case Operation(_, left, right):
+            return list(dict.fromkeys(variables(left) + variables(right)))
+    return []
 
 
 def whole_power(expression: Expression) -> int:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 
 from regcli.design import expressions
 from regcli.design.expressions import Call, Constant, Expression, Operation, Variable
+from regcli.lazy import lazy
 from regcli.reading.columns import quoted_if_needed
 
 INTERCEPT = "(Intercept)"
@@ -44,32 +45,36 @@ class Term:
     factors: tuple[Factor, ...]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and set(self.factors) == set(other.factors)
+        return isinstance(other, Term) and self._unordered == other._unordered
 
     def __hash__(self) -> int:
-        return hash(frozenset(self.factors))
+        return hash(self._unordered)
+
+    @lazy
+    def _unordered(self) -> frozenset[Factor]:
+        return frozenset(self.factors)
 
     def __mul__(self, other: "Term") -> "Term":
         return Term(tuple(dict.fromkeys(self.factors + other.factors)))
 
-    @property
+    @lazy
     def categories(self) -> list[Category]:
         return [factor for factor in self.factors if isinstance(factor, Category)]
 
-    @property
+    @lazy
     def expressions(self) -> "list[Expression]":
         return [factor for factor in self.factors if not isinstance(factor, Category)]
 
-    @property
+    @lazy
     def variables(self) -> list[str]:
         return list(dict.fromkeys(name for part in self.expressions for name in expressions.variables(part)))
 
-    @property
+    @lazy
     def is_power(self) -> bool:
         return any(expressions.whole_power(part) > 1 for part in self.expressions)
 
     def contains(self, other: "Term") -> bool:
-        return set(other.factors) < set(self.factors)
+        return other._unordered < self._unordered
 
     def name(self, levels: Sequence[str] = (), spell: Callable[[str], str] = str) -> str:
         """With `levels`, the name of one of the term's columns."""
@@ -91,25 +96,25 @@ class Model:
     counts: str | None = None
     dates: frozenset[str] = frozenset()
 
-    @property
+    @lazy
     def response_name(self) -> str:
         return expressions.written(self.response)
 
-    @property
+    @lazy
     def variables(self) -> list[str]:
         """The numeric columns that the terms are made of."""
         return list(dict.fromkeys(name for term in self.terms for name in term.variables))
 
-    @property
+    @lazy
     def categories(self) -> list[Category]:
         return list(dict.fromkeys(category for term in self.terms for category in term.categories))
 
-    @property
+    @lazy
     def only_variable(self) -> str | None:
         """The column, if the fit is a line or curve in one."""
         return self.variables[0] if len(self.variables) == 1 and not self.categories else None
 
-    @property
+    @lazy
     def is_line(self) -> bool:
         return len(self.terms) == 1 and not self.categories
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from regcli.errors import DataError
+from regcli.lazy import lazy
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.notation import Notation
 from regcli.words.phrase import first_of
@@ -32,7 +33,7 @@ class Column:
     counter: bool = False
     row_names: bool = False
 
-    @property
+    @lazy
     def aliases(self) -> list[str]:
         cells = [label for label in self.labels if label]
         runs = [cells[start:end] for start in range(len(cells)) for end in range(start + 1, len(cells) + 1)]
@@ -90,6 +91,9 @@ def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
     def joined(cells: Sequence[str]) -> str:
         return " ".join(filter(None, cells))
 
+    plain = [joined(cells[primary : primary + 1]) for cells in labels]
+    if all(plain) and len(set(plain)) == len(plain):
+        return plain
     given = {cell for cells in labels for cell in cells}
     options = [
         [

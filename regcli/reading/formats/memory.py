@@ -27,7 +27,7 @@ from regcli.reading.threads import in_order
 
 _NAME = "data"
 _CELLS_PER_BATCH = 1 << 18
-_FEWEST_ROWS, _MOST_ROWS = 1 << 14, 1 << 16
+_FEWEST_ROWS, _MOST_ROWS = 1 << 14, 1 << 17
 # More decimal places than any float can be scaled by.
 _TOO_MANY = 999
 
@@ -98,9 +98,9 @@ class MemoryTable:
 
     def _float_form(self, column: int) -> FloatForm:
         places, largest = 0, 0.0
-        for floats, own_places, own_largest in in_order(
-            _decimals, (a[column] for _, a in self.batches([column]))
-        ):
+        array = self._array(column)
+        pieces = (array[start : start + _MOST_ROWS] for start in range(0, self.rows, _MOST_ROWS))
+        for floats, own_places, own_largest in in_order(_decimals, pieces):
             if floats is None:
                 return FloatForm()
             if own_places is None and not _all_short(floats):
