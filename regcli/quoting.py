@@ -7,11 +7,11 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Arrow
 
-_ALWAYS_QUOTED = '"\r\n'
+_ALWAYS_QUOTED = frozenset('"\r\n')
 
 
 def field(cell: str, delimiter: str) -> str:
-    if any(char in cell for char in delimiter + _ALWAYS_QUOTED):
+    if delimiter in cell or not _ALWAYS_QUOTED.isdisjoint(cell):
         return '"' + cell.replace('"', '""') + '"'
     return cell
 
@@ -22,7 +22,7 @@ def record(cells: Iterable[str], delimiter: str) -> str:
 
 def fields(cells: Arrow, delimiter: str) -> Arrow:
     data, _ = arrow.text_parts(cells)
-    special = delimiter + _ALWAYS_QUOTED
+    special = {delimiter, *_ALWAYS_QUOTED}
     if not any((data == ord(char)).any() for char in special):
         return cells
     pattern = "[" + "".join(f"\\x{ord(char):02x}" for char in special) + "]"

@@ -44,7 +44,9 @@ def test_commands_print_what_is_shown(page, tmp_path):
         assert re.fullmatch(pattern, done.stdout), f"{command}\n{done.stdout}"
 
 
-def test_python_examples():
+def test_python_examples(tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
     outcome = doctest.testfile(str(ROOT / "docs" / "python.md"), module_relative=False, encoding="utf-8")
     assert outcome.attempted and not outcome.failed
 

@@ -24,7 +24,7 @@ _MARKS = {".": ".", ",": ",", "point": ".", "comma": ","}
 _LAST_LINE = 1 << 60
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Argument(Generic[Value]):
     """`parse` refuses a value with ValueError, TypeError or LookupError, and takes its own results."""
 

@@ -1,6 +1,5 @@
 """The options that commands share, each declared once."""
 
-import glob
 import os
 import sys
 from collections.abc import Callable
@@ -40,6 +39,8 @@ def _expanded(
     """Windows' shells leave wildcards to the program."""
     if sys.platform != "win32":
         return paths
+    import glob
+
     expanded = (
         [path] if os.path.exists(path) else sorted(glob.glob(os.path.expanduser(path))) or [path]
         for path in paths

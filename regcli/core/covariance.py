@@ -38,7 +38,7 @@ def robust_errors(estimates: Estimates, loadings: Loadings, sandwich: Sandwich) 
     return np.where(np.isnan(estimates.std_errors), np.nan, errors)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Covariance:
     """Arrays have a leading axis of groups. `loadings` gives those of one group."""
 

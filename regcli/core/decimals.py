@@ -20,7 +20,7 @@ _TENS = 10 ** np.arange(13)
 _FIVES = np.array([5**places for places in range(len(POWERS))], np.uint64)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Decimals(Numbers):
     """Row r is signs[r] · Σ parts[i][r] · 10^(16i + exponents[r]). A missing cell has NaN for its sign.
 

@@ -64,7 +64,7 @@ def _critical(arguments: bytes) -> Floats:
         f = f * np.exp(step)
         if not (np.abs(step) > 1e-8).any():
             break
-    critical = np.full(len(defined), np.nan)
+    critical = np.full(every.shape[1], np.nan)
     critical[defined] = f
     critical.flags.writeable = False
     return critical

@@ -78,14 +78,14 @@ class Products(NamedTuple):
         second = rest.factor()
         rows = np.zeros(self.matrix.shape, object)
         rows[:, :half, :half], rows[:, half:, half:] = first.rows, second.rows
-        rows[:, half:, :half] = -self._times(second.rows, self._times(slopes, first.rows))
+        rows[:, half:, :half] = -self._combined(second.rows, self._combined(first.rows.mT, slopes.mT).mT)
         pivots, reciprocals = (np.concatenate(halves, axis=1) for halves in zip(first[1:], second[1:]))
         return Factors(rows, pivots, reciprocals)
 
     def eliminate(self, count: int) -> tuple[Factors, BigInts, "Products"]:
         """Factor the first columns. Also the others' slopes on those, and the products of their residuals."""
         first = self._with(self.matrix[:, :count, :count], slice(count)).factor()
-        across = self._times(first.rows, self.matrix[:, :count, count:])
+        across = self._combined(first.rows, self.matrix[:, :count, count:])
         slopes = (across * first.reciprocals[:, :, None] >> self.precision).swapaxes(1, 2)
         rest = self.matrix[:, count:, count:] - self._times(slopes, across)
         return first, slopes, self._with(rest, slice(count, None))
@@ -107,6 +107,10 @@ class Products(NamedTuple):
     def _with(self, matrix: BigInts, index: "slice | Ints") -> "Products":
         scales = self.scales[index] if isinstance(index, slice) else [self.scales[column] for column in index]
         return Products(matrix, self.tolerances[:, index], scales, self.weight, self.precision, self.noise)
+
+    def _combined(self, rows: BigInts, right: BigInts) -> BigInts:
+        """The product with the rows of some factors. A single column is combined with nothing."""
+        return right if rows.shape[1] == 1 else self._times(rows, right)
 
     def _times(self, left: BigInts, right: BigInts) -> BigInts:
         if min(*left.shape[1:], right.shape[2]) < _FLINT_FROM:

@@ -18,7 +18,7 @@ _RUNG = 8
 _JUST_ONE = np.float64(1).tobytes()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Exact:
     """Row r has the value unit · Σ limbs[i, r] · 2^(20i). Limbs are whole and at most 2^20 in size."""
 

@@ -71,7 +71,7 @@ class Numbers(ABC):
         return np.isnan(self.rough[0])
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Doubles(Numbers):
     """Doubles, each taken as the binary fraction that it is."""
 
@@ -90,7 +90,7 @@ class Doubles(Numbers):
         return Exact.from_binary(self.doubles)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Scaled(Numbers):
     """Row r is whole[r] / 10^places / per, as a day is so many seconds."""
 
@@ -127,7 +127,7 @@ class Scaled(Numbers):
         return Exact.from_whole(whole, largest, Fraction(1, 10**places * self.per))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class LongIntegers(Numbers):
     """As Scaled, for 64-bit integers that no double holds, such as timestamps in nanoseconds."""
 
@@ -178,7 +178,7 @@ def decimal_places(floats: Floats, largest: float | None = None) -> int | None:
     places, probe = 0, floats[:_PROBE]
     while True:
         powers = POWERS[places : limit + 1, None]
-        failing = _misfits(probe, powers).any(axis=1).tolist()
+        failing: list[bool] = np.logical_or.reduce(_misfits(probe, powers), axis=1).tolist()
         if all(failing):
             return None
         places += failing.index(False)

@@ -73,9 +73,6 @@ class _Rounding:
             bottom * bottom * weight.denominator << products.precision,
         )
 
-    def _clean(self, value: int) -> int:
-        return value if abs(value) > self._noise else 0
-
     def of_group(
         self,
         with_response: list[int],
@@ -90,18 +87,23 @@ class _Rounding:
         precision, residual, total = self._precision, pivots[-1], with_response[-1]
         if self._intercept:
             total -= with_response[0] ** 2 // max(first_square, 1)
-        total = self._clean(total)
-        regression = self._clean(total - residual)
+        # What differs from zero by no more than this does so only by rounding.
+        noise = self._noise
+        total = total if total > noise else 0
+        regression = total - residual if total - residual > noise else 0
+        gain = regression * df_e - residual * df_r
         rounded = []
         for j, (top, bottom) in enumerate(self._term_scales):
             if not pivots[j]:
                 rounded += [math.nan, math.nan]
                 continue
-            variance = 0
-            for k in range(j, len(pivots) - 1):
+            variance = reciprocals[j] << precision
+            for k in range(j + 1, len(pivots) - 1):
                 variance += (rows[k][j] ** 2 >> precision) * reciprocals[k]
             variance = (variance >> precision) * residual >> precision
-            rounded.append(quotient(-self._clean(rows[-1][j]) * top, bottom << precision))
+            rounded.append(
+                quotient(-rows[-1][j] * top, bottom << precision) if abs(rows[-1][j]) > noise else 0.0
+            )
             rounded.append(root(variance * top * top, df_e * bottom * bottom << precision))
         top, bottom = self._square_scale
         return [
@@ -111,6 +113,6 @@ class _Rounding:
             quotient(total * top, bottom),
             f_statistic(regression, df_r, residual, df_e) if residual else math.nan,
             quotient(regression, total),
-            quotient(self._clean(regression * df_e - residual * df_r), total * df_e),
+            quotient(gain if abs(gain) > noise else 0, total * df_e),
             root(residual * top, df_e * bottom),
         ]

@@ -40,7 +40,7 @@ class ColumnSet(NamedTuple):
         return ColumnSet(self.values.take(rows), self.codes and self.codes.take(rows))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Sums:
     """For each group g, Σ w·a·b over columns a and b is matrix[g, a, b] · units[a] · units[b] · weight."""
 

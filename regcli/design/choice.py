@@ -35,7 +35,7 @@ class ModelOptions:
         return names_in(lists) + [quoted or bare for quoted, bare in words]
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Choice:
     """`left_out` gives the reason for each column that a default choice passed over."""
 

@@ -157,7 +157,7 @@ class Design:
             raise DataError("encoding", file=chunk.file, encoding="utf-8") from error
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Rows:
     """The usable rows of a chunk. `kept` gives their places in it, or is None if they are all of it.
 

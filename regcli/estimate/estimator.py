@@ -56,7 +56,7 @@ class Estimator(ABC):
         return self._fit(Origin(data, Design.for_fitting(choice, data), choice), alongside)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class LeastSquares(Estimator):
     robust: str | None = None
     grouped: bool = False

@@ -21,7 +21,7 @@ class DesignColumn(NamedTuple):
         return self.term.name(self.levels)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ModelSums:
     """The columns of `products` are the constant, `columns` (with every level) and the response.
 

@@ -65,7 +65,7 @@ class InputRows(ABC):
         """In their own types, if they have any."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Chunk:
     """Labels are Arrow strings without nulls, not yet trimmed. `input_number` counts the sheets from 0."""
 

@@ -27,7 +27,7 @@ def width_of(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Screen:
     width: int = 80
     encoding: str = "utf-8"

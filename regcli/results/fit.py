@@ -95,7 +95,7 @@ class ModelResult(Result[FitDetail]):
             yield RecordColumns(columns)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class FitSetting(Record):
     """How a fit was made, and from which rows."""
 
@@ -108,7 +108,7 @@ class FitSetting(Record):
     notices: Table[Notice]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class _LineSums(FitNumbers):
     """For one x with an intercept: the means, and the sums of squares and products about them."""
 

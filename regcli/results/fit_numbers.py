@@ -44,7 +44,7 @@ class Variation(Record):
     critical_01: float | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class FitNumbers(Record):
     response: str
     n: int

@@ -32,7 +32,7 @@ class Record:
     def of(cls, keys: Iterable[str], values: Iterable[object]) -> Self:
         """For records by the thousand, from values that have None in place of NaN already."""
         record = object.__new__(cls)
-        vars(record).update(zip(keys, values))
+        object.__setattr__(record, "__dict__", dict(zip(keys, values)))
         return record
 
     def entries(self) -> Mapping[str, Any]:

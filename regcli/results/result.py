@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Detail = TypeVar("Detail")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Presentation:
     """How a result is printed and written, unless it is told otherwise."""
 

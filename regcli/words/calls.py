@@ -8,7 +8,7 @@ _LETTERS = {"-c": "columns", "-d": "delimiter", "-e": "encoding", "-g": "by", "-
 _SWITCHES = {"header", "influence", "intercept", "quotes", "row_names", "steps", "two_way"}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Option:
     """`flag` is as on the command line, such as --na or -g. A tuple of values repeats the flag."""
 
@@ -29,7 +29,7 @@ class Option:
         return f"{keyword}={_literals(self._values)}" if self._values else f"{keyword}="
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Call:
     """A command to try. Without `files`, it is to be given the same data as before."""
 

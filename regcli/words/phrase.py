@@ -78,7 +78,7 @@ def _catalogue(language: str) -> Mapping[str, str]:
     return importlib.import_module(f"regcli.words.{language}").CATALOGUE
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Style:
     """With `python`, options are spelled as keywords and not as flags."""
 
@@ -159,7 +159,7 @@ def _as_typed(value: object) -> object:
     return f"{float(value):.15g}" if isinstance(value, float | Fraction) else value
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class _Slot:
     """A value in a template.
 

@@ -19,7 +19,7 @@ _SECONDS_PER_DAY = 86400
 _PLACES_OF_SECOND = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class FloatForm:
     """What a whole column of floats stands for: decimals of so many `places`, or `binary` numbers.
 

@@ -74,30 +74,36 @@ class Grid:
 
     def as_csv(self, mark: str) -> tuple[list[bytes], set[int]]:
         """A line per row, so that line numbers are row numbers; and the columns with stored fractions."""
-        texts: list[list[str]] = []
+        columns: list[list[Any]] = []
         fractions = set()
-        for before, place in pairwise([-1, *self._columns]):
-            cells = self._cells.pop(0)
-            texts += [[""] * len(cells)] * min(place - before - 1, _WIDEST_GAP)
-            cells = _with_durations(cells)
+        for (before, place), cells in zip(pairwise([-1, *self._columns]), map(_with_durations, self._cells)):
+            columns += [[None] * len(cells)] * min(place - before - 1, _WIDEST_GAP)
             if any(type(cell) is float and not cell.is_integer() for cell in cells):
-                fractions.add(len(texts))
-            texts.append([_written(cell, mark) for cell in cells])
-        return list(self._pieces(texts)), fractions
+                fractions.add(len(columns))
+            columns.append(cells)
+        return list(self._pieces(columns, mark)), fractions
 
-    def _pieces(self, texts: Sequence[Sequence[str]]) -> Iterator[bytes]:
+    def _pieces(self, columns: Sequence[Sequence[Any]], mark: str) -> Iterator[bytes]:
         gaps = [row - before - 1 for before, row in pairwise([-1, *self._rows])]
         for start in range(0, len(gaps), _ROWS_PER_PIECE):
             part = slice(start, start + _ROWS_PER_PIECE)
-            rows = zip(*(column[part] for column in texts))
+            rows = zip(*(_written(column[part], mark) for column in columns))
             text = "".join("\n" * gap + ",".join(row) + "\n" for gap, row in zip(gaps[part], rows))
             yield text.encode(errors="replace")
 
 
-def _written(cell: Any, mark: str) -> str:
-    if type(cell) is float:
-        # A spreadsheet shows and exports 15 digits; what lies beyond is the noise of its own arithmetic.
-        return f"{cell:.15g}" if mark == "." else quoting.field(f"{cell:.15g}".replace(".", mark), ",")
+def _written(cells: Sequence[Any], mark: str) -> list[str]:
+    # A spreadsheet shows and exports 15 digits; what lies beyond is the noise of its own arithmetic.
+    texts = [f"{cell:.15g}" if type(cell) is float else _word(cell) for cell in cells]
+    if mark == ".":
+        return texts
+    return [
+        quoting.field(text.replace(".", mark), ",") if type(cell) is float else text
+        for cell, text in zip(cells, texts)
+    ]
+
+
+def _word(cell: Any) -> str:
     if cell is None:
         return ""
     if isinstance(cell, str):

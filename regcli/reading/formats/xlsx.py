@@ -16,7 +16,7 @@ _WORKBOOK, _RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)([A-Z]{1,3})(\d{1,7})"')
 _CELL = re.compile(rb'(<(?:\w+:)?c\s(?:[^<>]*?\s)?r=")([A-Z]{1,3})(\d{1,7})"')
 _ROW = re.compile(rb'(<(?:\w+:)?row\s(?:[^<>]*?\s)?r=")(\d{1,7})"')
-_HAS_FORMULA = re.compile(rb"[<:]f[\s>]")
+_PREFIX = re.compile(rb"<(\w+:)?worksheet")
 _FORMULA = re.compile(
     _CELL.pattern
     + rb"([^<>]*)>\s*<(?:\w+:)?f(?:\s[^<>]*/>|[^<>]*>[^<>]*</(?:\w+:)?f>)\s*(?:<(?:\w+:)?v>([^<>]*))?"
@@ -26,7 +26,7 @@ _SMALL_AREA = 1 << 20
 _BYTES_PER_CELL = 32
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class SheetXml:
     """With `recalculated`, the workbook asks to have its formulas calculated when it is opened."""
 
@@ -55,7 +55,8 @@ class SheetXml:
 
     def uncalculated(self) -> list[tuple[int, int]]:
         """The rows and columns, from 0, of formulas that have no saved value."""
-        if not _HAS_FORMULA.search(self.xml):
+        root = _PREFIX.search(self.xml, 0, 4096)
+        if b"<%sf" % ((root and root[1]) or b"") not in self.xml:
             return []
         formulas = _FORMULA.findall(self.xml)
         # Some programs save 0 for every formula, and leave the work to the spreadsheet.
