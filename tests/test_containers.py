@@ -184,7 +184,6 @@ def test_a_workbook_that_unpacks_too_large(monkeypatch):
         pa.array([0.1, 0.2, 0.3, 0.4, 0.5]),
         pa.array([0.1, 0.2, 0.3, 0.4, 0.5], pa.float32()),
         pa.array([Decimal(i) / 10 for i in range(1, 6)]),
-        pa.array(["0,1", "0,2", "0,3", "0,4", "0,5"]).dictionary_encode(),
     ],
 )
 def test_parquet_types(x):

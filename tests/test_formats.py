@@ -93,11 +93,18 @@ def test_the_catalogues_have_the_same_keys_and_placeholders():
     assert placeholders(en.CATALOGUE) == placeholders(ja.CATALOGUE)
 
 
+def test_the_catalogues_mark_every_option():
+    for key, template in en.CATALOGUE.items():
+        both = [template, ja.CATALOGUE[key]]
+        assert not any(re.search(r"(?<![-\[a-z])(?<!fit )--[a-z]", text) for text in both), key
+        assert len({frozenset(re.findall(r"\[(--?[a-z-]+)", text)) for text in both}) == 1, key
+
+
 def test_every_key_in_the_source_is_in_the_catalogue():
     source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "regcli").rglob("*.py"))
     keys = {
         *re.findall(r'Phrase\(\s*"([\w.]+)"[,)]', source),
-        *(f"error.{key}" for key in re.findall(r'(?:Data|Usage)Error\(\s*"(\w+)"', source)),
+        *(f"error.{key}" for key in re.findall(r'(?:DataError|UsageError|NoFit)\(\s*"(\w+)"', source)),
     }
     assert len(keys) > 200 and keys <= set(en.CATALOGUE)
 

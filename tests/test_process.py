@@ -1,5 +1,6 @@
 """regcli as a process: start-up, limits, signals, terminals and output files."""
 
+import json
 import os
 import signal
 import subprocess
@@ -227,3 +228,40 @@ def test_a_long_run_shows_progress_on_a_terminal():
         child.stdin.flush()
         assert b"Reading" in read_until(terminal, b"Reading")
         assert b"200,000 rows used" in child.communicate(timeout=30)[0]
+
+
+def test_a_fit_saved_to_standard_output(tmp_path):
+    saved = process("fit", SO2, "--save", "-", cwd=tmp_path).stdout
+    merged = process("merge", "--format", "json", input=saved)
+    assert json.loads(merged.stdout)["n"] == 24 and not list(tmp_path.iterdir())
+    assert process("fit", SO2, "--save", "-", "-o", "-").returncode == 2
+
+
+@unix
+def test_a_closed_standard_output(tmp_path):
+    done = process("fit", SO2, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (1, b"Error: cannot write stdout: it is closed.\n")
+    done = process("residuals", SO2, "-o", tmp_path / "out.csv", preexec_fn=lambda: os.close(1))
+    assert done.returncode == 0 and len((tmp_path / "out.csv").read_text().splitlines()) == 25
+
+
+@pytest.mark.parametrize("backend", ["module://absent.backend", "absent"])
+def test_pictures_ignore_a_notebooks_backend(backend, tmp_path):
+    done = process("plot", SO2, "-o", tmp_path / "a.svg", env={"MPLBACKEND": backend})
+    assert done.returncode == 0 and b"<svg" in (tmp_path / "a.svg").read_bytes()
+
+
+def test_on_windows_only_files_have_wildcards(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("x,y\n1,1\n2,3\n3,2\n4,x*\n")
+    (tmp_path / "x1").write_text("")
+    # Click tells Windows by os.name, and pathlib does too, so only Click is shown another.
+    program = (
+        "import os, sys, types, click.core, regcli.cli.options, regcli.cli.main;"
+        "click.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'});"
+        "regcli.cli.options.sys = types.SimpleNamespace(platform='win32'); regcli.cli.main.main()"
+    )
+    words = "fit", "*.csv", "--na", "x*", "--format", "json"
+    done = subprocess.run([sys.executable, "-c", program, *words], capture_output=True)
+    assert json.loads(done.stdout)["n"] == 6

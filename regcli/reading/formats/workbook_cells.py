@@ -10,6 +10,7 @@ from python_calamine import CalamineSheet, CellError
 
 from regcli import quoting
 from regcli.reading.cells.grammar import UNSAVED_FORMULA
+from regcli.reading.cells.summary_words import has_summary_label
 
 Place: TypeAlias = tuple[int, int]
 
@@ -47,11 +48,23 @@ class Grid:
         self._cells += [[] for _ in range(len(columns) - len(self._cells))]
         for column in self._cells:
             column += [None] * (len(rows) - len(column))
-        for row, place in uncalculated:
-            self._cells[bisect_left(columns, place)][bisect_left(rows, row)] = UNSAVED_FORMULA
+        self._mark(uncalculated)
         self.has_cells = bool(sheet.height or uncalculated)
         if merged:
             self._fill(merged)
+
+    def _mark(self, uncalculated: Collection[Place]) -> None:
+        """A total is not data, so it may as well be empty."""
+        places = [
+            (bisect_left(self._rows, row), bisect_left(self._columns, column)) for row, column in uncalculated
+        ]
+        summaries = {
+            row
+            for row in {row for row, _ in places}
+            if has_summary_label([cells[row] for cells in self._cells if isinstance(cells[row], str)])
+        }
+        for row, column in places:
+            self._cells[column][row] = None if row in summaries else UNSAVED_FORMULA
 
     def _fill(self, merged: Sequence[tuple[Place, Place]]) -> None:
         """A merged cell fills its range, but makes no new row or column, and a title stays one cell."""
@@ -119,9 +132,6 @@ def _with_durations(cells: list[Any]) -> list[Any]:
     if kinds.isdisjoint((time, datetime, timedelta)):
         return cells
     dated = any(isinstance(cell, date) and cell.year not in _FIRST_YEARS for cell in cells)
-    if not dated and kinds.isdisjoint((time, timedelta)):
-        # Hours count from the start of the year; a real date there could be anywhere in it.
-        dated = any(isinstance(cell, date) and cell.month > 1 for cell in cells)
     spans = [cell if dated and not isinstance(cell, timedelta) else _span(cell) for cell in cells]
     longest = max((span for span in spans if isinstance(span, timedelta)), default=_DAY)
     as_days = timedelta in kinds or longest >= _LONGEST_CLOCK
