@@ -225,7 +225,8 @@ import csv, gc, logging, os, signal, sys, warnings, matplotlib, numpy, pyarrow, 
 matplotlib.rcParams["font.family"] = ["serif"]
 numpy.seterr(all="raise")
 def state():
-    settings = csv.field_size_limit(), gc.get_threshold(), {{**os.environ}}, numpy.geterr(), [*warnings.filters]
+    settings = csv.field_size_limit(), gc.get_threshold(), {{**os.environ}}, numpy.geterr()
+    settings += tuple(warnings.filters)
     others = signal.getsignal(signal.SIGINT), logging.getLogger("matplotlib").level, repr(matplotlib.rcParams)
     return settings, others, "matplotlib.pyplot" in sys.modules
 before = state()

@@ -10,12 +10,11 @@ from regcli.render import html, screen, text
 from regcli.report.blocks import Block, Table
 from regcli.report.page import Page
 from regcli.report.rows import shown
+from regcli.results.records import LONGEST_SHOWN
 from regcli.results.result import Result
 from regcli.words.phrase import PYTHON_STYLE, Phrase
 
 _ROWS_SHOWN = 10
-# Every output is stored in the notebook's file.
-_LONGEST_TABLE = 200
 
 
 def result_html(result: Result[Any]) -> str:
@@ -36,7 +35,7 @@ def table_html(rows: Sequence[Mapping[str, Any]]) -> str:
     flat = list(map(flattened, rows))
     names = list(dict.fromkeys(name for row in flat for name in row))
     table = Table.from_rows("", names, [[_cell(row.get(name)) for name in names] for row in flat])
-    return html.fragment(Page(None, [_shortened(table, _LONGEST_TABLE)], []), PYTHON_STYLE)
+    return html.fragment(Page(None, [_shortened(table, LONGEST_SHOWN)], []), PYTHON_STYLE)
 
 
 def _cell(value: object) -> object:
@@ -46,7 +45,7 @@ def _cell(value: object) -> object:
 def _short_page(result: Result[Any]) -> Page:
     whole, stream = page(result), result.row_table
     if stream is None:
-        return whole._replace(blocks=[_shortened(block, _LONGEST_TABLE) for block in whole.blocks])
+        return whole._replace(blocks=[_shortened(block, LONGEST_SHOWN) for block in whole.blocks])
     batches = stream.batches(lambda batch: list(islice(shown(stream, batch), _ROWS_SHOWN + 1)))
     rows = list(islice((row for batch in batches for row in batch), _ROWS_SHOWN + 1))
     table = Table.from_rows("", [*stream.names, *stream.new_names], rows)

@@ -57,25 +57,27 @@ def fold(name: str) -> str:
 def matching(columns: Sequence[Column], name: str) -> list[Column]:
     """The columns that answer to a name: exactly if any does, or else ignoring case, spaces and width."""
     for same in (str, fold):
-        found = [column for column in columns if same(name) in map(same, column.aliases)]
-        if len(found) > 1:
+        matches = [column for column in columns if same(name) in map(same, column.aliases)]
+        if len(matches) > 1:
             # A column such as "temperature" wins over "temperature / quality flag".
-            last = [c for c in found if same(name).endswith(same(next(filter(None, reversed(c.labels)), "")))]
-            found = last if len(last) == 1 else found
-        if found := found or [column for column in columns if same(name) == same(column.name)]:
-            return found
+            last = [
+                c for c in matches if same(name).endswith(same(next(filter(None, reversed(c.labels)), "")))
+            ]
+            matches = last if len(last) == 1 else matches
+        if matches := matches or [column for column in columns if same(name) == same(column.name)]:
+            return matches
     return []
 
 
 def find_column(columns: Sequence[Column], name: str, file: str) -> Column:
-    found = matching(columns, name)
-    if len(found) > 1:
-        listed = [f"{column.index + 1} ({column.name})" for column in found[:8]]
-        raise DataError("several_columns", file=file, name=name, columns=first_of(listed, len(found)))
-    if not found and name.strip().isdecimal() and len(name) < 9:
-        found = [column for column in columns if column.index + 1 == int(name)]
-    if found:
-        return found[0]
+    matches = matching(columns, name)
+    if len(matches) > 1:
+        listed = [f"{column.index + 1} ({column.name})" for column in matches[:8]]
+        raise DataError("several_columns", file=file, name=name, columns=first_of(listed, len(matches)))
+    if not matches and name.strip().isdecimal() and len(name) < 9:
+        matches = [column for column in columns if column.index + 1 == int(name)]
+    if matches:
+        return matches[0]
     if not any(label for column in columns for label in column.labels):
         raise DataError("no_names", file=file, name=name, count=len(columns))
     import difflib

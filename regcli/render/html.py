@@ -55,12 +55,13 @@ svg { max-width: 100%; height: auto; }
 }
 """
 _IN_NOTEBOOK = """
-body { margin: 0; padding: .3rem .8rem; font-size: 14px; }
-h1, h2 { font-size: 14px !important; line-height: 1.4; margin: .3rem 0 !important; }
+body { max-width: none; margin: 0; padding: .3rem .8rem; font-size: 14px; }
+h2 { font-size: 14px !important; font-weight: 600 !important; line-height: 1.4; margin: .3rem 0 !important; }
 section { margin: .9rem 0; }
 table { margin: 0; color: inherit; font-size: inherit; table-layout: auto; }
 tr, tr:hover { background: none; }
 pre { margin: .3rem 0; color: inherit; }
+th { white-space: nowrap; }
 svg { max-width: 38rem; }
 """
 _LONG_TABLE = 30
@@ -74,12 +75,11 @@ def render(page: Page, style: Style) -> Iterator[str]:
 
 def fragment(page: Page, style: Style) -> str:
     """For a place in another page, such as a notebook, whose own styles and mathematics it leaves alone."""
-    title = f"<h1>{escape(style.show(page.title))}</h1>\n" if page.title else ""
     body = "".join(_body(page, style)).replace(
         '<style type="text/css">*{', '<style type="text/css">.regcli svg *{'
     )
     opening = f'<div class="regcli tex2jax_ignore mathjax_ignore" lang="{style.language}">'
-    return f"{opening}<style>{_scoped_sheet()}</style>\n{title}{body}</div>"
+    return f"{opening}<style>{_scoped_sheet()}</style>\n{body}</div>"
 
 
 def _scoped_sheet() -> str:

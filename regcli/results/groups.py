@@ -10,7 +10,7 @@ from regcli.lazy import lazy
 from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
 from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, fit_numbers
 from regcli.results.notices import group_reasons
-from regcli.results.records import Record, Table, Tabular
+from regcli.results.records import LONGEST_SHOWN, Record, Table, Tabular
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ class GroupTable(Tabular):
 
     def __repr__(self) -> str:
         return f"<{len(self):,} fits, by {', '.join(self._fitted.sums.by)}>"
+
+    def _repr_html_(self) -> str:
+        return Table(map(one_row, self[: LONGEST_SHOWN + 1]))._repr_html_()
 
     def place_of(self, key: int | str | tuple[str, ...]) -> int:
         if not isinstance(key, str | tuple):

@@ -11,6 +11,8 @@ from regcli.report.page import Records
 from regcli.words.phrase import PYTHON_STYLE, Message, Phrase, Style
 
 _NAMES_SHOWN = 20
+# Every output of a notebook is stored in its file, so it shows no more rows than this.
+LONGEST_SHOWN = 200
 
 
 class Record:
@@ -116,7 +118,7 @@ class Table(list[Row], Tabular):
     def _repr_html_(self) -> str:
         from regcli.output.notebook import table_html
 
-        return table_html([row.to_dict() for row in self])
+        return table_html([row.to_dict() for row in self[: LONGEST_SHOWN + 1]])
 
 
 def notices_of(phrases: Sequence[Phrase]) -> Table[Notice]:

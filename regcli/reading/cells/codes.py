@@ -51,15 +51,15 @@ class CodeWatch:
     def _see(self, name: str, numbers: Numbers, chunk: Chunk) -> None:
         values, divisor = numbers.rough
         low, high = numbers.rough_extent
-        found: dict[float, tuple[int, int]] = {}
+        codes: dict[float, tuple[int, int]] = {}
         while True:
-            if found or not numbers.complete:
+            if codes or not numbers.complete:
                 low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
             end = next((end for end in (low, high) if self._is_code(end / divisor)), None)
-            if end is None or len(found) == 2 * _MOST_CODES:
+            if end is None or len(codes) == 2 * _MOST_CODES:
                 break
             rows = values == end
-            found[float(_text(end / divisor))] = (
+            codes[float(_text(end / divisor))] = (
                 int(np.count_nonzero(rows)),
                 int(chunk.lines[int(rows.argmax())]),
             )
@@ -67,7 +67,7 @@ class CodeWatch:
         with self._lock:
             column = self._columns.setdefault(name, _Watched())
             column.low, column.high = min(column.low, low / divisor), max(column.high, high / divisor)
-            for code, (count, line) in found.items():
+            for code, (count, line) in codes.items():
                 before, first, file = column.codes.get(code, (0, line, chunk.file))
                 column.codes[code] = (
                     before + count,

@@ -83,8 +83,8 @@ class DateReader(ColumnReader):
             text = dates.as_clock(tidy(shape)) if clock else tidy(shape)
             if (match := dates.date_parts(text)) and (dates.is_time(text) or not clock):
                 digits = matrix[:, np.frombuffer(raw_shape, np.uint8) == _ZERO] - np.uint8(_ZERO)
-                moments[rows] = found = dates.microseconds(match, partial(_field, text, digits), order)
-                rows = rows[np.isnan(found)]
+                moments[rows] = own = dates.microseconds(match, partial(_field, text, digits), order)
+                rows = rows[np.isnan(own)]
             if len(rows := unexplained(cells, text if clock else shape, rows, self._missing)):
                 bad.append(rows)
         return moments, bad

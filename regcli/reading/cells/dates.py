@@ -79,8 +79,8 @@ def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) ->
 
     `field(start, end)` gives each cell's number at that span of the shape.
     """
-    found = {name: text for name, text in match.groupdict().items() if text}
-    spans = {name: match.span(name) for name, text in found.items() if text.isdigit()}
+    written = {name: text for name, text in match.groupdict().items() if text}
+    spans = {name: match.span(name) for name, text in written.items() if text.isdigit()}
     for place, name in zip(("first", "second", "third"), ORDERS[order]):
         if place in spans:
             spans[name] = spans[place]
@@ -89,11 +89,11 @@ def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) ->
         return field(*spans[name]) if name in spans else field(0, 0) + default
 
     year, day = part("year", 1970), part("day", 1)
-    if "era" in found:
-        year = part("reign", 1) + _ERAS[found["era"].upper()]
+    if "era" in written:
+        year = part("reign", 1) + _ERAS[written["era"].upper()]
     elif "year" in spans and spans["year"][1] - spans["year"][0] <= 2:
         year = year + np.where(year < 69, 2000, 1900)
-    month = part("month", _MONTHS.index(found.get("name", "jan").lower()) + 1)
+    month = part("month", _MONTHS.index(written.get("name", "jan").lower()) + 1)
     months = (year - 1970) * 12 + month - 1
     first, following = (
         np.array([months, months + 1], "datetime64[M]").astype("datetime64[D]").astype(np.int64)
@@ -109,9 +109,9 @@ def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) ->
     )
     if "year" in spans:
         valid &= hour <= 24
-    if half := found.get("half", found.get("noon")):
+    if half := written.get("half", written.get("noon")):
         hour = hour % 12 + 12 * (half.lower() in ("pm", "午後"))
-    zone = (part("zone") * 60 + part("zone_minutes")) * (-1 if found.get("side") == "-" else 1)
+    zone = (part("zone") * 60 + part("zone_minutes")) * (-1 if written.get("side") == "-" else 1)
     micro = (((first + day - 1) * 24 + hour) * 3600 + (minute - zone) * 60 + second) * 10**6
     if "fraction" in spans:
         start, end = spans["fraction"]

@@ -52,7 +52,7 @@ def cleaned(cells: Cells, mark: str, certain: bool, missing: Missing) -> Cleaned
         texts.append(text.tobytes())
         lengths.append(np.full(len(rows), text.shape[1]))
         read.append(rows)
-        found = {
+        signs = {
             form: True,
             LONG: form == BARE and "0000" in shape,
             UNIT + number.unit: bool(number.unit),
@@ -60,7 +60,7 @@ def cleaned(cells: Cells, mark: str, certain: bool, missing: Missing) -> Cleaned
             GROUPED: number.grouped,
             BOOKKEEPING: number.bookkeeping,
         }
-        forms += [(name, rows) for name, present in found.items() if present]
+        forms += [(name, rows) for name, present in signs.items() if present]
     edges = np.concatenate(lengths).cumsum()
     return Cleaned(Cells(Buffer(b"".join(texts)), edges[:-1], edges[1:]), np.concatenate(read), bad, forms)
 

@@ -50,13 +50,13 @@ class NumberReader(ColumnReader):
         forms = [] if self._notation.certain else self._plain_forms(decimals)
         bad: list[Ints] = []
         if unread is not None and len(rows := np.flatnonzero(unread & (cells.ends > cells.starts))):
-            found = cleaned(cells.take(rows), self.mark, bool(self._notation.certain), self._missing)
-            forms += [(form, rows[among]) for form, among in found.forms]
-            bad = [rows[among] for among in found.bad]
-            if len(found.rows):
-                twins, still_unread = read_digits(found.cells, ".")
-                decimals = decimals.patched(rows[found.rows], twins)
-                bad.append(rows[found.rows[still_unread]] if still_unread is not None else rows[:0])
+            tidied = cleaned(cells.take(rows), self.mark, bool(self._notation.certain), self._missing)
+            forms += [(form, rows[among]) for form, among in tidied.forms]
+            bad = [rows[among] for among in tidied.bad]
+            if len(tidied.rows):
+                twins, still_unread = read_digits(tidied.cells, ".")
+                decimals = decimals.patched(rows[tidied.rows], twins)
+                bad.append(rows[tidied.rows[still_unread]] if still_unread is not None else rows[:0])
         if max(decimals.exponents.max(initial=0), -decimals.exponents.min(initial=0)) > _SAFE_EXPONENT:
             decimals, infinite = decimals.within_range()
             bad.append(infinite)

@@ -46,18 +46,18 @@ class Readers:
                 self.by_name[name] = NumberReader(column, self._options)
 
     def read(self, names: Iterable[str], cells_of: CellsOf, rows: int) -> dict[str, Converted]:
-        found, numeric = {}, []
+        converted, numeric = {}, []
         for name in (names := list(names)):
             reader = self.by_name[name]
             column = reader.column
             if isinstance(reader, DateReader):
-                found[name] = reader.read(
+                converted[name] = reader.read(
                     cells_of([column.index]), [cells_of([index]) for index in column.time]
                 )
             elif isinstance(reader, NumberReader) and not column.messy:
                 numeric.append((name, reader))
             else:
-                found[name] = reader.read(cells_of([column.index]))
+                converted[name] = reader.read(cells_of([column.index]))
         # Columns whose cells take up the same number of 64-bit words are read together.
         numeric.sort(key=lambda item: item[1].column.index)
         for _, group in groupby(numeric, key=lambda item: (item[1].mark, (item[1].column.longest + 7) // 8)):
@@ -68,8 +68,8 @@ class Readers:
                 cells = cells_of([reader.column.index for _, reader in batch])
                 digits = read_digits(cells, batch[0][1].mark)
                 for (name, reader), place, own in zip(batch, count(), digits.dealt(len(batch))):
-                    found[name] = reader.read(cells.take(slice(place, None, len(batch))), own)
-        return {name: found[name] for name in names}
+                    converted[name] = reader.read(cells.take(slice(place, None, len(batch))), own)
+        return {name: converted[name] for name in names}
 
     def numbers(self, cells: Mapping[str, Cells], lines: "range | Ints", turn: Turn) -> dict[str, Numbers]:
         """For a table whose every row is data. Raises for the earliest bad cell."""

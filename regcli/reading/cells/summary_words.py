@@ -63,14 +63,14 @@ def meaning(label: str) -> tuple[str, str] | None:
     )
     if word in _ROLES:
         return _ROLES[word], ""
-    found = [(role, start) for start, role in _STARTS.items() if key.startswith(start)]
-    found += [(role, end) for end, role in _ENDS.items() if key.endswith(end)]
-    return next(iter(found), None)
+    meanings = [(role, start) for start, role in _STARTS.items() if key.startswith(start)]
+    meanings += [(role, end) for end, role in _ENDS.items() if key.endswith(end)]
+    return next(iter(meanings), None)
 
 
 def role(label: str) -> str | None:
-    found = meaning(label)
-    return found and found[0]
+    meant = meaning(label)
+    return meant and meant[0]
 
 
 def has_summary_label(cells: Sequence[str]) -> bool:
@@ -84,8 +84,8 @@ def likely_rows(cells: Cells) -> Ints:
     (first,) = cells.words_before(np.minimum(cells.starts + _KEY_BYTES, cells.ends), 1)
     (last,) = cells.words_before(cells.ends, 1)
     starts, ends, marks = _tables(cells.encoding)
-    found = starts.take(_hashed(first, mask)) | ends.take(_hashed(last, mask))
-    return np.flatnonzero(found | marks.take(cells.octets.take(cells.starts)))
+    alike = starts.take(_hashed(first, mask)) | ends.take(_hashed(last, mask))
+    return np.flatnonzero(alike | marks.take(cells.octets.take(cells.starts)))
 
 
 def _hashed(words: Ints, mask: Ints) -> Ints:

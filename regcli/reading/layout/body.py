@@ -99,7 +99,7 @@ def find_body(rows: Sequence[Row]) -> Body:
 
 def table_rows(rows: Sequence[Row]) -> list[Row]:
     """From a row of data on, those that are not blank, up to whatever is set apart below them."""
-    found: list[Row] = []
+    kept: list[Row] = []
     gap, width = False, 0
     for row in rows:
         if row.blank:
@@ -111,8 +111,8 @@ def table_rows(rows: Sequence[Row]) -> list[Row]:
             break
         width = width or (len(row.cells) if row.values > 1 and not row.marked else 0)
         gap = gap and not row.values
-        found.append(row)
-    return found
+        kept.append(row)
+    return kept
 
 
 class _Run:

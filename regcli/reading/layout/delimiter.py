@@ -17,7 +17,7 @@ _REGULAR, _WORDS_ONLY, _RAGGED, _NO_HEADER = 3, 2, 1, 0
 class _Merit(NamedTuple):
     """Compared in this order, so that the count of numbers only breaks ties."""
 
-    found: bool
+    is_table: bool
     headed: bool
     regular_and_marked: bool
     whole_numbers: bool
@@ -69,20 +69,22 @@ class _Split:
         if body.width < 2 or not data:
             return _Merit(False, False, False, False, _NO_HEADER, not gap, 0, 0)
         standing = self._standing(data)
-        cells = [(cell, found) for row in data for cell, found in zip(row.cells, row.kinds)]
+        cells = [(cell, cell_kind) for row in data for cell, cell_kind in zip(row.cells, row.kinds)]
         # A tab is never part of a cell, so it cannot have cut a number in two.
         severed = (gap or self.dialect.delimiter != "\t") and any(row.is_severed for row in data)
         if severed and self._has_sentence_for_header(data):
             standing = _NO_HEADER
         return _Merit(
-            found=bool(body.numeric) or standing == _WORDS_ONLY,
+            is_table=bool(body.numeric) or standing == _WORDS_ONLY,
             headed=standing != _NO_HEADER,
             standing=standing,
             regular_and_marked=standing == _REGULAR and not gap,
             whole_numbers=not severed,
             marked=not gap,
             regular_share=sum(len(row.cells) == body.width for row in data) / len(data),
-            value_share=1 if gap and standing else sum(found in VALUES for _, found in cells) / len(cells),
+            value_share=1
+            if gap and standing
+            else sum(cell_kind in VALUES for _, cell_kind in cells) / len(cells),
         )
 
     def _has_sentence_for_header(self, data: Sequence[Row]) -> bool:

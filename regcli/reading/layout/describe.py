@@ -30,22 +30,25 @@ def describe(
         samples = [["" if missing(cell) else cell for cell in sample] for sample in samples]
     kinds = list(map(_kind_of_most, samples))
     forms = [
-        forms_in(sample) if found is Kind.NUMBER else frozenset() for sample, found in zip(samples, kinds)
+        forms_in(sample) if column_kind is Kind.NUMBER else frozenset()
+        for sample, column_kind in zip(samples, kinds)
     ]
     marks = frozenset(mark for each in forms for mark in MARKS if mark in each)
     japanese = any("ぁ" <= char <= "ヿ" or "一" <= char <= "鿿" for column in columns for char in column.name)
     described = []
-    for column, sample, found, own in zip(columns, samples, kinds, forms):
+    for column, sample, column_kind, own in zip(columns, samples, kinds, forms):
         notation = Notation(own, options.decimal, marks, delimiter, japanese)
-        column = replace(column, kind=found, notation=notation, longest=max(map(len, sample), default=0))
-        if found is Kind.NUMBER:
+        column = replace(
+            column, kind=column_kind, notation=notation, longest=max(map(len, sample), default=0)
+        )
+        if column_kind is Kind.NUMBER:
             shapes = Counter(shape(cell).replace(",", ".") for cell in sample)
             plain = sum(count for cell, count in shapes.items() if not cell or is_numeral(cell))
             column = replace(column, messy=2 * plain < len(sample))
-        if found is Kind.DATE:
+        if column_kind is Kind.DATE:
             orders = dates.possible_orders(list(map(tidy, sample)))
             column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)
-        elif found is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
+        elif column_kind is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
             numbers = (value(cell, notation.mark or ".") for cell in sample)
             column = replace(column, counter=counts_rows(column.name, numbers))
         described.append(column)

@@ -15,16 +15,16 @@ _MOST_HEADER_ROWS = 6
 class Heading(NamedTuple):
     """`header` is empty for a table without one. The data starts at rows[start].
 
-    With `doubt`, the first row could be names or data.
+    With `ambiguous`, the first row could be names or data.
     """
 
     header: list[Row]
     start: int
     body: Body
-    doubt: bool = False
+    ambiguous: bool = False
 
     def settled(self, rows: Sequence[Row], file: str) -> "Heading":
-        if self.doubt:
+        if self.ambiguous:
             raise DataError("header_or_data", file=file, line=rows[self.start].line)
         return self
 
@@ -50,7 +50,7 @@ def find_heading(rows: Sequence[Row], wanted: bool | None, spaces: bool, commas:
             return Heading(comments, top, body)
         named = wanted or numbers_are_names(rows[top], rows[top + 1 :], body)
         if not named:
-            return Heading([], top, body, doubt=named is None)
+            return Heading([], top, body, ambiguous=named is None)
     last = top
     while last + 1 in live and last - top + 1 < _MOST_HEADER_ROWS and _adds_names(rows, last + 1, top, body):
         last += 1
@@ -100,7 +100,7 @@ def _top_names(rows: Sequence[Row], above: Sequence[int], body: Body) -> int | N
     That is the nearest one, unless rows of the table's shape lead on up to another: words among the first
     rows of data never make a title of the rows above them.
     """
-    found = partial = mixed = None
+    plain = partial = mixed = None
     apart = False
     for index, below in zip(reversed(above), [None, *reversed(above)]):
         row = rows[index]
@@ -108,22 +108,22 @@ def _top_names(rows: Sequence[Row], above: Sequence[int], body: Body) -> int | N
         shaped = body.width - 1 <= len(row.cells) and not row.cell(0).endswith((":", "：")) and not row.marked
         # Export details have a name where the table has numbers, and then a value.
         is_detail = bool(body.words(row) and body.values(row))
-        if found is not None:
+        if plain is not None:
             if not (joined and shaped and body.is_wide(row)) or is_detail:
                 break
         elif (not joined and (mixed is not None or partial is not None)) or (apart and is_detail):
             break
         apart = apart or not joined or not body.is_wide(row)
-        if body.is_header(row) and (found is None or len(row.cells) <= len(rows[found].cells) + 1):
-            found = index
-        elif found is None and body.has_names(row) and len(row.cells) >= body.width - 1:
+        if body.is_header(row) and (plain is None or len(row.cells) <= len(rows[plain].cells) + 1):
+            plain = index
+        elif plain is None and body.has_names(row) and len(row.cells) >= body.width - 1:
             if not body.values(row):
                 partial = index
             elif mixed is None and numbers_are_names(row, rows[index + 1 :], body):
                 mixed = index
-    if found is not None and mixed is not None and len(rows[found].filled) < len(rows[mixed].filled):
+    if plain is not None and mixed is not None and len(rows[plain].filled) < len(rows[mixed].filled):
         return mixed
-    return next((index for index in (found, mixed, partial) if index is not None), None)
+    return next((index for index in (plain, mixed, partial) if index is not None), None)
 
 
 def _adds_names(rows: Sequence[Row], index: int, top: int, body: Body) -> bool:

@@ -78,5 +78,5 @@ def _other_form(top: Row, below: Sequence[Row], index: int) -> bool:
 
 
 def _is_remote(number: float, below: Sequence[Row], index: int) -> bool:
-    column = [found for row in below if (found := value(row.cell(index))) is not None] or [number]
+    column = [each for row in below if (each := value(row.cell(index))) is not None] or [number]
     return max(min(column) - number, number - max(column)) > 3 * (max(column) - min(column))

@@ -39,7 +39,7 @@ class Key(NamedTuple):
 class Labelled(NamedTuple):
     """The rows of a block under each key, and those whose label --exclude names."""
 
-    found: Sequence[tuple[Key, Ints]] = ()
+    by_label: Sequence[tuple[Key, Ints]] = ()
     excluded: Sequence[Ints] = ()
 
 
@@ -59,7 +59,7 @@ class LabelFinder:
         for column in self._columns:
             cells = fields.cells([column.index])
             sought.append((column.index, cells, _likely_rows(column, cells)))
-        found, excluded = [], []
+        by_label, excluded = [], []
         for index, cells, rows in sought:
             if rows is None:
                 continue
@@ -68,8 +68,8 @@ class LabelFinder:
                 if label in self._exclude:
                     excluded.append(rows[among])
                 elif key := self._key(index, label, cells.text(rows[among[0]]).strip()):
-                    found.append((key, rows[among]))
-        return Labelled(found, excluded)
+                    by_label.append((key, rows[among]))
+        return Labelled(by_label, excluded)
 
     def _key(self, column: int, label: str, example: str) -> Key | None:
         means = meaning(example) if label else ("", "")

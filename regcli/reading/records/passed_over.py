@@ -37,9 +37,9 @@ class PassedOver:
                 filled[min(place + place // step % step, len(filled) - 1)]
                 for place in range(0, len(filled), step)
             ):
-                found = kind(fields.cell(row, column.index))
-                votes[found] += step
-                if found is Kind.NUMBER:
+                cell_kind = kind(fields.cell(row, column.index))
+                votes[cell_kind] += step
+                if cell_kind is Kind.NUMBER:
                     self._first.setdefault(column.index, int(fields.lines[row]))
 
     def check(self, file: str) -> None:

@@ -27,8 +27,8 @@ def swallowing_records(fields: Fields, width: int, numeric: Sequence[int]) -> In
 
     def is_row(line: bytes) -> bool:
         cells = line.decode(fields.encoding, "replace").split(fields.delimiter)
-        found = [kind(cells[index]) in VALUES for index in numeric] if len(cells) == width else []
-        return 2 * sum(found) > len(found)
+        valued = [kind(cells[index]) in VALUES for index in numeric] if len(cells) == width else []
+        return 2 * sum(valued) > len(valued)
 
     def swallows(index: int) -> bool:
         lines = fields.record(index).splitlines()

@@ -146,7 +146,7 @@ class FirstReading(Reading):
         # A label in a column of numbers makes a stray, whose fate the arithmetic decides.
         pending = [
             rows[counted[rows] & (verdicts[rows] == Verdict.STRAY)]
-            for key, rows in labelled.found
+            for key, rows in labelled.by_label
             if key.role
         ]
         end = self._boundary.find_end(
@@ -158,7 +158,7 @@ class FirstReading(Reading):
             counted &= (verdicts <= Verdict.FILTERED) | (verdicts == Verdict.STRAY)
             counted[np.concatenate([_NO_ROWS, *labelled.excluded])] = False
         evidence = Evidence([columns[name] for name in self._evidence])
-        entry = Entry(fields, evidence, counted, verdicts == Verdict.FILTERED.value, labelled.found)
+        entry = Entry(fields, evidence, counted, verdicts == Verdict.FILTERED.value, labelled.by_label)
         held, late = self._ledger.enter(entry, last)
         verdicts[held] = Verdict.HELD
         if not late:

@@ -110,9 +110,9 @@ class TextSheet:
         for block in self._blocks():
             parsed = reading.parse(reading.fields(block))
             boundary.find_end(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)
-            found = [table for table in (*above.tables, *boundary.outline.tables) if table.has(names)]
-            if found or (size := size + len(block.data)) > _MOST_SEARCHED:
-                return found[0].first if found else None
+            tables = [table for table in (*above.tables, *boundary.outline.tables) if table.has(names)]
+            if tables or (size := size + len(block.data)) > _MOST_SEARCHED:
+                return tables[0].first if tables else None
         return None
 
     def _column_cells(self, column: Column) -> Iterator[Cells]:

@@ -180,7 +180,7 @@ class Boundary:
         layout = self._layout
         titled = any(verdict is not Verdict.COMMENT for verdict, _ in self._titles)
         misshapen = len(stray.cells) < len(layout.columns) or stray.width > layout.width
-        words = [cell for cell, found in zip(stray.cells, stray.kinds) if found is Kind.TEXT]
+        words = [cell for cell, cell_kind in zip(stray.cells, stray.kinds) if cell_kind is Kind.TEXT]
         has_names = (
             not (stray.values or stray.is_severed)
             and len(set(words)) == len(words) > 0

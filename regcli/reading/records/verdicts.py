@@ -56,13 +56,13 @@ class Judge:
 
     def verdicts(self, fields: Fields, columns: Mapping[str, Converted]) -> Ints:
         verdicts = np.zeros(len(fields), np.uint8)
-        doubts = [
+        oddities = [
             self._misshapen(fields),
             self._like_remarks(fields),
             self._like_sentences(fields),
             self._like_header(fields, columns),
         ]
-        suspects: list[Ints] = [np.flatnonzero(rows) for rows in doubts if rows is not None]
+        suspects: list[Ints] = [np.flatnonzero(rows) for rows in oddities if rows is not None]
         faulty = [column.bad for column in columns.values() if column.bad is not None]
         unvalued = without_number(columns) if columns else np.arange(len(fields))
         if len(unvalued):
@@ -163,7 +163,9 @@ class Judge:
 
     def _is_prose(self, row: Row, bad: bool, labelled: bool) -> bool:
         """A footnote or a heading, and not a row of data that went wrong."""
-        written = [cell.strip() for cell, found in zip(row.cells, row.kinds) if found is not Kind.EMPTY]
+        written = [
+            cell.strip() for cell, cell_kind in zip(row.cells, row.kinds) if cell_kind is not Kind.EMPTY
+        ]
         if not written or kind(written[0]) is not Kind.TEXT or Kind.ODD in row.kinds:
             return False
         first, whole = written[0], self._count <= len(row.cells) <= self._layout.width

@@ -26,11 +26,11 @@ class Word(NamedTuple):
 
 def words(line: str, gap: int) -> list[Word]:
     line = line.rstrip("\r\n").replace("\u3000", "  ").expandtabs()
-    found = _WORDS[gap].finditer(line)
+    matches = _WORDS[gap].finditer(line)
     if line.isascii():
-        return [Word(match[0], *match.span()) for match in found]
+        return [Word(match[0], *match.span()) for match in matches]
     places = np.cumsum([0, *(1 + (unicodedata.east_asian_width(char) in "WF") for char in line)]).tolist()
-    return [Word(match[0], places[match.start()], places[match.end()]) for match in found]
+    return [Word(match[0], places[match.start()], places[match.end()]) for match in matches]
 
 
 def is_padded(line: Sequence[Word]) -> bool:

@@ -40,8 +40,8 @@ class Row:
         """Whether a cell holds several numbers, as a wrong delimiter leaves "5;2" from "1,5;2,5"."""
         return any(
             sum(kind(part) in VALUES for part in cell.split(mark)) > 1
-            for cell, found in zip(self.cells, self.kinds)
-            if found is Kind.TEXT
+            for cell, cell_kind in zip(self.cells, self.kinds)
+            if cell_kind is Kind.TEXT
             for mark in (None, ",", ";", "|")
         )
 
