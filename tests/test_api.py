@@ -265,7 +265,7 @@ def test_missing_values_are_dropped():
         [1, 2, None, 3, 4], np.ma.array([2, np.nan, 5, 6, 8], mask=[0, 0, 0, 0, 0]), intercept=False
     )
     assert (got.n, got.dropped, got.slope, got.intercept) == (3, 2, 2, 0)
-    labels = np.array(["a", "a", np.nan, object(), "b", "b"], object)
+    labels = np.array(["a", "a", np.nan, pd.NA, "b", "b"], object)
     assert regcli.fit({"g": labels}, [1, 3, 9, 9, 4, 6]).slope == 3
 
 
@@ -299,7 +299,7 @@ def test_errors(x, y, error, said):
         ({"degree": 1.5}, regcli.UsageError, "degree=1.5"),
         ({"robust": "hc9"}, regcli.UsageError, 'robust="hc9" is not one of'),
         ({"by": "line", "steps": True}, regcli.UsageError, "steps=True cannot be used with by="),
-        ({"header": False}, regcli.UsageError, "is for files"),
+        ({"header": False}, regcli.UsageError, "only for text files"),
         ({"x": FRAME.speed}, regcli.UsageError, "name or position"),
         ({"wieghts": "speed"}, TypeError, "did you mean 'weights'"),
     ],
@@ -307,3 +307,49 @@ def test_errors(x, y, error, said):
 def test_errors_name_keywords(keywords, error, said):
     with pytest.raises(error, match=said):
         regcli.fit(FRAME, **keywords)
+
+
+def test_a_response_taken_from_the_frame_is_no_predictor():
+    frame = FRAME[["speed", "size"]]
+    assert (
+        regcli.fit(frame, np.log(frame["size"])).slope == regcli.fit(frame.speed, np.log(frame["size"])).slope
+    )
+
+
+def test_a_saved_fit_is_never_written_over(tmp_path):
+    path = tmp_path / "fit.json"
+    regcli.fit(SO2, save=path)
+    before = path.read_bytes()
+    for call in (
+        lambda: regcli.merge([path, path], output=path),
+        lambda: regcli.merge(iter([path, path]), save=path),
+        lambda: regcli.predict(model=path, at=3, output=path),
+        lambda: regcli.load(path).write(path),
+        lambda: regcli.fit(PARTS, save=path, output=path),
+        lambda: regcli.plot(SO2).save(path),
+    ):
+        with pytest.raises(regcli.UsageError):
+            call()
+    assert path.read_bytes() == before
+
+
+def test_a_frame_comes_back_as_it_went_in():
+    extra = {
+        "big": pd.array([2**60 + 1, None, 3], "Int64"),
+        "any": [1, "a", 2j],
+        "fitted": 0,
+        "input_fitted": 1,
+    }
+    frame = pd.DataFrame(
+        {"x": [1, 2, 4], "y": [1, 3, 2], "month": pd.period_range("2024-01", periods=3, freq="M"), **extra}
+    )
+    got = regcli.residuals(frame, formula="y ~ x").to_pandas()
+    assert got.columns.is_unique
+    pd.testing.assert_frame_equal(got.iloc[:, :-2].set_axis(frame.columns, axis=1), frame)
+
+
+def test_rows_keep_the_values_that_they_were_computed_from():
+    new = np.array([1.0, 2])
+    predicted = regcli.fit(X, Y).predict(new)
+    new[:] = 0
+    assert predicted["x"].tolist() == [1, 2]

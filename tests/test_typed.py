@@ -49,7 +49,7 @@ def terms(fit):
         pl.Series([1, 2, None, 4, 5]),
         pa.chunked_array([[9, 1], [2, None, 4, 5]])[1:],
         pa.array([1, 2, None, 4, 5], pa.decimal128(9, 3)),
-        *(DAYS.astype(f"m8[{unit}]") for unit in ("D", "h", "s", "ms", "us", "ns")),
+        *(DAYS.astype(f"m8[{unit}]") for unit in ("D", "h", "s", "30s", "ms", "100us", "ns")),
         pd.to_timedelta(DAYS),
         EPOCH + DAYS,
         pd.DatetimeIndex(EPOCH + DAYS, tz="UTC").tz_convert("Asia/Tokyo"),
@@ -193,3 +193,43 @@ def test_codes_and_infinities():
         got = regcli.fit(x, Y, na=code)
         assert (got.n, got.intercept, got.slope) == WITHOUT_THIRD
     assert "--na -inf" in refusal("fit", data=stored({"x": [1, 2, -np.inf, 4, 5], "y": Y}))
+
+
+def test_a_date_that_stands_for_missing(tmp_path):
+    frame = pd.DataFrame({"x": (EPOCH + DAYS).astype("M8[s]"), "y": Y}).fillna(pd.Timestamp("1900-01-01"))
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    for data in (frame, tmp_path / "in.csv"):
+        for code in ("1900-01-01", pd.Timestamp("1900-01-01")):
+            got = regcli.fit(data, formula="y ~ x", na=code)
+            assert (got.n, got.intercept, got.slope) == WITHOUT_THIRD
+
+
+def test_true_and_false_from_anywhere(tmp_path):
+    frame = pd.DataFrame({"b": [False, False, True, True], "y": [1, 3, 7, 9]})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    frame.to_parquet(tmp_path / "b.parquet")
+    assert terms(regcli.fit(frame, formula="y ~ .")) == {"(Intercept)": 2, "b": 6}
+    both = regcli.fit(sorted(tmp_path.iterdir()), formula="y ~ b")
+    assert terms(both) == {"(Intercept)": 2, "b[true]": 6}
+    for fit in (both, regcli.fit(frame, "y"), regcli.fit(tmp_path / "a.csv", formula="y ~ b")):
+        assert fit.predict(frame)["fitted"][-1] == fit.predict(at={"b": True})["fitted"][0] == 8
+
+
+def test_each_file_keeps_its_own_rule_for_na(tmp_path):
+    frame = pd.DataFrame({"g": ["EU", "EU", "NA", "NA"], "y": [1, 3, 7, 9]})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    frame.to_parquet(tmp_path / "b.parquet")
+    got = regcli.fit(sorted(tmp_path.iterdir()), formula="y ~ g")
+    assert (got.dropped, terms(got)) == (2, {"(Intercept)": 2, "g[NA]": 6})
+
+
+def test_groups_by_typed_keys():
+    day = pd.to_datetime(["2020-01-01"] * 2 + ["2020-01-02"] * 2)
+    frame = pd.DataFrame(
+        {"t": [1, 1, 10, 10], "b": [True, True, False, False], "day": day, "y": [1, 3, 7, 9]}
+    )
+    by = {name: regcli.fit(frame, formula="y ~ 1", by=name).groups for name in ("t", "b", "day")}
+    assert by["t"][10].intercept == by["b"][False].intercept == by["day"][day[2]].intercept == 8
+    assert by["t"]["1"].intercept == by["b"][True].intercept == by["day"]["2020-01-01"].intercept == 2
+    with pytest.raises(KeyError, match="one group's label and another's position"):
+        by["t"][1]

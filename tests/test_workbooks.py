@@ -7,6 +7,8 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
+from odf import opendocument, table
 from support import estimates, notices, process, refusal, result, text
 
 Y = [1, 3, 2, 5, 4]
@@ -28,6 +30,32 @@ def workbook(rows, merged=(), formats=None, cells=None, epoch=None):
     return file.getvalue()
 
 
+def hours_xls(rows):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Run")
+    for line, (x, y) in enumerate(rows):
+        sheet.write(line, 0, x, xlwt.easyxf(num_format_str="h:mm"))
+        sheet.write(line, 1, y)
+    book.save(file)
+    return file.getvalue()
+
+
+def hours_ods(rows):
+    book, sheet, file = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Run"), io.BytesIO()
+    for x, y in rows:
+        row = table.TableRow(parent=sheet)
+        if isinstance(x, str):
+            cells = [{"valuetype": "string", "stringvalue": name} for name in (x, y)]
+        else:
+            hours = f"{'-' * (x < 0)}PT{int(abs(x) * 24):02}H00M00S"
+            cells = [{"valuetype": "time", "timevalue": hours}, {"valuetype": "float", "value": y}]
+        for cell in cells:
+            table.TableCell(parent=row, **cell)
+    book.spreadsheet.addElement(sheet)
+    book.write(file)
+    return file.getvalue()
+
+
 def rewritten(data, pattern, replacement):
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(copy, "w") as new:
@@ -43,6 +71,29 @@ def test_hours_past_midnight(step, form, epoch):
     rows = [["x", "y"], *([step * place, y] for place, y in enumerate(Y, 1))]
     got = result("fit", data=workbook(rows, formats={"A": form}, epoch=epoch))
     assert estimates(got) == pytest.approx([0.6, 0.8 / step], rel=1e-14)
+
+
+@pytest.mark.parametrize(
+    "save", [lambda rows: workbook(rows, formats={"A": 'h"時"mm"分";@'}), hours_xls, hours_ods]
+)
+@pytest.mark.parametrize("days", [[0.5, 1.5, 2, 3, 400], [1.5, 10, 30, 50, 70], [0.25, 0.5, 0.75, 1, 1.25]])
+def test_hours_in_every_kind_of_workbook(days, save):
+    assert estimates(result("fit", data=save([["x", "y"], *([x, 2 * x + 1] for x in days)]))) == [1, 2]
+
+
+def test_negative_hours():
+    rows = [["x", "y"], *([x, 2 * x + 1] for x in (-0.25, 0.125, 0.5))]
+    for data in (workbook(rows, formats={"A": "h:mm"}), hours_ods(rows)):
+        assert estimates(result("fit", data=data)) == [1, 2]
+
+
+@pytest.mark.parametrize(("cell", "said"), [("#REF!", "holds the error"), ("=A2", "no saved value")])
+def test_a_failed_formula_is_no_label(cell, said):
+    data = workbook([["g", "y"], ["a", 1], ["a", 3], [cell, 2], ["b", 5], ["b", 7]])
+    assert said in refusal("fit", "-x", "g", data=data) and said in refusal(
+        "fit", "-g", "g", "--formula", "y~1", data=data
+    )
+    assert estimates(result("fit", "-x", "g", "--exclude", 4, data=data)) == [2, 4]
 
 
 def test_real_dates_in_1900_stay_dates():

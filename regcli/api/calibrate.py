@@ -11,7 +11,7 @@ from regcli.design.expressions import variables
 from regcli.design.terms import Model
 from regcli.errors import DataError
 from regcli.estimate.calibration import FirstStandards
-from regcli.estimate.estimator import Ability, LeastSquares
+from regcli.estimate.estimator import Ability
 from regcli.results.calibrate import Calibration, calibration_of
 from regcli.results.fit import ModelResult
 
@@ -35,9 +35,9 @@ def calibrate(
         _require_one_x(fitted.model)
         fitted.reduce(standards)
     else:
-        dataset, choice = open_model(data, y, keywords)
-        _require_one_x(choice.model)
-        fitted = LeastSquares().fit(dataset, choice, standards)
+        problem = open_model(data, y, keywords)
+        _require_one_x(problem.choice.model)
+        fitted = problem.fit(standards)
     return calibration_of(fitted, standards.value(), samples, level)
 
 

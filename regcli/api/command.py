@@ -1,6 +1,7 @@
 """What every function of the API does around its own work."""
 
 import inspect
+import os
 from collections.abc import Callable, Collection, Mapping
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar, get_args
@@ -28,6 +29,7 @@ def command(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, A
         for name in keywords.keys() - signature.parameters.keys():
             raise TypeError(_unknown(function.__name__, name, signature.parameters))
         presentation = _presentation(keywords, [*given, *keywords.values()])
+        _check_outputs(keywords)
         try:
             # NumPy's defaults, whatever the program has set.
             with np.errstate(all="warn", under="ignore"):
@@ -40,6 +42,17 @@ def command(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, A
 
     call.__signature__ = signature  # type: ignore[attr-defined]
     return call
+
+
+def _check_outputs(keywords: Mapping[str, Any]) -> None:
+    """Before any work. That none is an input is checked as it is written."""
+    paths = [os.fspath(path) for name in ("output", "save") if (path := keywords.get(name))]
+    if paths or keywords.get("format"):
+        from regcli.output.destination import Destination
+        from regcli.output.files import check_paths
+
+        check_paths(paths, [])
+        Destination(None, keywords.get("format"), pictures=False)
 
 
 def _spelled_out(signature: inspect.Signature) -> inspect.Signature:

@@ -5,9 +5,9 @@ from typing import Unpack
 from regcli import limits
 from regcli.api import arguments
 from regcli.api.command import command
-from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
+from regcli.api.data import open_data
 from regcli.api.keywords import Data, DataKeywords, Names
-from regcli.api.models import is_name, level_of
+from regcli.api.models import level_of
 from regcli.choices import CorrelationMethod
 from regcli.design.choice import (
     counts_column,
@@ -17,10 +17,9 @@ from regcli.design.choice import (
     numeric_columns,
     without_counter,
 )
-from regcli.errors import DataError, UsageError
+from regcli.errors import DataError
 from regcli.estimate.correlations import correlate
 from regcli.results.corr import Correlations, correlations_of
-from regcli.words.calls import Option
 
 
 @command
@@ -35,17 +34,9 @@ def corr(
     """Each pair of `columns`, by default the numeric ones, on the rows where both are present."""
     level, method = level_of({"level": level}), arguments.choice("method", method, CorrelationMethod)
     lists = arguments.NAMES.optional("columns", columns) or ()
-    reading, two_way, counts = read_options(keywords), bool(keywords.get("two_way")), keywords.get("counts")
-    beside = {} if counts is None or is_name(counts) else {"counts": counts}
-    if (inputs := as_inputs(data)) is None:
-        dataset, given_names = open_memory(data, beside, reading, two_way)
-        counts = given_names.get("counts", counts)
-    elif beside:
-        raise UsageError("column_beside_file", option=Option("--counts"))
-    else:
-        dataset = open_inputs(inputs, reading, two_way, names_in(lists))
-    counts = counts_column(dataset, None if counts is None else str(counts))
-    taken = [counts] if counts else []
+    dataset, roles, twins = open_data(data, {"counts": keywords.get("counts")}, keywords, names_in(lists))
+    counts = counts_column(dataset, roles.get("counts"))
+    taken = [counts, *twins] if counts else []
     chosen = find_columns(dataset, lists) or without_counter(numeric_columns(dataset, taken, 2), 2)
     names = [column.name for column in chosen]
     if len(names) < 2:

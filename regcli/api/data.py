@@ -3,16 +3,18 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import fields
-from typing import Any
+from numbers import Integral
+from typing import Any, NamedTuple
 
 from regcli.api import arguments
-from regcli.api.keywords import Data, ReadingKeywords
+from regcli.api.keywords import Data, DataKeywords, ReadingKeywords
 from regcli.choices import DateOrder
 from regcli.errors import UsageError
 from regcli.reading.bytes.inputs import Input
 from regcli.reading.dataset import Dataset
 from regcli.reading.opening import open_files, open_two_way
 from regcli.reading.options import ReadOptions
+from regcli.results.result import Result
 from regcli.words.calls import Option
 
 # The other reading options are about how a file is laid out.
@@ -49,6 +51,38 @@ def as_inputs(data: Data) -> list[Input] | None:
     return [path if isinstance(path, Input) else Input(os.fsdecode(path)) for path in paths]
 
 
+def is_name(column: object) -> bool:
+    return isinstance(column, str | Integral)
+
+
+class Opened(NamedTuple):
+    """`names` gives the column of each role, such as y.
+
+    `twins` are the data's own columns of the same names.
+    """
+
+    data: Dataset
+    names: dict[str, str]
+    twins: tuple[str, ...] = ()
+
+
+def open_data(
+    data: Data, roles: Mapping[str, Any], keywords: DataKeywords, mentioned: Sequence[str]
+) -> Opened:
+    """Each role is a column's name, or its values. `mentioned` names choose among the tables of a file."""
+    names = {role: str(column) for role, column in roles.items() if is_name(column)}
+    beside = {role: column for role, column in roles.items() if column is not None and role not in names}
+    options, two_way = read_options(keywords), bool(keywords.get("two_way"))
+    # A list of words beside a column of values is a category, and not a list of paths.
+    inputs = None if beside and isinstance(data, list | tuple) else as_inputs(data)
+    if inputs is None:
+        dataset, given_names, twins = open_memory(data, beside, options, two_way)
+        return Opened(dataset, names | given_names, twins)
+    if beside:
+        raise UsageError("column_beside_file", option=Option(f"--{next(iter(beside))}"))
+    return Opened(open_inputs(inputs, options, two_way, mentioned), names)
+
+
 def open_inputs(
     inputs: Sequence[Input], options: ReadOptions, two_way: bool, names: Sequence[str]
 ) -> Dataset:
@@ -57,13 +91,15 @@ def open_inputs(
 
 def open_memory(
     data: Data, beside: Mapping[str, Any], options: ReadOptions, two_way: bool = False, unnamed: str = "x"
-) -> tuple[Dataset, dict[str, str]]:
-    """Also the name that each column `beside` the data was given. A lone column may be `unnamed`."""
+) -> Opened:
+    """A lone column that has no name is called `unnamed`."""
     from regcli.reading.formats.memory import memory_dataset
 
+    if isinstance(data, Result):
+        raise TypeError(f"this needs data, not a {type(data).__name__}")
     if two_way:
         raise UsageError("files_only", option=Option("--two-way"))
     for field in fields(options) if options is not _NO_OPTIONS else ():
         if field.name not in _FOR_ANY_DATA and getattr(options, field.name) is not field.default:
             raise UsageError("files_only", option=Option(f"--{field.name}"))
-    return memory_dataset(data, beside, options, unnamed)
+    return Opened(*memory_dataset(data, beside, options, unnamed))

@@ -5,7 +5,7 @@ from typing import Unpack
 from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords
 from regcli.api.models import open_model, revisited
-from regcli.estimate.estimator import Ability, LeastSquares
+from regcli.estimate.estimator import Ability
 from regcli.results.diagnose import Diagnosis, diagnosis_of
 from regcli.results.fit import ModelResult
 
@@ -20,6 +20,6 @@ def diagnose(
     """
     if isinstance(data, ModelResult):
         return diagnosis_of(revisited(data, "diagnose", y, keywords, Ability.SINGLE), charts)
-    dataset, choice = open_model(data, y, keywords)
-    dataset.keep_columns()
-    return diagnosis_of(LeastSquares().fit(dataset, choice), charts)
+    problem = open_model(data, y, keywords)
+    problem.data.keep_columns()
+    return diagnosis_of(problem.fit(), charts)

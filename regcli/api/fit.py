@@ -4,14 +4,12 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias, Unpack, overload
 
-from regcli.api import arguments
 from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords, Names, Path
 from regcli.api.models import level_of, open_model
 from regcli.choices import Robust
-from regcli.estimate.estimator import Ability, LeastSquares
+from regcli.estimate.estimator import Ability
 from regcli.estimate.fitted import NoFit
-from regcli.reading.dataset import Dataset
 from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
@@ -69,23 +67,20 @@ def fit(
     fit of their own give a Part, for merging. Otherwise such data raises DataError.
     """
     level = level_of(keywords)
-    estimator = LeastSquares(
-        robust and arguments.choice("robust", robust, Robust), bool(arguments.several(by))
-    )
+    problem = open_model(data, y, keywords, by, robust)
     if steps:
-        estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
-    dataset, choice = open_model(data, y, keywords, by)
+        problem.estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
     try:
         if plot:
             from regcli.estimate.drawing import fit_and_draw
 
-            fitted, drawing = fit_and_draw(estimator, dataset, choice, level)
+            fitted, drawing = fit_and_draw(*problem, level)
         else:
-            fitted, drawing = estimator.fit(dataset, choice), None
+            fitted, drawing = problem.fit(), None
     except NoFit as cause:
         if not save or not cause.sums.n.any():
             raise
-        return saved_part(cause, save, dataset)
+        return saved_part(cause, save, problem.data.locations, problem.data.notices())
     return fit_result(FitDetail(fitted, fitted.inference(level), steps, drawing), level, save)
 
 
@@ -105,10 +100,10 @@ def fit_result(
     return result
 
 
-def saved_part(cause: NoFit, save: Path, data: Dataset | None = None) -> "Part":
-    from regcli.output.files import save_fit
+def saved_part(cause: NoFit, save: Path, inputs: Sequence[str], reading: Sequence[Phrase] = ()) -> "Part":
+    from regcli.estimate.saved import SavedFit
+    from regcli.output.saving import save_fit
     from regcli.results.part import part_of
 
-    part = part_of(cause, data)
-    save_fit(cause.sums, None, os.fspath(save), part.inputs)
-    return part
+    save_fit(SavedFit(cause.sums, None), os.fspath(save), inputs)
+    return part_of(cause, inputs, reading)

@@ -1,26 +1,25 @@
 """From the shared keywords to a model and its data, or from an earlier fit back to its rows."""
 
-from numbers import Integral
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from regcli.api import arguments
-from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
+from regcli.api.data import is_name, open_data, read_options
 from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names
+from regcli.choices import Robust
 from regcli.design.choice import Choice, ModelOptions, choose
+from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
-from regcli.estimate.estimator import Ability, estimator_of
+from regcli.estimate.estimator import Ability, Estimator, LeastSquares, estimator_of
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.summation import Summation
-from regcli.reading.dataset import Dataset
+from regcli.reading.dataset import Dataset, Reducer
 from regcli.results.fit import ModelResult
-from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 USUAL_LEVEL = 0.95
-# The keywords that choose a model, with the values that say nothing.
-_MODEL_DEFAULTS = {"x": (), "formula": None, "degree": 1, "intercept": True, "weights": None, "counts": None}
 
 
 def level_of(keywords: LevelKeywords, data: Data = None) -> float:
@@ -29,60 +28,62 @@ def level_of(keywords: LevelKeywords, data: Data = None) -> float:
     return data.level if isinstance(data, ModelResult) else USUAL_LEVEL
 
 
-def is_name(column: Column) -> bool:
-    return isinstance(column, str | Integral)
+class Problem(NamedTuple):
+    """A model, its data, and the way to fit it."""
+
+    estimator: Estimator
+    data: Dataset
+    choice: Choice
+
+    def fit(self, alongside: Reducer[Rows, Any, object] | None = None) -> FittedModel:
+        return self.estimator.fit(self.data, self.choice, alongside)
 
 
 def open_model(
-    data: Data, y: Column, keywords: ModelKeywords, by: Names | None = None
-) -> tuple[Dataset, Choice]:
+    data: Data, y: Column, keywords: ModelKeywords, by: Names | None = None, robust: Robust | None = None
+) -> Problem:
     """Without `data`, x holds the predictors themselves."""
     x = keywords.get("x")
     if data is None:
         data, x = x, None
     if data is None:
         raise TypeError("give the data: a path, a data frame, a dict of columns, or arrays for x and y")
+    options = _model_options(x, y, keywords, by)
+    estimator = LeastSquares(robust and arguments.choice("robust", robust, Robust), bool(options.by))
     roles = {"y": y, "weights": keywords.get("weights"), "counts": keywords.get("counts")}
-    names = {role: str(column) for role, column in roles.items() if is_name(column)}
-    beside = {role: column for role, column in roles.items() if column is not None and role not in names}
-    reading, two_way = read_options(keywords), bool(keywords.get("two_way"))
-    # A list of words beside a column of values is a category, and not a list of paths.
-    inputs = None if beside and isinstance(data, list | tuple) else as_inputs(data)
-    if inputs is None:
-        dataset, given_names = open_memory(data, beside, reading, two_way)
-        options = _model_options(x, names | given_names, keywords, by, in_memory=True)
-    elif beside:
-        raise UsageError("column_beside_file", option=Option(f"--{next(iter(beside))}"))
-    else:
-        options = _model_options(x, names, keywords, by, in_memory=False)
-        dataset = open_inputs(inputs, reading, two_way, options.names)
-    return dataset, choose(dataset, options)
+    dataset, names, twins = open_data(data, roles, keywords, options.names)
+    if not dataset.inputs and names:
+        options = replace(
+            options,
+            y=names.get("y"),
+            weights=names.get("weights"),
+            counts=names.get("counts"),
+            all_columns_but=twins if "y" in names else None,
+        )
+    return Problem(estimator, dataset, choose(dataset, options))
 
 
-def _model_options(
-    x: Names | None, names: dict[str, str], keywords: ModelKeywords, by: Names | None, in_memory: bool
-) -> ModelOptions:
+def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Names | None) -> ModelOptions:
+    """A column that is given by its values has no name yet."""
+
+    def name(column: Column) -> str | None:
+        return None if column is None else str(column) if is_name(column) else ""
+
     degree, intercept = keywords.get("degree"), keywords.get("intercept")
     return ModelOptions(
-        y=names.get("y"),
+        y=name(y),
         x=arguments.NAMES.optional("x", x) or (),
         formula=arguments.TEXT.optional("formula", keywords.get("formula")),
         degree=1 if degree is None else arguments.DEGREE("degree", degree),
         intercept=intercept is None or arguments.SWITCH("intercept", intercept),
-        weights=names.get("weights"),
-        counts=names.get("counts"),
+        weights=name(keywords.get("weights")),
+        counts=name(keywords.get("counts")),
         by=arguments.NAMES.optional("by", by) or (),
-        all_others=in_memory and "y" in names,
     )
 
 
 def require_no_model(y: Column, keywords: ModelKeywords, given_by: object, by: Names | None = None) -> None:
-    values: dict[str, Any] = dict(keywords)
-    chosen = (
-        values.get(name) is not None and (type(values[name]) is not type(default) or values[name] != default)
-        for name, default in _MODEL_DEFAULTS.items()
-    )
-    if y is not None or by or any(chosen):
+    if _model_options(keywords.get("x"), y, keywords, by) != ModelOptions() or keywords.get("two_way"):
         raise UsageError("model_and_options", given_by=given_by)
 
 
@@ -99,17 +100,15 @@ def revisited(
     require_no_model(y, keywords, subject, by)
     if read_options(keywords) != read_options({}):
         raise UsageError("model_and_options", given_by=subject)
-    estimator_of(fitted).require(command, *needs, subject=subject)
-    if fitted.origin is None:
-        raise UsageError("no_rows_kept", command=command)
-    if not fitted.origin.data.inputs:
+    estimator_of(fitted.sums, fitted.sandwich).require(command, *needs, subject=subject)
+    if not fitted.require_origin(command).data.inputs:
         _require_same_rows(fitted)
     return fitted
 
 
 def _require_same_rows(fitted: FittedModel) -> None:
     """A fit does not copy the arrays that it is given, and exact sums show whether they have changed."""
-    data, design, _ = fitted.rows
+    data, design, _ = fitted.require_origin()
     now, then = fitted.reduce(Summation(design, data)).only(fitted.model.terms).products, fitted.sums.products
     if list(now.units) != list(then.units) or not np.array_equal(now.matrix, then.matrix):
         raise DataError("changed_in_memory")

@@ -6,7 +6,6 @@ from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords, Names
 from regcli.api.models import level_of, open_model, revisited
 from regcli.estimate.drawing import draw, fit_and_draw
-from regcli.estimate.estimator import LeastSquares
 from regcli.results.fit import ModelResult
 from regcli.results.plot import GroupedPlot, Plot, plot_of
 
@@ -23,6 +22,5 @@ def plot(
     if isinstance(data, ModelResult):
         fitted = revisited(data, "plot", y, keywords, by=by)
         return plot_of(fitted, draw(fitted, level), level)
-    dataset, choice = open_model(data, y, keywords, by)
-    fitted, drawing = fit_and_draw(LeastSquares(grouped=bool(choice.by)), dataset, choice, level)
+    fitted, drawing = fit_and_draw(*open_model(data, y, keywords, by), level)
     return plot_of(fitted, drawing, level)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,11 +12,14 @@ from regcli.api.command import command
 from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
 from regcli.api.keywords import Column, Data, ModelKeywords, Path, Points
 from regcli.api.models import level_of, open_model, require_no_model
+from regcli.api.saved import named_fit
 from regcli.errors import UsageError
-from regcli.estimate.estimator import Ability, LeastSquares, estimator_of
-from regcli.estimate.fitted import FittedModel, solved
+from regcli.estimate.estimator import Ability, estimator_of
+from regcli.estimate.fitted import FittedModel
 from regcli.estimate.points import parse_points
+from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset
+from regcli.reading.formats.typed_cells import label_of
 from regcli.reading.options import ReadOptions
 from regcli.results.fit import ModelResult
 from regcli.results.predict import Predictions, RowPredictions, at_points, for_rows
@@ -53,7 +55,7 @@ def predict(
     if model is None:
         if all("-" in (entry.path for entry in as_inputs(each) or ()) for each in (data, new)):
             raise UsageError("stdin_twice")
-        fitted = LeastSquares().fit(*open_model(data, y, keywords))
+        fitted = open_model(data, y, keywords).fit()
         # Line numbers are those of the first table.
         reading = replace(reading, lines=None, exclude=())
     else:
@@ -62,7 +64,9 @@ def predict(
         reading = _with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
     if new is not None:
         return for_rows(fitted, _open_new(new, fitted, reading), level)
-    given = [point for each in points for point in _as_text(each, reading.decimal or ".")]
+    given = [
+        point for each in points for point in _as_text(each, reading.decimal or ".", fitted.model.variables)
+    ]
     columns = fitted.origin.data.columns if fitted.origin else ()
     return at_points(fitted, parse_points(given, fitted.model, columns), level, reading)
 
@@ -72,11 +76,9 @@ def _fitted(model: Any) -> FittedModel:
     if isinstance(model, ModelResult):
         fitted, subject = model.detail.fitted, Phrase("the_fit")
     else:
-        from regcli.api.merge import named_part
-
-        (sums, sandwich), subject = named_part(model, 1)
-        fitted = solved(sums, sandwich=sandwich)
-    estimator_of(fitted).require("predict", Ability.SINGLE, subject=subject)
+        saved, subject = named_fit(model)
+        fitted = saved.solved()
+    estimator_of(fitted.sums, fitted.sandwich).require("predict", Ability.SINGLE, subject=subject)
     return fitted
 
 
@@ -99,6 +101,14 @@ def _open_new(new: Data, fitted: FittedModel, reading: ReadOptions) -> Dataset:
         inputs = inputs if any(os.path.exists(entry.path) for entry in inputs) else None
     if inputs:
         return open_inputs(inputs, reading, False, model.variables)
+    if (
+        getattr(new, "ndim", 0) == 1
+        and hasattr(new, "iloc")
+        and needed
+        and all(name in new.index for name in needed)
+    ):
+        # One row of a frame.
+        new = new.to_dict()
     if isinstance(new, Mapping):
         # A single value goes for every row.
         rows = max((len(cells) for cells in new.values() if arguments.is_several(cells)), default=1)
@@ -106,28 +116,23 @@ def _open_new(new: Data, fitted: FittedModel, reading: ReadOptions) -> Dataset:
     elif not arguments.is_several(new) and not hasattr(new, "__arrow_c_stream__"):
         new = [new]
     meanings = _with_meanings(ReadOptions(lines=reading.lines, exclude=reading.exclude), reading)
-    return open_memory(new, {}, meanings, unnamed=needed[0] if len(needed) == 1 else "x")[0]
+    return open_memory(new, {}, meanings, unnamed=needed[0] if len(needed) == 1 else "x").data
 
 
-def _as_text(point: Any, mark: str) -> Sequence[str | Mapping[str, str]]:
+def _as_text(point: Any, mark: str, numeric: Sequence[str]) -> Sequence[str | Mapping[str, str]]:
     """A name may be given several values, one for each of several points."""
     if not isinstance(point, Mapping):
-        return [_cell(point, mark)]
+        return [_cell(point, mark, bool(numeric))]
     values = {str(name): arguments.several(value) or [None] for name, value in point.items()}
     lengths = {len(each) for each in values.values()} - {1}
     if len(lengths) > 1:
         raise UsageError("lengths", lengths=sorted(lengths))
     return [
-        {name: _cell(each[row % len(each)], mark) for name, each in values.items()}
+        {name: _cell(each[row % len(each)], mark, name in numeric) for name, each in values.items()}
         for row in range(max(lengths, default=1))
     ]
 
 
-def _cell(value: Any, mark: str) -> str:
-    if isinstance(value, timedelta | np.timedelta64):
-        value = value / (timedelta(days=1) if isinstance(value, timedelta) else np.timedelta64(1, "D"))
-    if isinstance(value, float | np.floating):
-        return str(value).removesuffix(".0").replace(".", mark)
-    if isinstance(value, bool | np.bool_):
-        return str(value).lower()
-    return "" if value is None else str(value)
+def _cell(value: Any, mark: str, numeric: bool) -> str:
+    text = label_of(int(value) if numeric and isinstance(value, bool | np.bool_) else value)
+    return text.replace(".", mark) if is_numeral(text) and not isinstance(value, str) else text

@@ -5,7 +5,6 @@ from typing import Unpack
 from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords, Names
 from regcli.api.models import open_model, revisited
-from regcli.estimate.estimator import LeastSquares
 from regcli.results.fit import ModelResult
 from regcli.results.residuals import Residuals, residuals_of
 
@@ -25,6 +24,6 @@ def residuals(
     """
     if isinstance(data, ModelResult):
         return residuals_of(revisited(data, "residuals", y, keywords, by=by), influence)
-    dataset, choice = open_model(data, y, keywords, by)
-    dataset.keep_text()
-    return residuals_of(LeastSquares(grouped=bool(choice.by)).fit(dataset, choice), influence)
+    problem = open_model(data, y, keywords, by)
+    problem.data.keep_pipes()
+    return residuals_of(problem.fit(), influence)

@@ -10,7 +10,6 @@ from regcli.api.keywords import Column, ColumnKeywords, Data, ModelKeywords
 from regcli.api.models import open_model
 from regcli.choices import ClassRule, Side
 from regcli.errors import DataError
-from regcli.estimate.estimator import LeastSquares
 from regcli.estimate.scatter import Scatter
 from regcli.estimate.tabulation import AxisRule, tabulate, x_and_y
 from regcli.results.table import CorrelationTable, table_of
@@ -43,10 +42,10 @@ def correlation_table(
         arguments.STARTS.optional("start", start) or _NEITHER,
     )
     rules = [AxisRule(*given, qc, right) for given in per_axis]
-    dataset, choice = open_model(data, y, cast(ModelKeywords, keywords))
-    model = choice.model
+    problem = open_model(data, y, cast(ModelKeywords, keywords))
+    model = problem.choice.model
     if not (model.is_line and model.intercept and len(model.terms[0].factors) == 1):
         raise DataError("one_x", command="table", names=[term.name() for term in model.terms])
     pairs = Scatter(x_and_y)
-    fitted = LeastSquares().fit(dataset, choice, pairs)
-    return table_of(fitted, tabulate(fitted, pairs, rules, dataset.midpoints), steps)
+    fitted = problem.fit(pairs)
+    return table_of(fitted, tabulate(fitted, pairs, rules, problem.data.midpoints), steps)

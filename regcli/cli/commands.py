@@ -103,6 +103,7 @@ def table(
     options.by,
     options.reading,
     options.ascii_only,
+    pictures=True,
 )
 def plot(run: Run, y: str | None, by: tuple[str, ...], **shared: Unpack[ModelKeywords]) -> Result[Any]:
     return regcli.plot(run.inputs(), y, by=by, **shared)

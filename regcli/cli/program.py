@@ -59,7 +59,9 @@ def program() -> None:
     """
 
 
-def command(about: str, examples: tuple[str, ...], *declarations: Decorator) -> Callable[[Work], Work]:
+def command(
+    about: str, examples: tuple[str, ...], *declarations: Decorator, pictures: bool = False
+) -> Callable[[Work], Work]:
     """Declares the command that a function is named after. It is given a Run, and then its own options."""
 
     def declare(work: Work) -> Work:
@@ -75,7 +77,7 @@ def command(about: str, examples: tuple[str, ...], *declarations: Decorator) -> 
             from regcli.cli.run import Showing, exit_code
 
             showing = Showing(output, format, lang, digits, ascii)
-            raise SystemExit(exit_code(work.__name__, files, showing, lambda run: work(run, **values)))
+            raise SystemExit(exit_code(pictures, files, showing, lambda run: work(run, **values)))
 
         declared = options.together(options.files, *declarations, options.output)(invoke)
         summary = about.split(".")[0] + "."

@@ -36,9 +36,9 @@ class Showing(NamedTuple):
 class Run:
     """What a command's function is given beside its own options."""
 
-    def __init__(self, command: str, files: Sequence[str], showing: Showing, style: Style) -> None:
+    def __init__(self, pictures: bool, files: Sequence[str], showing: Showing, style: Style) -> None:
         self.files, self._showing, self._style = files, showing, style
-        self._destination = Destination(command, showing.output, showing.format)
+        self._destination = Destination(showing.output, showing.format, pictures)
         self._progress = ProgressBar(style)
         self._save: str | None = None
 
@@ -90,7 +90,7 @@ class _Pasted(Input):
 
 
 def exit_code(
-    command: str, files: Sequence[str], showing: Showing, work: Callable[[Run], Result[Any]]
+    pictures: bool, files: Sequence[str], showing: Showing, work: Callable[[Run], Result[Any]]
 ) -> int:
     style = Style(showing.lang or _locale_language(), showing.digits)
     debugging = bool(os.environ.get("REGCLI_DEBUG"))
@@ -99,7 +99,7 @@ def exit_code(
             if not debugging:
                 warnings.simplefilter("ignore")
                 logging.getLogger("matplotlib").setLevel(logging.ERROR)
-            Run(command, files, showing, style).carry_out(work)
+            Run(pictures, files, showing, style).carry_out(work)
     except BrokenPipeError:
         return 0
     except KeyboardInterrupt:

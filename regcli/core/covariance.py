@@ -13,7 +13,7 @@ from regcli.core.solution import Loadings
 
 
 class Sandwich(NamedTuple):
-    """How a robust estimator finds the fit to vary in its orthonormal coordinates, where doubles are enough.
+    """A robust covariance, of the fit's orthonormal coordinates, where doubles are enough.
 
     `middle` has a matrix for each group, in units of the residual variance. Equal variances would make it I.
     """

@@ -12,6 +12,7 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 
+SIGNIFICANCE_LEVELS = 0.05, 0.01
 _INFINITE_DF = 1e18
 _FEW = 24
 _STEPS_AT_ONCE = 8

@@ -15,7 +15,7 @@ from regcli.reading.dataset import Dataset
 
 @dataclass(frozen=True)
 class ModelOptions:
-    """With `all_others`, and no x, every other column is a predictor, and not only the numeric ones."""
+    """With `all_columns_but`, and no x, every other column is a predictor, and not only the numeric ones."""
 
     y: str | None = None
     x: tuple[str, ...] = ()
@@ -25,7 +25,7 @@ class ModelOptions:
     weights: str | None = None
     counts: str | None = None
     by: tuple[str, ...] = ()
-    all_others: bool = False
+    all_columns_but: tuple[str, ...] | None = None
 
     @property
     def names(self) -> list[str]:
@@ -101,21 +101,24 @@ def counts_column(data: Dataset, name: str | None) -> str | None:
 
 class _Names:
     def __init__(self, data: Dataset, taken: set[str], aliases: dict[str, str] | None = None) -> None:
-        self._source, self._taken, self._aliases = data, taken, aliases or {}
+        self._data, self._taken, self._aliases = data, taken, aliases or {}
 
     @property
     def spellings(self) -> Iterable[str]:
-        return (alias for column in self._source.columns for alias in (column.name, *column.aliases))
+        return (alias for column in self._data.columns for alias in (column.name, *column.aliases))
 
     def factor(self, name: str, as_category: bool = False) -> Variable | Category:
-        if name in self._aliases and not matching(self._source.columns, name):
+        if name in self._aliases and not matching(self._data.columns, name):
             return Variable(self._aliases[name])
-        return _factor(self._source.find(name), as_category)
+        return _factor(self._data.find(name), as_category)
 
     def others(self, response: Expression) -> Sequence[str]:
-        return [
-            column.name for column in numeric_columns(self._source, {*self._taken, *variables(response)}, 1)
-        ]
+        """The numeric columns and, of data in memory, the dates."""
+        data, taken = self._data, {*self._taken, *variables(response)}
+        numeric = {column.name for column in numeric_columns(data, taken, 1)}
+        dated = {c.name for c in data.columns if c.kind is Kind.DATE and not (data.inputs or c.row_names)}
+        wanted = numeric | (dated - taken)
+        return [column.name for column in data.columns if column.name in wanted]
 
 
 def _factor(column: Column, as_category: bool = False) -> Variable | Category:
@@ -167,7 +170,8 @@ def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tupl
 
     xs = find_columns(data, options.x)
     ys = [data.find(options.y)] if options.y else named("y", xs)
-    if options.all_others and not xs:
+    if options.all_columns_but is not None and not xs:
+        taken = {*taken, *options.all_columns_but}
         xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]
     xs = xs or named("x", ys)
     if ys and ys[0] in xs:

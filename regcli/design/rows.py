@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import reduce
 from operator import mul
 from typing import Any, Generic, TypeVar
@@ -27,7 +27,7 @@ from regcli.reading.dataset import Dataset, Reducer
 from regcli.reading.options import ReadOptions
 from regcli.words.phrase import Phrase, shortened
 
-Part = TypeVar("Part")
+Partial = TypeVar("Partial")
 Value = TypeVar("Value")
 
 _LARGEST_COUNT = 1e15
@@ -67,7 +67,7 @@ class Design:
 
         def levels(name: str) -> Levels:
             mark = columns[name].notation.mark or data.options.decimal or "."
-            return Levels(data.options, mark, typed=data.typed)
+            return Levels(data.options, mark)
 
         guessed = [
             category
@@ -81,20 +81,18 @@ class Design:
     def for_prediction(
         cls, model: Model, known: Mapping[Category, Sequence[str]], options: ReadOptions, typed: bool
     ) -> "Design":
-        """A level that the fit has is never missing, even if it is called NA."""
-
         def levels(category: Category) -> Levels:
             labels = list(known[category])
             numbered = category.numeric and labels == list(map(short_number, labels))
             mark = "." if typed else options.decimal or "."
-            return Levels(replace(options, keep=(*options.keep, *labels)), mark, numbered, typed)
+            return Levels(options, mark, numbered, labels)
 
         return cls(model, {category: levels(category) for category in model.categories}, {}, False)
 
     def reduce(
         self,
         data: Dataset,
-        reducer: "Reducer[Rows, Part, Value]",
+        reducer: "Reducer[Rows, Partial, Value]",
         alongside: "Reducer[Rows, Any, object] | None" = None,
     ) -> Value:
         """One pass over the model's rows. `alongside` is given the same rows, but is not asked its value."""
@@ -138,7 +136,10 @@ class Design:
             if (cell := self.levels[category].number_like()) is not None:
                 written = quoted_if_needed(category.name)
                 raise DataError(
-                    "number_like", column=category.name, cell=shortened(cell, 40), written=written
+                    "numbers_as_text" if self.levels[category].only_typed else "number_like",
+                    column=category.name,
+                    cell=shortened(cell, 40),
+                    written=written,
                 )
 
     def _group_codes(self, columns: Sequence[Ints]) -> "Ints | None":
@@ -152,7 +153,7 @@ class Design:
     @staticmethod
     def _encode(encoder: Levels, chunk: Chunk, name: str) -> Ints:
         try:
-            return encoder.encode(chunk.labels[name])
+            return encoder.encode(chunk.labels[name], chunk.typed)
         except UnicodeDecodeError as error:
             raise DataError("encoding", file=chunk.file, encoding="utf-8") from error
 
@@ -286,19 +287,19 @@ class Rows:
         return ColumnSet(values, Codes(codes, len(classes.keys)))
 
 
-class _OverRows(Generic[Part, Value]):
+class _OverRows(Generic[Partial, Value]):
     """Reducers of a design's rows, as one reducer of chunks."""
 
     def __init__(
-        self, design: Design, main: Reducer[Rows, Part, Value], other: Reducer[Rows, Any, object] | None
+        self, design: Design, main: Reducer[Rows, Partial, Value], other: Reducer[Rows, Any, object] | None
     ) -> None:
         self._design, self._main, self._other = design, main, other
 
-    def add(self, chunk: Chunk) -> tuple[Part, Any]:
+    def add(self, chunk: Chunk) -> tuple[Partial, Any]:
         rows = self._design.rows(chunk)
         return self._main.add(rows), self._other.add(rows) if self._other else None
 
-    def merge(self, parts: tuple[Part, Any]) -> None:
+    def merge(self, parts: tuple[Partial, Any]) -> None:
         self._main.merge(parts[0])
         if self._other:
             self._other.merge(parts[1])

@@ -35,7 +35,7 @@ def correlate(data: Dataset, names: Sequence[str], counts: str | None, ranks: bo
     return data.reduce(request, _Correlating(data, names, counts, ranks))
 
 
-class _Part(NamedTuple):
+class _Partial(NamedTuple):
     """A row with under two values is `unpaired`. `values` are kept for ranks, with any counts last."""
 
     missing: dict[str, int]
@@ -50,7 +50,7 @@ class _Correlating:
         self._values: list[list[Floats]] = [[] for _ in range(len(names) + bool(counts))]
         self._missing, self._unpaired = Counter[str](), 0
 
-    def add(self, chunk: Chunk) -> _Part:
+    def add(self, chunk: Chunk) -> _Partial:
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
         lacking = np.sum([gaps[name] for name in self._names if name in gaps], axis=0) > len(self._names) - 2
         unpaired = int(np.count_nonzero(lacking | gaps.get(self._counts or "", False)))
@@ -58,9 +58,9 @@ class _Correlating:
         columns, frequencies = self._columns(chunk)
         if not self._ranks:
             self._sums.add(columns, frequencies)
-            return _Part(missing, unpaired, [])
+            return _Partial(missing, unpaired, [])
         kept = columns if frequencies is None else [*columns, frequencies]
-        return _Part(missing, unpaired, [column.values.copy() for column in kept])
+        return _Partial(missing, unpaired, [column.values.copy() for column in kept])
 
     def _columns(self, chunk: Chunk) -> tuple[list[Numbers], Numbers | None]:
         columns = [chunk.numbers[name] for name in self._names]
@@ -71,7 +71,7 @@ class _Correlating:
         checked_counts(frequencies.values, self._counts, lambda row, name: chunk.place(int(rows[row]), name))
         return [column.take(rows) for column in columns], frequencies
 
-    def merge(self, part: _Part) -> None:
+    def merge(self, part: _Partial) -> None:
         self._missing.update(part.missing)
         self._unpaired += part.unpaired
         for pieces, values in zip(self._values, part.values):

@@ -46,10 +46,10 @@ def draw(fitted: FittedModel, level: float, scatter: Scatter | None = None) -> D
     """Without `scatter`, the points are gathered now."""
     variable, sums = fitted.model.only_variable, fitted.sums
     if scatter is None:
-        evaluator = Evaluator(fitted, fitted.rows.design, coordinates=False)
+        evaluator = Evaluator(fitted, fitted.require_origin().design, coordinates=False)
         pick = partial(_against_variable, variable) if variable else partial(_against_fitted, evaluator)
         scatter = fitted.reduce(Scatter(pick))
-    groups = list(map(sums.group_name, fitted.rows.design.groups))
+    groups = list(map(sums.group_name, fitted.require_origin().design.groups))
     by_group: dict[tuple[str, ...], Series] = {}
     for group, part in zip(groups, scatter.series([list(group) or None for group in groups])):
         # A group has several parts if its number was spelled in several ways.

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+from regcli.core.covariance import Sandwich
 from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel, Origin, solved
+from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.sandwich import SandwichSums
 from regcli.estimate.summation import Summation
 from regcli.reading.dataset import Dataset, Reducer
@@ -76,5 +78,6 @@ class LeastSquares(Estimator):
         return fitted.with_sandwich(fitted.reduce(SandwichSums(self.robust, fitted)))
 
 
-def estimator_of(fitted: FittedModel) -> Estimator:
-    return LeastSquares(fitted.covariance.kind, bool(fitted.sums.by))
+def estimator_of(sums: ModelSums, sandwich: Sandwich | None) -> Estimator:
+    """The one that made a fit, from all that is saved of it."""
+    return LeastSquares(sandwich.kind if sandwich else None, bool(sums.by))

@@ -16,7 +16,7 @@ from regcli.core.solution import Loadings, Solution
 from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import INTERCEPT, Category, Term
-from regcli.errors import DataError
+from regcli.errors import DataError, UsageError
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.lazy import lazy
 from regcli.reading.cells.labels import sorted_levels
@@ -59,7 +59,7 @@ class FittedModel:
     """`columns` are the fit's own, after any intercept: a category's baseline is not among them.
 
     `products` are the sums of products of the constant, those columns and the response. A fit that was
-    loaded, merged or pickled has no `origin`.
+    loaded, merged or pickled has no `origin`. `inputs` are the files that it came from.
     """
 
     def __init__(
@@ -67,6 +67,7 @@ class FittedModel:
     ) -> None:
         self.sums, self.model, self.origin, self.sandwich = sums, sums.model, origin, sandwich
         self.left_out = origin.choice.left_out if origin else {}
+        self.inputs: Sequence[str] = origin.data.locations if origin else ()
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         self.levels = self._sorted_levels()
@@ -79,15 +80,15 @@ class FittedModel:
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "origin": None}
 
-    @property
-    def rows(self) -> Origin:
-        """For a command that has made sure of an origin."""
-        assert self.origin is not None
+    def require_origin(self, command: str = "") -> Origin:
+        if self.origin is None:
+            raise UsageError("no_rows_kept", command=command)
         return self.origin
 
     def reduce(self, reducer: Reducer[Rows, Any, Value]) -> Value:
         """Another pass over the rows that were fitted."""
-        return self.rows.design.reduce(self.rows.data, reducer)
+        data, design, _ = self.require_origin()
+        return design.reduce(data, reducer)
 
     def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
         robust = copy(self)

@@ -13,7 +13,7 @@ from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.estimate.spellings import unified
 from regcli.reading.account import Account
 from regcli.words.calls import Option
-from regcli.words.phrase import Joined
+from regcli.words.phrase import Joined, Phrase
 
 
 def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
@@ -107,4 +107,7 @@ def _described(sums: ModelSums) -> Joined:
         "--counts": model.counts,
         "-g": ",".join(sums.by),
     }
-    return Joined([model.formula(), *(Option(flag, value) for flag, value in values.items() if value)])
+    dates = [Phrase("read.days", columns=sorted(model.dates))] if model.dates else []
+    return Joined(
+        [model.formula(), *(Option(flag, value) for flag, value in values.items() if value), *dates]
+    )

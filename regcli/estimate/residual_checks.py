@@ -36,7 +36,7 @@ def _by_miss(row: NotableRow) -> float:
     return -abs(row.student_residual)
 
 
-class _Part(NamedTuple):
+class _Partial(NamedTuple):
     sums: ResidualSums
     press: float
     influential: list[NotableRow]
@@ -54,7 +54,7 @@ class ResidualChecks:
 
     def __init__(self, fitted: FittedModel, charts: bool) -> None:
         self._fitted, self._charts = fitted, charts
-        self._evaluator = Evaluator(fitted, fitted.rows.design, coordinates=True)
+        self._evaluator = Evaluator(fitted, fitted.require_origin().design, coordinates=True)
         estimates = fitted.estimates
         self._sd = float(estimates.residual_sd[0])
         has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
@@ -71,7 +71,7 @@ class ResidualChecks:
     def value(self) -> "ResidualChecks":
         return self
 
-    def merge(self, part: _Part | None) -> None:
+    def merge(self, part: _Partial | None) -> None:
         if part is None:
             return
         self.sums.extend(part.sums)
@@ -83,7 +83,7 @@ class ResidualChecks:
             self.replicates.add(*part.replicates)
         self.scatter.merge(part.points)
 
-    def add(self, rows: Rows) -> _Part | None:
+    def add(self, rows: Rows) -> _Partial | None:
         if not len(rows):
             return None
         roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
@@ -103,7 +103,7 @@ class ResidualChecks:
 
     def _part(
         self, rows: Rows, values: RowValues, sums: ResidualSums, roots: Floats, counts: Floats
-    ) -> _Part:
+    ) -> _Partial:
         leverage, standard, student, cooks = self._evaluator.influence(rows, values)
         residuals, file = values.residual * roots, str(rows.chunk.file)
 
@@ -128,7 +128,7 @@ class ResidualChecks:
                 counts * roots**2,
                 counts * roots * residuals / self._sd,
             )
-        return _Part(
+        return _Partial(
             sums,
             float(counts @ np.square(residuals / freedom(leverage))),
             top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),

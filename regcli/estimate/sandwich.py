@@ -13,7 +13,7 @@ from regcli.estimate.fitted import FittedModel
 class SandwichSums:
     def __init__(self, kind: str, fitted: FittedModel) -> None:
         self._kind, self._estimates = kind, fitted.estimates
-        self._evaluator = Evaluator(fitted, fitted.rows.design, coordinates=True)
+        self._evaluator = Evaluator(fitted, fitted.require_origin().design, coordinates=True)
         sd, size = fitted.estimates.residual_sd, len(fitted.names)
         self._scale = np.where(sd > 0, sd, 1)
         self._middle = np.zeros((len(sd), size, size))

@@ -20,7 +20,7 @@ from regcli.design.expressions import Expression, Variable, variables, written
 from regcli.design.formula import parse_expression, parse_formula
 from regcli.design.terms import Category, Model
 from regcli.errors import DataError, UserError
-from regcli.estimate.fitted import FittedModel
+from regcli.estimate.fitted import FittedModel, solved
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.estimate.spellings import unified
 from regcli.reading.account import Account
@@ -96,8 +96,16 @@ def checksum(document: dict[str, Any]) -> int:
 
 
 class SavedFit(NamedTuple):
+    """`inputs` are the files that it came from."""
+
     sums: ModelSums
     sandwich: Sandwich | None
+    inputs: Sequence[str] = ()
+
+    def solved(self) -> FittedModel:
+        fitted = solved(self.sums, sandwich=self.sandwich)
+        fitted.inputs = self.inputs
+        return fitted
 
 
 def load(entry: Input) -> SavedFit:
@@ -108,7 +116,7 @@ def load(entry: Input) -> SavedFit:
         data += piece
         if len(data) > _LARGEST_FILE or b"{" not in data[:1024]:
             raise DataError("not_saved_fit", file=entry.name)
-    return loads(bytes(data), entry.name)
+    return loads(bytes(data), entry.name)._replace(inputs=[entry.location])
 
 
 def loads(data: bytes, name: str) -> SavedFit:

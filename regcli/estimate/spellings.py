@@ -1,4 +1,7 @@
-"""In a column of labels that are all short numbers, 2 and 2.0 are one level, or one group."""
+"""In a column of labels that are all short numbers, 2 and 2.0 are one level, or one group.
+
+So are True and TRUE in a category.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -10,17 +13,17 @@ from regcli.arrays import BigInts
 from regcli.core.sums import Sums
 from regcli.design.terms import Category
 from regcli.estimate.model_sums import ModelSums
-from regcli.reading.cells.labels import one_spelling
+from regcli.reading.cells.labels import one_case, one_spelling
 
 Item = TypeVar("Item")
 
 
 def unified(sums: ModelSums) -> ModelSums:
     """Only the whole column shows whether that is so. So it is done last, and again after a merge."""
-    labels: dict[Category | str, set[str]] = {c: set() for c in sums.model.categories if c.numeric}
+    labels: dict[Category | str, set[str]] = {c: set() for c in sums.model.categories}
     for term, levels in sums.columns:
         for category, level in zip(term.categories, levels):
-            labels.get(category, set()).add(level)
+            labels[category].add(level)
     labels |= {
         name: set(texts) for name, texts in zip(sums.by, zip(*sums.groups)) if name not in sums.declared
     }
@@ -28,7 +31,9 @@ def unified(sums: ModelSums) -> ModelSums:
     for owner, texts in labels.items():
         name = owner.name if isinstance(owner, Category) else owner
         mark = "," if name in sums.decimal_commas else "."
-        if names := one_spelling(texts, mark, plainest=isinstance(owner, Category)):
+        is_category = isinstance(owner, Category)
+        numeric = owner.numeric if isinstance(owner, Category) else True
+        if names := one_spelling(texts, mark, plainest=is_category) if numeric else one_case(texts):
             spellings[owner] = names
     return _added_up(replace(sums, spelled=sums, spellings=spellings)) if spellings else sums
 

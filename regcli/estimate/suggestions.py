@@ -10,7 +10,7 @@ from regcli.words.calls import Call, Option
 
 class Suggestions:
     def __init__(self, fitted: FittedModel) -> None:
-        origin = fitted.rows
+        origin = fitted.require_origin()
         self._data, self.options = origin.data, origin.choice.options
         if fitted.model.terms != origin.choice.model.terms:
             self.options = self._with_formula(fitted.model.formula())

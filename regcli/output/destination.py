@@ -11,18 +11,18 @@ from regcli.results.result import Result
 from regcli.words.calls import Option
 from regcli.words.phrase import Style
 
-_UNWRITTEN = ("jpg", "jpeg", "xlsx")
+_UNWRITTEN = ("jpg", "jpeg", "xlsx", "xls", "ods", "parquet")
 
 
 class Destination:
-    """A format that is not `chosen` follows from the extension of the path."""
+    """A format that is not `chosen` follows from the path's extension. `pictures` allows those too."""
 
-    def __init__(self, command: str, path: str | None, chosen: str | None) -> None:
+    def __init__(self, path: str | None, chosen: str | None, pictures: bool) -> None:
         self.path, self._chosen = path or STANDARD_OUTPUT, chosen
         extension = os.path.splitext(self.path)[1][1:].lower()
         if chosen and chosen not in FORMATS:
             raise UsageError("choice", option=Option("--format", chosen), choices=list(FORMATS))
-        if not chosen and (extension in _UNWRITTEN or (extension in PICTURES and command != "plot")):
+        if not chosen and (extension in _UNWRITTEN or (extension in PICTURES and not pictures)):
             raise UsageError("extension", file=path)
         every = FORMATS | PICTURES
         self.name = chosen or next(
@@ -42,7 +42,7 @@ class Destination:
 def write_result(result: Result[Any], path: str, chosen: str | None) -> None:
     check_paths([path], result.inputs)
     presentation = result.presentation
-    pieces = Destination(result.command, path, chosen).pieces(
+    pieces = Destination(path, chosen, result.is_picture).pieces(
         result, presentation.style, Medium(ascii_only=presentation.ascii)
     )
     write_file(path, pieces)
@@ -51,7 +51,7 @@ def write_result(result: Result[Any], path: str, chosen: str | None) -> None:
 def as_text(result: Result[Any]) -> str:
     """Without its last line end, which `print` adds."""
     presentation = result.presentation
-    destination = Destination(result.command, None, presentation.format)
+    destination = Destination(None, presentation.format, result.is_picture)
     pieces = destination.pieces(result, presentation.style, Medium(ascii_only=presentation.ascii))
     text = "".join(piece if isinstance(piece, str) else str(piece, "utf-8", "replace") for piece in pieces)
     return text.removesuffix("\n")

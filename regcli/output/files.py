@@ -9,9 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import IO
 
-from regcli.core.covariance import Sandwich
 from regcli.errors import DataError, UsageError
-from regcli.estimate.model_sums import ModelSums
 from regcli.output.formats import Piece
 
 STANDARD_OUTPUT = "-"
@@ -36,16 +34,6 @@ def _same_file(path: str, other: str) -> bool:
         return os.path.samestat(os.stat(path), os.fstat(0) if other == "-" else os.stat(other))
     except OSError:
         return False
-
-
-def save_fit(sums: ModelSums, sandwich: Sandwich | None, path: str, inputs: Sequence[str]) -> None:
-    from regcli.estimate.saved import dumps
-
-    check_paths([path], inputs)
-    try:
-        write_file(path, [dumps(sums, sandwich)])
-    except OverflowError as error:
-        raise DataError("range") from error
 
 
 def _batched(pieces: Iterable[Piece]) -> Iterator[Piece]:

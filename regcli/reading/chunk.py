@@ -61,8 +61,8 @@ class InputRows(ABC):
         """The text of every cell, one row after another."""
 
     @abstractmethod
-    def columns(self) -> list[Arrow]:
-        """In their own types, if they have any."""
+    def column(self, index: int) -> Arrow:
+        """In its own type, if it has one."""
 
 
 @dataclass(eq=False, repr=False)
@@ -75,6 +75,7 @@ class Chunk:
     labels: Mapping[str, Arrow] = field(default_factory=dict)
     text: InputRows | None = None
     input_number: int = 0
+    typed: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -1,7 +1,7 @@
 """One or several inputs as a single table, and the passes over it."""
 
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
@@ -20,7 +20,7 @@ from regcli.reading.threads import Turn, in_order, worker_count
 from regcli.words.phrase import Phrase
 
 Item = TypeVar("Item", contravariant=True)
-Part = TypeVar("Part")
+Partial = TypeVar("Partial")
 Value = TypeVar("Value", covariant=True)
 
 # What all the workers may hold together.
@@ -29,13 +29,17 @@ _LONGEST_PIECE = 4 << 20
 _MANY_COLUMNS = 8
 
 
-class Reducer(Protocol[Item, Part, Value]):
+class Reducer(Protocol[Item, Partial, Value]):
     """Whatever a pass gathers, in memory that does not grow with the rows."""
 
-    def add(self, rows: Item, /) -> Part:
-        """Called on each chunk's rows, on several threads at once."""
+    def add(self, rows: Item, /) -> Partial:
+        """Called on each chunk's rows, on several threads at once.
 
-    def merge(self, part: Part, /) -> None:
+        It may itself add to shared sums, under a lock, if their order cannot matter. That spares a copy of
+        them for each chunk. Whatever depends on the order belongs in `merge`.
+        """
+
+    def merge(self, part: Partial, /) -> None:
         """Called on each result of `add`, one at a time and in the order of the chunks."""
 
     def value(self) -> Value:
@@ -46,7 +50,7 @@ class Dataset:
     """The first sheet gives the columns; later ones are matched to them by name.
 
     `midpoints` are the classes of each axis, and `counts` the column of frequencies, of a correlation table.
-    `row_labels` is the index of a pandas object.
+    `series` are the columns that came from pandas, by their places.
     """
 
     def __init__(
@@ -56,14 +60,14 @@ class Dataset:
         inputs: Sequence[Input] = (),
         counts: str | None = None,
         midpoints: dict[str, list[float]] | None = None,
-        row_labels: Any = None,
+        series: Mapping[int, Any] | None = None,
     ) -> None:
         self.sheets, self.options, self.inputs = sheets, options, inputs
-        self.counts, self.midpoints, self.row_labels = counts, midpoints or {}, row_labels
+        self.counts, self.midpoints, self.series = counts, midpoints or {}, series or {}
         # The columns that a default choice did not take for numbers.
         self.passed_over: list[Column] = []
         self._passes = 0
-        self._keeps_text = self._keeps_columns = False
+        self._keeps_pipes = self._keeps_columns = False
         self._parsed: tuple[Request, Spool] | None = None
 
     @property
@@ -73,6 +77,10 @@ class Dataset:
     @property
     def name(self) -> str:
         return self.sheets[0].name
+
+    @property
+    def locations(self) -> list[str]:
+        return [entry.location for entry in self.inputs]
 
     @property
     def typed(self) -> bool:
@@ -92,21 +100,21 @@ class Dataset:
         noted = [(sheet.name, notes) for sheet in self.sheets if (notes := sheet.notes())]
         return [Phrase("notice.read", file=name, notes=notes) for name, notes in noted]
 
-    def keep_text(self) -> None:
+    def keep_pipes(self) -> None:
         """Before the first pass: another will follow, so what comes from a pipe must be kept."""
-        self._keeps_text = True
+        self._keeps_pipes = True
 
     def keep_columns(self) -> None:
         """Likewise, when later passes want the same columns. They are then parsed only once."""
-        self._keeps_text = True
+        self._keeps_pipes = True
         self._keeps_columns = not self.typed
 
-    def reduce(self, request: Request, reducer: Reducer[Chunk, Part, Value]) -> Value:
+    def reduce(self, request: Request, reducer: Reducer[Chunk, Partial, Value]) -> Value:
         for part in self.map(request, reducer.add):
             reducer.merge(part)
         return reducer.value()
 
-    def map(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
+    def map(self, request: Request, work: Callable[[Chunk], Partial]) -> Iterator[Partial]:
         """The results of `work` on each chunk.
 
         In the first pass, a few rows that might have been totals may come late. In later ones, all come in
@@ -120,8 +128,8 @@ class Dataset:
             return self._parse_and_keep(request, work)
         return self._parse(request, work)
 
-    def _parse_and_keep(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
-        def stored_work(chunk: Chunk) -> tuple[bytes, tuple[int, int], tuple[int, int], Part]:
+    def _parse_and_keep(self, request: Request, work: Callable[[Chunk], Partial]) -> Iterator[Partial]:
+        def stored_work(chunk: Chunk) -> tuple[bytes, tuple[int, int], tuple[int, int], Partial]:
             first, last = ((chunk.input_number, int(chunk.lines[row])) for row in (0, -1))
             return pickle.dumps(chunk, pickle.HIGHEST_PROTOCOL), first, last, work(chunk)
 
@@ -134,7 +142,7 @@ class Dataset:
             yield part
         self._parsed = (request, spool) if ordered else None
 
-    def _parse(self, request: Request, work: Callable[[Chunk], Part]) -> Iterator[Part]:
+    def _parse(self, request: Request, work: Callable[[Chunk], Partial]) -> Iterator[Partial]:
         for entry in self.inputs:
             entry.piece_bytes = _piece_bytes(request, self.columns)
         plans = [self._wanted(sheet, request) for sheet in self.sheets]
@@ -146,7 +154,7 @@ class Dataset:
                 reader.agree(alike)
         watch = self._code_watch(plans[0])
 
-        def run(item: tuple[int, Job, Turn]) -> list[Part]:
+        def run(item: tuple[int, Job, Turn]) -> list[Partial]:
             number, job, turn = item
             try:
                 chunks = job(turn)
@@ -157,7 +165,7 @@ class Dataset:
             numbered = map(partial(replace, input_number=number), chunks) if number else chunks
             return [work(chunk) for chunk in numbered if len(chunk) or chunk.text]
 
-        for entry in () if self._keeps_text else self.inputs:
+        for entry in () if self._keeps_pipes else self.inputs:
             entry.stop_keeping()
         for parts in in_order(run, self._jobs(plans)):
             yield from parts

@@ -9,11 +9,11 @@ import numpy as np
 from regcli import arrow, quoting
 from regcli.arrays import Arrow
 from regcli.numerals import is_numeral
-from regcli.report.page import RecordColumns, Records
+from regcli.report.page import CsvRows, RecordColumns
 from regcli.words.phrase import printable
 
 
-def render(records: Records, delimiter: str) -> Iterator[str | memoryview]:
+def render(records: CsvRows, delimiter: str) -> Iterator[str | memoryview]:
     for record in records:
         if isinstance(record, RecordColumns):
             columns = [(_fields(cells, delimiter), index) for cells, index in record.columns]

@@ -20,7 +20,7 @@ class RecordColumns(NamedTuple):
 
 
 # The header comes first.
-Records: TypeAlias = Iterator[Sequence[object] | RecordColumns]
+CsvRows: TypeAlias = Iterator[Sequence[object] | RecordColumns]
 
 
 class RowBatch(Protocol):

@@ -9,9 +9,9 @@ import numpy as np
 from regcli.estimate.calibration import MOST_STANDARDS, CalibrationCurve, Standards
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
-from regcli.report.page import Records
-from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.report.page import CsvRows
+from regcli.results.fit import Fit, fit_of
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase, Rough
 
@@ -52,16 +52,16 @@ class Standard(Record):
 class Calibration(Result[FittedModel]):
     command = "calibrate"
 
-    estimates: Table[Estimate]
+    estimates: RecordList[Estimate]
     lod: float | None
     loq: float | None
-    standards: Table[Standard]
+    standards: RecordList[Standard]
     fit: Fit
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         return self.estimates.records() if self.estimates else self.standards.records()
 
 
@@ -70,13 +70,13 @@ def calibration_of(
 ) -> Calibration:
     curve = CalibrationCurve(fitted, level, rows)
     noise = curve.noise()
-    estimates = Table(_estimate(curve, signals) for signals in samples)
+    estimates = RecordList(_estimate(curve, signals) for signals in samples)
     columns = rows.lines.astype(int), rows.x, rows.signal, curve.solve(rows.response)
-    standards = Table(
+    standards = RecordList(
         Standard(line, x, signal, back, 100 * back / x if x else math.nan)
         for line, x, signal, back in zip(*(column.tolist() for column in columns))
     )
-    fit = single_fit(Fit, FitDetail(fitted, fitted.inference(level)), setting_of(fitted, level))
+    fit = fit_of(fitted, level)
     return Calibration(
         estimates=estimates,
         lod=_DETECTION * noise,
@@ -85,8 +85,8 @@ def calibration_of(
         fit=fit,
         account=fit.account,
         missing_values=fit.missing_values,
-        notices=Table([*fit.notices, *notices_of(_notices(fitted, standards))]),
-    ).backed_by(fitted, fitted.origin and fitted.origin.data)
+        notices=RecordList([*fit.notices, *notices_of(_notices(fitted, standards))]),
+    ).backed_by(fitted, fitted.inputs)
 
 
 def _estimate(curve: CalibrationCurve, signals: Sequence[float]) -> Estimate:

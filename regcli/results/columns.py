@@ -10,23 +10,28 @@ import pyarrow as pa
 from regcli import arrow
 from regcli.arrays import Arrow
 from regcli.numerals import UNSIGNED
-from regcli.report.page import RecordColumns, Records
+from regcli.report.page import CsvRows, RecordColumns
 
 # Not a code such as 007, nor one with more digits than a double holds.
 _NUMBER = rf"^ *([-+]?{UNSIGNED})? *$"
 _CODE = r"^ *[-+]?(0\d|\d{16})"
 
 
+def distinct_names(names: Sequence[str]) -> list[str]:
+    """The user's columns come before ours. One that has the name of a later column gets input_ before it."""
+    distinct: dict[str, None] = {}
+    for name in reversed(names):
+        while name in distinct:
+            name = f"input_{name}"
+        distinct[name] = None
+    return list(reversed(distinct))
+
+
 def flattened(row: Mapping[str, Any]) -> dict[str, Any]:
     """An object within a row, such as its group, gives the first columns: one for each key."""
-    own = {key: value for key, value in row.items() if not isinstance(value, Mapping)}
-    inner = {
-        f"{outer}_{key}" if key in own else key: item
-        for outer, value in row.items()
-        if isinstance(value, Mapping)
-        for key, item in value.items()
-    }
-    return inner | own
+    inner = [item for value in row.values() if isinstance(value, Mapping) for item in value.items()]
+    names, values = zip(*inner, *(item for item in row.items() if not isinstance(item[1], Mapping)))
+    return dict(zip(distinct_names(names), values))
 
 
 def table_of_rows(rows: Sequence[Mapping[str, Any]]) -> Arrow:
@@ -35,7 +40,7 @@ def table_of_rows(rows: Sequence[Mapping[str, Any]]) -> Arrow:
     return pa.table({name: _array([row.get(name) for row in flat]) for name in names})
 
 
-def table_of_records(records: Records) -> Arrow:
+def table_of_records(records: CsvRows) -> Arrow:
     header = next(records, [])
     assert not isinstance(header, RecordColumns)
     rows: list[Sequence[object]] = []
@@ -45,7 +50,7 @@ def table_of_records(records: Records) -> Arrow:
         else:
             rows.append(record)
     columns = list(zip(*rows)) or [()] * len(header)
-    return pa.table([_array(column) for column in columns], names=list(map(str, header)))
+    return pa.table([_array(column) for column in columns], names=distinct_names(list(map(str, header))))
 
 
 def _listed(cells: Any, index: Any) -> list[Any]:

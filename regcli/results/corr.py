@@ -11,8 +11,8 @@ from regcli.core.correlation import p_values
 from regcli.estimate.correlations import Correlated
 from regcli.reading.account import Account
 from regcli.reading.dataset import Dataset
-from regcli.report.page import Records
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.report.page import CsvRows
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
@@ -44,10 +44,10 @@ class Correlations(Result[CorrelationsDetail]):
 
     method: str
     level: float
-    pairs: Table[Pair]
+    pairs: RecordList[Pair]
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
     @property
     def title(self) -> Phrase:
@@ -66,7 +66,7 @@ class Correlations(Result[CorrelationsDetail]):
         matrix[rows, columns] = matrix[columns, rows] = np.array([pair.r for pair in self.pairs], float)
         return matrix
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         return self.pairs.records()
 
 
@@ -82,11 +82,11 @@ def correlations_of(
     return Correlations(
         method=method,
         level=level,
-        pairs=Table(
+        pairs=RecordList(
             Pair(names[a], names[b], pair.n, pair.r, p_value, *pair.interval(level))
             for ((a, b), pair), p_value in zip(correlated.pairs.items(), p_values(pairs))
         ),
         account=correlated.account,
         missing_values=dict(correlated.missing),
         notices=notices_of(notices),
-    ).backed_by(CorrelationsDetail(names, left_out), data)
+    ).backed_by(CorrelationsDetail(names, left_out), data.locations)

@@ -11,9 +11,9 @@ from regcli.estimate.findings import Conclusion, conclusions
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.suggestions import Suggestions
 from regcli.reading.account import Account
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.results.notices import fit_notices
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Message, Phrase
 
@@ -69,7 +69,7 @@ class Diagnosis(Result[DiagnosisDetail]):
     n: int
     account: Account
     missing_values: dict[str, int]
-    findings: Table[Finding]
+    findings: RecordList[Finding]
     durbin_watson: float | None
     breusch_pagan: ResidualTest
     jarque_bera: ResidualTest
@@ -77,9 +77,9 @@ class Diagnosis(Result[DiagnosisDetail]):
     lack_of_fit: ResidualTest | None
     press: float | None
     predicted_r_squared: float | None
-    terms: Table[TermTest]
-    influential: Table[InfluentialRow]
-    notices: Table[Notice]
+    terms: RecordList[TermTest]
+    influential: RecordList[InfluentialRow]
+    notices: RecordList[Notice]
 
     @property
     def residual_tests(self) -> dict[str, ResidualTest]:
@@ -90,7 +90,7 @@ class Diagnosis(Result[DiagnosisDetail]):
             "lack_of_fit": self.lack_of_fit or ResidualTest(None, 0, None),
         }
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         yield ["test", "term", "statistic", "df", "p_value"]
         yield ["durbin_watson", None, self.durbin_watson, None, None]
         for name, test in self.residual_tests.items():
@@ -108,7 +108,7 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         n=int(fitted.sums.n[0]),
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
-        findings=Table(map(_finding, conclusions(fitted, measured, Suggestions(fitted)))),
+        findings=RecordList(map(_finding, conclusions(fitted, measured, Suggestions(fitted)))),
         durbin_watson=checks.sums.durbin_watson,
         breusch_pagan=_test(tests["breusch_pagan"]),
         jarque_bera=_test(tests["jarque_bera"]),
@@ -116,10 +116,12 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         lack_of_fit=_test(tests["lack_of_fit"]) if tests["lack_of_fit"].df else None,
         press=checks.press,
         predicted_r_squared=1 - checks.press / float(fitted.estimates.ss_total[0]),
-        terms=Table(TermTest(*check) for check in terms),
-        influential=Table(InfluentialRow(*row) for row in checks.influential),
+        terms=RecordList(TermTest(*check) for check in terms),
+        influential=RecordList(InfluentialRow(*row) for row in checks.influential),
         notices=notices_of([*fit_notices(fitted), *_untested(measured)]),
-    ).backed_by(DiagnosisDetail(fitted, drawings, len(fitted.rows.data.sheets) > 1), fitted.rows.data)
+    ).backed_by(
+        DiagnosisDetail(fitted, drawings, len(fitted.require_origin().data.sheets) > 1), fitted.inputs
+    )
 
 
 def _finding(conclusion: Conclusion) -> Finding:

@@ -10,14 +10,14 @@ import numpy as np
 
 from regcli.arrays import Floats
 from regcli.core.covariance import Inference
-from regcli.core.distributions import f_critical
+from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical
 from regcli.core.rounding import nearest
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
-from regcli.report.page import RecordColumns, Records
+from regcli.report.page import CsvRows, RecordColumns
 from regcli.results.fit_numbers import COEFFICIENT_KEYS, FIT_KEYS, GROUPS_AT_ONCE, FitNumbers, fit_numbers
 from regcli.results.notices import fit_notices, group_reasons, robust_notices
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
     from regcli.results.plot import GroupedPlot, Plot
     from regcli.results.predict import Predictions, RowPredictions
     from regcli.results.residuals import Residuals
-
-SIGNIFICANCE_LEVELS = 0.05, 0.01
 
 
 class FitDetail(NamedTuple):
@@ -73,11 +71,12 @@ class ModelResult(Result[FitDetail]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the fit, but not its rows, for `regcli.load`, `merge` and `predict`."""
-        from regcli.output.files import save_fit
+        from regcli.estimate.saved import SavedFit
+        from regcli.output.saving import save_fit
 
-        save_fit(self.detail.fitted.sums, self.detail.fitted.sandwich, os.fspath(path), self.inputs)
+        save_fit(SavedFit(self.detail.fitted.sums, self.detail.fitted.sandwich), os.fspath(path), self.inputs)
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         """A row per term, after the group columns if there are any."""
         fitted, inference = self.detail.fitted, self.detail.inference
         by, groups, estimates = fitted.sums.by, fitted.sums.groups, fitted.estimates
@@ -105,7 +104,7 @@ class FitSetting(Record):
     left_out: list[str]
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -128,19 +127,23 @@ class Fit(FitSetting, _LineSums, ModelResult):
         """Of the coefficients, in their order. It is the robust one if the fit's errors are."""
         return self.detail.fitted.covariance.matrix()
 
-    def glance(self) -> Table[Record]:
+    def glance(self) -> RecordList[Record]:
         """The fit as a whole, in a table of one row."""
-        return Table([one_row(self)])
+        return RecordList([one_row(self)])
 
 
-AnyFit = TypeVar("AnyFit", bound=Fit)
+FitKind = TypeVar("FitKind", bound=Fit)
 
 
 def one_row(numbers: FitNumbers) -> Record:
     """The single numbers of a fit, with its F test, and any group and reason."""
     regression, residual, _ = numbers.anova
     entries = numbers.entries()
-    row = {key: entries[key] for key in ("group", *FIT_KEYS[:-2]) if key in entries}
+    row = {
+        key: entries[key]
+        for key in ("group", *FIT_KEYS)
+        if key in entries and not isinstance(entries[key], list)
+    }
     row |= {"statistic": regression.statistic, "p_value": regression.p_value}
     row |= {"df": regression.df, "df_residual": residual.df}
     row |= {key: entries[key] for key in ("reason",) if key in entries}
@@ -159,14 +162,18 @@ def setting_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) 
     )
 
 
-def single_fit(kind: type[AnyFit], detail: FitDetail, setting: FitSetting, **more: Any) -> AnyFit:
+def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **more: Any) -> FitKind:
     """`kind` is Fit, or a subclass whose own fields are in `more`."""
     fitted = detail.fitted
     estimates = fitted.estimates
     critical = f_critical(SIGNIFICANCE_LEVELS, estimates.df_regression[0], estimates.df_residual[0])
     (numbers,) = fit_numbers(fitted, detail.inference, slice(None), _standardized(fitted), critical)
     result = kind(**dict(zip(FIT_KEYS, numbers)), **_line_sums(fitted), **setting.entries(), **more)
-    return result.backed_by(detail, fitted.origin and fitted.origin.data)
+    return result.backed_by(detail, fitted.inputs)
+
+
+def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) -> Fit:
+    return single_fit(Fit, FitDetail(fitted, fitted.inference(level)), setting_of(fitted, level, added))
 
 
 def _line_sums(fitted: FittedModel) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The numbers that a fit has with or without groups, and the same numbers of each group."""
+"""A fit's coefficients, split and measures. Each group's fit has the same."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -10,7 +10,7 @@ from regcli.arrays import Floats
 from regcli.core.covariance import Inference
 from regcli.design.terms import INTERCEPT
 from regcli.estimate.fitted import FittedModel
-from regcli.results.records import Record, Table
+from regcli.results.records import Record, RecordList
 
 GROUPS_AT_ONCE = 4096
 _SOURCES = "regression", "residual", "total"
@@ -55,8 +55,8 @@ class FitNumbers(Record):
     residual_sd: float | None
     aic: float | None
     bic: float | None
-    coefficients: Table[Coefficient]
-    anova: Table[Variation]
+    coefficients: RecordList[Coefficient]
+    anova: RecordList[Variation]
 
     @property
     def intercept(self) -> float | None:
@@ -122,7 +122,7 @@ def fit_numbers(
             Variation.of(_VARIATION_KEYS, (*line, *tested))
             for *line, tested in zip(_SOURCES, *split, (test + extra, untested, untested))
         ]
-        yield [response, n, dropped, *measured, Table(coefficients), Table(anova)]
+        yield [response, n, dropped, *measured, RecordList(coefficients), RecordList(anova)]
 
 
 def _cells(values: Floats) -> list[Any]:

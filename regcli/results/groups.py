@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from numbers import Integral
 from typing import Any, TypeVar
 
 from regcli.arrays import Arrow, Floats
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
+from regcli.reading.formats.typed_cells import label_of
 from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
 from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, fit_numbers
 from regcli.results.notices import group_reasons
-from regcli.results.records import LONGEST_SHOWN, Record, Table, Tabular
+from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ class GroupTable(Tabular):
         for start in range(0, len(self), GROUPS_AT_ONCE):
             yield from self._fits(slice(start, start + GROUPS_AT_ONCE))
 
-    def __getitem__(self, key: int | str | tuple[str, ...] | slice) -> Any:
+    def __getitem__(self, key: Any) -> Any:
         if isinstance(key, slice):
             return list(self._fits(key))
         place = self.place_of(key)
@@ -55,12 +57,23 @@ class GroupTable(Tabular):
         return f"<{len(self):,} fits, by {', '.join(self._fitted.sums.by)}>"
 
     def _repr_html_(self) -> str:
-        return Table(map(one_row, self[: LONGEST_SHOWN + 1]))._repr_html_()
+        return RecordList(map(one_row, self[: LONGEST_SHOWN + 1]))._repr_html_()
 
-    def place_of(self, key: int | str | tuple[str, ...]) -> int:
-        if not isinstance(key, str | tuple):
-            return range(len(self))[key]
-        return self._places[(key,) if isinstance(key, str) else tuple(map(str, key))]
+    def place_of(self, key: Any) -> int:
+        """A whole number is a position or a label, and is refused if it could be either of two groups."""
+        places = {self._places[_labels(key)]} if key in self else set()
+        if isinstance(key, Integral) and not isinstance(key, bool) and -len(self) <= int(key) < len(self):
+            places.add(int(key) % len(self))
+        if len(places) > 1:
+            raise KeyError(
+                f"{key} is one group's label and another's position; use '{key}' or list(groups)[{key}]"
+            )
+        if not places:
+            raise not_among(key, self._groups)
+        return places.pop()
+
+    def __contains__(self, key: object) -> bool:
+        return _labels(key) in self._places
 
     @lazy
     def _places(self) -> dict[tuple[str, ...], int]:
@@ -77,7 +90,11 @@ class GroupTable(Tabular):
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""
-        return _with_numeric_groups(Table(map(one_row, self)).to_arrow(), self._fitted.sums)
+        return _with_numeric_groups(RecordList(map(one_row, self)).to_arrow(), self._fitted.sums)
+
+
+def _labels(key: object) -> tuple[str, ...]:
+    return tuple(map(label_of, key if isinstance(key, tuple) else [key]))
 
 
 def _with_numeric_groups(table: Arrow, sums: ModelSums) -> Arrow:
@@ -92,7 +109,7 @@ class GroupedFit(FitSetting, ModelResult):
 
     groups: GroupTable
 
-    def covariance_of(self, group: int | str | tuple[str, ...]) -> Floats:
+    def covariance_of(self, group: Any) -> Floats:
         """Of one group's coefficients."""
         return self.detail.fitted.covariance.matrix(self.groups.place_of(group))
 
@@ -105,14 +122,11 @@ class GroupedFit(FitSetting, ModelResult):
         return _with_numeric_groups(super().to_arrow(), self.detail.fitted.sums)
 
 
-AnyGroupedFit = TypeVar("AnyGroupedFit", bound=GroupedFit)
+GroupedKind = TypeVar("GroupedKind", bound=GroupedFit)
 
 
-def grouped_fit(
-    kind: type[AnyGroupedFit], detail: FitDetail, setting: FitSetting, **more: Any
-) -> AnyGroupedFit:
+def grouped_fit(kind: type[GroupedKind], detail: FitDetail, setting: FitSetting, **more: Any) -> GroupedKind:
     """`kind` is GroupedFit, or a subclass whose own fields are in `more`."""
-    origin = detail.fitted.origin
     return kind(groups=GroupTable(detail), **setting.entries(), **more).backed_by(
-        detail, origin and origin.data
+        detail, detail.fitted.inputs
     )

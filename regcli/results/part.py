@@ -1,14 +1,14 @@
 """Rows that cannot be fitted alone are still worth saving: the whole that they are a part of may be."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from regcli.estimate.fitted import NoFit
 from regcli.estimate.model_sums import ModelSums
 from regcli.reading.account import Account
-from regcli.reading.dataset import Dataset
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.results.fit_numbers import Coefficient
-from regcli.results.records import Notice, Table, notices_of
+from regcli.results.records import Notice, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
@@ -21,26 +21,26 @@ class Part(Result[ModelSums]):
 
     response: str
     n: int
-    coefficients: Table[Coefficient]
+    coefficients: RecordList[Coefficient]
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
     @property
     def title(self) -> Phrase:
         return Phrase("title.fit")
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         return self.coefficients.records()
 
 
-def part_of(cause: NoFit, data: Dataset | None = None) -> Part:
+def part_of(cause: NoFit, inputs: Sequence[str], reading: Sequence[Phrase] = ()) -> Part:
     sums = cause.sums
     return Part(
         response=sums.model.response_name,
         n=int(sums.n.sum()),
-        coefficients=Table(),
+        coefficients=RecordList(),
         account=sums.account,
         missing_values=dict(sums.missing),
-        notices=notices_of([*(data.notices() if data else ()), Phrase("notice.part", cause=cause.phrase)]),
-    ).backed_by(sums, data)
+        notices=notices_of([*reading, Phrase("notice.part", cause=cause.phrase)]),
+    ).backed_by(sums, inputs)

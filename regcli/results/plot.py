@@ -5,12 +5,13 @@ import os
 from dataclasses import dataclass
 from typing import Any
 
+from regcli.errors import UsageError
 from regcli.estimate.drawing import Drawing
 from regcli.estimate.fitted import FittedModel
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.results.fit import Fit, FitDetail, ModelResult, setting_of, single_fit
 from regcli.results.groups import GroupedFit, grouped_fit
-from regcli.results.records import Record, Table
+from regcli.results.records import Record, RecordList
 from regcli.words.phrase import Phrase
 
 
@@ -27,13 +28,14 @@ class CurvePoint(Record):
 
 class _Picture(ModelResult):
     command = "plot"
-    curve: Table[CurvePoint]
+    is_picture = True
+    curve: RecordList[CurvePoint]
 
     @property
     def title(self) -> Phrase:
         return Phrase("chart.scatter")
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         return self.curve.records()
 
     def figure(self) -> Any:
@@ -44,17 +46,19 @@ class _Picture(ModelResult):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the picture, as .png, .svg or .pdf."""
+        if not os.fspath(path).lower().endswith((".png", ".svg", ".pdf")):
+            raise UsageError("picture_extension", file=os.fspath(path))
         self.write(path)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Plot(_Picture, Fit):
-    curve: Table[CurvePoint]
+    curve: RecordList[CurvePoint]
 
 
 @dataclass(frozen=True, kw_only=True)
 class GroupedPlot(_Picture, GroupedFit):
-    curve: Table[CurvePoint]
+    curve: RecordList[CurvePoint]
 
 
 def plot_of(fitted: FittedModel, drawing: Drawing, level: float) -> Plot | GroupedPlot:
@@ -64,8 +68,8 @@ def plot_of(fitted: FittedModel, drawing: Drawing, level: float) -> Plot | Group
     return single_fit(Plot, detail, setting, curve=_curve_points(drawing))
 
 
-def _curve_points(drawing: Drawing) -> Table[CurvePoint]:
-    points = Table[CurvePoint]()
+def _curve_points(drawing: Drawing) -> RecordList[CurvePoint]:
+    points = RecordList[CurvePoint]()
     for series, curve in zip(drawing.series, drawing.curves):
         group = " ".join(series.name) if isinstance(series.name, list) and len(drawing.series) > 1 else None
         no_band = (curve.x * math.nan,) * 2

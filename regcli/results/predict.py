@@ -18,9 +18,9 @@ from regcli.reading.chunk import Chunk
 from regcli.reading.columns import matching
 from regcli.reading.dataset import Dataset
 from regcli.reading.options import ReadOptions
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.results.notices import fit_notices
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.results.rows import RowResult, RowTable
 from regcli.words.phrase import Phrase
@@ -52,17 +52,17 @@ class Predictions(Result[FittedModel]):
 
     response: str
     level: float
-    predictions: Table[Prediction]
+    predictions: RecordList[Prediction]
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
     @property
     def coordinates(self) -> list[str]:
         """The names that every point has."""
         return [name for name in self.predictions[0].at if all(name in each.at for each in self.predictions)]
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         keys = [key for key in self.predictions[0].entries() if key != "at"]
         yield [*self.coordinates, *keys]
         for each in self.predictions:
@@ -86,7 +86,7 @@ class RowPredictions(RowResult[None]):
     account: Account
     missing_values: dict[str, int]
     predictions: RowTable
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
     @property
     def row_table(self) -> RowTable:
@@ -105,7 +105,7 @@ def _columns(predictor: Predictor, rows: Rows) -> list[Any]:
 
 def _notices(
     fitted: FittedModel, weighted: bool, outside: int, reading: Sequence[Phrase] = ()
-) -> Table[Notice]:
+) -> RecordList[Notice]:
     model, notices = fitted.model, fit_notices(fitted)
     if fitted.covariance.kind:
         notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
@@ -127,7 +127,7 @@ def at_points(
     if len(rows.missing):
         raise UsageError("at_missing", point=written_point(points[rows.missing[0]]))
     by_point = zip(*(column.tolist() for column in _columns(predictor, rows)))
-    predictions = Table(
+    predictions = RecordList(
         Prediction(**dict(zip(_column_names(fitted), values)), at=dict(point))
         for values, point in zip(by_point, points)
     )
@@ -138,7 +138,7 @@ def at_points(
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         notices=_notices(fitted, weighted, sum(each.extrapolated for each in predictions)),
-    ).backed_by(fitted, fitted.origin and fitted.origin.data)
+    ).backed_by(fitted, fitted.inputs)
 
 
 def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
@@ -150,20 +150,20 @@ def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
 
     def compute(chunk: Chunk) -> list[Floats]:
         rows = predictor.rows(chunk)
-        return [_spread(rows, column) for column in _columns(predictor, rows)]
+        return [_for_every_row(rows, column) for column in _columns(predictor, rows)]
 
     # The first pass settles which rows are data, and finds any error before there is output.
-    new.keep_text()
+    new.keep_pipes()
     outside = sum(new.map(request, lambda chunk: int(predictor.extrapolated(predictor.rows(chunk)).sum())))
     return RowPredictions(
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         predictions=RowTable(new, request, _column_names(fitted), compute),
         notices=_notices(fitted, weighted, outside, new.notices()),
-    ).backed_by(None, new, fitted.origin and fitted.origin.data)
+    ).backed_by(None, [*new.locations, *fitted.inputs])
 
 
-def _spread(rows: Rows, column: Any) -> Any:
+def _for_every_row(rows: Rows, column: Any) -> Any:
     if column.dtype == bool:
         return np.nan_to_num(rows.spread(column.astype(float)), nan=-1).astype(np.int8)
     return rows.spread(column)

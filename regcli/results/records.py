@@ -7,7 +7,7 @@ from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 from regcli.arrays import Arrow
 from regcli.reading.account import Account
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.words.phrase import PYTHON_STYLE, Message, Phrase, Style
 
 _NAMES_SHOWN = 20
@@ -81,7 +81,7 @@ class Tabular:
 Row = TypeVar("Row", bound=Record)
 
 
-class Table(list[Row], Tabular):
+class RecordList(list[Row], Tabular):
     """A list of records. A row can also be had by the text that it starts with, such as its term."""
 
     @overload
@@ -96,15 +96,14 @@ class Table(list[Row], Tabular):
         for spelling in (wanted, wanted[::-1]):
             if spelling in names:
                 return self[names.index(spelling)]
-        shown = [name[0] if len(name) == 1 else name for name in names[:_NAMES_SHOWN]]
-        raise KeyError(f"{key!r} is not among {shown}")
+        raise not_among(key, names)
 
     def __contains__(self, item: object) -> bool:
         if isinstance(item, str):
             return any(next(iter(row.entries().values())) == item for row in self)
         return super().__contains__(item)
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         """For rows that all have the same keys."""
         if self:
             yield list(self[0].entries())
@@ -121,5 +120,11 @@ class Table(list[Row], Tabular):
         return table_html([row.to_dict() for row in self[: LONGEST_SHOWN + 1]])
 
 
-def notices_of(phrases: Sequence[Phrase]) -> Table[Notice]:
-    return Table(map(Notice.saying, phrases))
+def not_among(key: object, names: Sequence[tuple[object, ...]]) -> KeyError:
+    return KeyError(
+        f"{key!r} is not among {[name[0] if len(name) == 1 else name for name in names[:_NAMES_SHOWN]]}"
+    )
+
+
+def notices_of(phrases: Sequence[Phrase]) -> RecordList[Notice]:
+    return RecordList(map(Notice.saying, phrases))

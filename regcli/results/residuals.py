@@ -11,7 +11,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk
 from regcli.results.notices import fit_notices, usage
-from regcli.results.records import Notice, Table, notices_of
+from regcli.results.records import Notice, RecordList, notices_of
 from regcli.results.rows import RowResult, RowTable
 from regcli.words.phrase import Phrase
 
@@ -23,7 +23,7 @@ class Residuals(RowResult[None]):
     account: Account
     missing_values: dict[str, int]
     rows: RowTable
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
     @property
     def row_table(self) -> RowTable:
@@ -31,7 +31,7 @@ class Residuals(RowResult[None]):
 
 
 def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
-    data, design, choice = fitted.rows
+    data, design, choice = fitted.require_origin()
     evaluator = Evaluator(fitted, design, coordinates=influence)
 
     def compute(chunk: Chunk) -> list[Floats]:
@@ -52,4 +52,4 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
         missing_values=dict(fitted.sums.missing),
         rows=RowTable(data, design.request(), names, compute),
         notices=notices_of(notices),
-    ).backed_by(None, data)
+    ).backed_by(None, fitted.inputs)

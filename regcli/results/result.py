@@ -6,9 +6,8 @@ from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 from regcli.arrays import Arrow
-from regcli.reading.dataset import Dataset
-from regcli.report.page import Records
-from regcli.results.records import Notice, Record, Table, Tabular, plain
+from regcli.report.page import CsvRows
+from regcli.results.records import Notice, Record, RecordList, Tabular, plain
 from regcli.words.phrase import PYTHON_STYLE, Phrase, Style
 
 if TYPE_CHECKING:
@@ -35,18 +34,20 @@ class Result(Record, Tabular, Generic[Detail]):
 
     schema: ClassVar[int] = 1
     command: ClassVar[str]
-    notices: Table[Notice]
+    is_picture: ClassVar[bool] = False
+    notices: RecordList[Notice]
     detail: Detail
     inputs: Sequence[str] = ()
     presentation = Presentation()
 
-    def backed_by(self, detail: Detail, *data: Dataset | None) -> Self:
-        inputs = [entry.location for each in data if each for entry in each.inputs]
+    def backed_by(self, detail: Detail, inputs: Sequence[str]) -> Self:
         vars(self).update(detail=detail, inputs=inputs)
         return self
 
     def presented(self, presentation: Presentation) -> Self:
         vars(self).update(presentation=presentation)
+        if isinstance(inner := vars(self).get("fit"), Result):
+            inner.presented(presentation)
         return self
 
     @property
@@ -67,7 +68,7 @@ class Result(Record, Tabular, Generic[Detail]):
     def document(self) -> dict[str, Any]:
         return {"schema": self.schema, **self.entries(), "notices": self.notices}
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         """The main table, which is the CSV."""
         raise NotImplementedError
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
-from typing import Any, TypeVar
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class RowTable(Tabular):
     def _batch(self, chunk: Chunk) -> _Batch:
         rows, number = chunk.text, chunk.input_number
         assert rows is not None
-        new = [_spread(column, rows) for column in self._compute(chunk)]
+        new = [_with_filtered_rows(column, rows) for column in self._compute(chunk)]
         parsed = {} if self._data.typed else chunk.numbers
         width = len(self._data.sheets[number].columns)
         return _Batch(
@@ -109,8 +110,13 @@ class RowTable(Tabular):
             return self._rows[key]
         if key in self.new_names:
             place = self.new_names.index(key)
-            return self._joined(lambda batch: _new_array(batch.new[place])).to_numpy()
+            return self._joined(partial(_new_column, place)).to_numpy()
         return self.to_arrow()[key].to_numpy()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "rows are computed from their data, and cannot be pickled; pickle to_pandas() or to_arrow()"
+        )
 
     def __repr__(self) -> str:
         return f"<rows of {self._data.name}, with {', '.join(self.new_names)}>"
@@ -129,17 +135,14 @@ class RowTable(Tabular):
         return pa.chunked_array(list(self.batches(column)) or [pa.nulls(0, pa.float64())])
 
     def to_arrow(self) -> Arrow:
-        """An input column that has a new column's name gets input_ before it."""
         import pyarrow as pa
 
-        from regcli.results.columns import with_numbers
+        from regcli.results.columns import distinct_names, with_numbers
 
-        names = [f"input_{name}" if name in self.new_names else name for name in self.names]
-        parts = list(
-            self.batches(lambda batch: pa.table(self._arrays(batch), names=[*names, *self.new_names]))
-        )
+        names = distinct_names([*self.names, *self.new_names])
+        parts = list(self.batches(lambda batch: pa.table(self._arrays(batch), names=names)))
         if not parts:
-            return pa.table({name: pa.nulls(0, pa.float64()) for name in (*names, *self.new_names)})
+            return pa.table({name: pa.nulls(0, pa.float64()) for name in names})
         table = pa.concat_tables(parts, promote_options="permissive")
         numeric = [name for name, column in zip(names, self._columns) if column.kind is Kind.NUMBER]
         return table if self._data.typed else with_numbers(table, numeric)
@@ -150,7 +153,7 @@ class RowTable(Tabular):
 
         from regcli.reading.formats.typed_cells import text_of
 
-        own = batch.rows.columns()
+        own = list(map(batch.rows.column, range(batch.own_width)))
         if not self._data.typed:
             own = list(map(text_of, own))
         arrays = (
@@ -159,19 +162,38 @@ class RowTable(Tabular):
             else [own[at] if at >= 0 else pa.nulls(len(batch.lines)) for at in batch.places]
         )
         for name, numbers in batch.parsed.items():
-            column, values = self._data.find(name), _spread(numbers.values, batch.rows)
+            column, values = self._data.find(name), _with_filtered_rows(numbers.values, batch.rows)
             arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)
         return [*arrays, *map(_new_array, batch.new)]
 
     def to_pandas(self) -> Any:
-        """Rows that came from pandas keep its index, so that the new columns line up with the old."""
-        frame, labels = self.to_arrow().to_pandas(), self._data.row_labels
-        if labels is None:
-            return frame
-        frame = frame.drop(
-            columns=[column.name for column in self._columns if column.row_names], errors="ignore"
-        )
-        return frame.set_axis(labels[self._lines - 1])
+        """Columns that came from pandas stay as they were, with their index, so that the new ones line up."""
+        series = self._data.series
+        if not series:
+            return self.to_arrow().to_pandas()
+        import pandas
+
+        from regcli.results.columns import distinct_names
+
+        rows, names = self._lines - 1, distinct_names([*self.names, *self.new_names])
+        index = next(iter(series.values())).index[rows]
+        cells = {}
+        for place, (name, column) in enumerate(zip(names, self._columns)):
+            if place in series:
+                cells[name] = series[place].array[rows]
+            elif not column.row_names:
+                cells[name] = self._joined(partial(_input_column, place)).to_pandas().array
+        for place, name in enumerate(self.new_names):
+            cells[name] = self._joined(partial(_new_column, place)).to_pandas().array
+        return pandas.DataFrame(cells, index)
+
+
+def _input_column(place: int, batch: _Batch) -> Arrow:
+    return batch.rows.column(place)
+
+
+def _new_column(place: int, batch: _Batch) -> Arrow:
+    return _new_array(batch.new[place])
 
 
 def _aligned(data: Dataset) -> "tuple[list[Column], list[Ints | None]]":
@@ -195,7 +217,7 @@ def _aligned(data: Dataset) -> "tuple[list[Column], list[Ints | None]]":
     return columns, places
 
 
-def _spread(column: Any, rows: InputRows) -> Any:
+def _with_filtered_rows(column: Any, rows: InputRows) -> Any:
     """A column with empty cells for the rows that were filtered out."""
     if rows.used is None:
         return column

@@ -8,9 +8,9 @@ from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.selection import Move, Rule, Selector
 from regcli.reading.account import Account
-from regcli.report.page import Records
-from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
-from regcli.results.records import Notice, Record, Table
+from regcli.report.page import CsvRows
+from regcli.results.fit import Fit, fit_of
+from regcli.results.records import Notice, Record, RecordList
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
@@ -60,14 +60,14 @@ class Selection(Result[SelectionDetail]):
     method: str
     criterion: str
     selected: list[str]
-    steps: Table[Step]
-    subsets: Table[Subset]
+    steps: RecordList[Step]
+    subsets: RecordList[Subset]
     fit: Fit
     account: Account
     missing_values: dict[str, int]
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         return self.fit.records()
 
 
@@ -80,22 +80,20 @@ def selection_of(full: FittedModel, rule: Rule, level: float) -> Selection:
         raise DataError("nothing_selected")
     names = [term.name() for term in terms]
     fitted = full.with_terms([terms[term] for term in chosen])
-    fit = single_fit(
-        Fit,
-        FitDetail(fitted, fitted.inference(level)),
-        setting_of(fitted, level, [Phrase("notice.optimistic")]),
-    )
+    fit = fit_of(fitted, level, [Phrase("notice.optimistic")])
     return Selection(
         method=rule.method,
         criterion=rule.criterion,
         selected=[names[term] for term in chosen],
-        steps=Table(_step(move, names, rule) for move in moves),
-        subsets=Table(Subset([names[term] for term in subset], *measures) for subset, measures in subsets),
+        steps=RecordList(_step(move, names, rule) for move in moves),
+        subsets=RecordList(
+            Subset([names[term] for term in subset], *measures) for subset, measures in subsets
+        ),
         fit=fit,
         account=fit.account,
         missing_values=fit.missing_values,
         notices=fit.notices,
-    ).backed_by(SelectionDetail(rule, len(terms)), full.origin and full.origin.data)
+    ).backed_by(SelectionDetail(rule, len(terms)), full.inputs)
 
 
 def _require_choice(full: FittedModel, rule: Rule) -> None:

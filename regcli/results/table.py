@@ -7,9 +7,9 @@ from regcli.arrays import Arrow
 from regcli.core.coded import CodedTable, Margin
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
-from regcli.report.page import Records
+from regcli.report.page import CsvRows
 from regcli.results.notices import row_notices
-from regcli.results.records import Notice, Record, Table, notices_of
+from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
@@ -51,9 +51,9 @@ class CorrelationTable(Result[TableDetail]):
     counts: list[list[int]]
     from_table: Line
     from_rows: Line
-    notices: Table[Notice]
+    notices: RecordList[Notice]
 
-    def records(self) -> Records:
+    def records(self) -> CsvRows:
         """The table as it is shown, in a form that --two-way reads."""
         yield [f"{self.y.name} \\ {self.x.name}", *self.x.midpoints, "total"]
         for midpoint, counts, total in reversed(list(zip(self.y.midpoints, self.counts, self.y.totals))):
@@ -85,7 +85,7 @@ def table_of(fitted: FittedModel, coded: CodedTable, steps: bool) -> Correlation
         from_table=Line(*coded.line),
         from_rows=Line(intercept, slope, float(fitted.r[0])),
         notices=notices_of(notices),
-    ).backed_by(TableDetail(fitted, coded, steps), fitted.origin and fitted.origin.data)
+    ).backed_by(TableDetail(fitted, coded, steps), fitted.inputs)
 
 
 def _axis(name: str, margin: Margin) -> Axis:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from regcli.design.expressions import variables
 from regcli.report.blocks import Block, Facts, Marked, Table
 from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Estimate, Standard
-from regcli.views.parts import equation, interval_headers, rows_and_columns
+from regcli.views.shared import equation, interval_headers, rows_and_columns
 from regcli.words.phrase import Phrase
 
 

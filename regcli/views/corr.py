@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from regcli.report.blocks import Block, Paragraph, Shaded, Table
 from regcli.results.corr import Correlations
 from regcli.results.notices import account_phrases, left_out_phrase
-from regcli.views.parts import interval_headers, probability, rough, starred
+from regcli.views.shared import interval_headers, probability, rough, starred
 from regcli.words.phrase import Joined, Phrase, Sentences
 
 _LONGEST_HEADER = 8

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from regcli.report.blocks import Block, Chart, Command, Facts, Paragraph, Table
 from regcli.results.diagnose import Diagnosis
-from regcli.views.parts import equation, probability, rough, rows_and_columns
+from regcli.views.shared import equation, probability, rough, rows_and_columns
 from regcli.words.phrase import Phrase
 
 

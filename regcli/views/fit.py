@@ -6,7 +6,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Facts, Paragraph, Table
 from regcli.results.fit import Fit, FitDetail, ModelResult
 from regcli.results.notices import group_reasons
-from regcli.views.parts import (
+from regcli.views.shared import (
     equation,
     interval_headers,
     probability,

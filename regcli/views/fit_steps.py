@@ -8,7 +8,7 @@ from regcli.core.rounding import nearest
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Table, Working
 from regcli.results.fit import Fit
-from regcli.views.parts import rough
+from regcli.views.shared import rough
 from regcli.words.phrase import Joined, Phrase, Whole
 
 

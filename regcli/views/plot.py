@@ -6,7 +6,7 @@ from regcli.estimate.drawing import Drawing
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Chart
 from regcli.results.fit import ModelResult
-from regcli.views.parts import equation, rows_and_columns
+from regcli.views.shared import equation, rows_and_columns
 from regcli.words.phrase import Phrase
 
 

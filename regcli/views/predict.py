@@ -6,7 +6,7 @@ from regcli.design.expressions import inverse, variables
 from regcli.estimate.prediction import Bands
 from regcli.report.blocks import Block, Marked, Table
 from regcli.results.predict import Predictions
-from regcli.views.parts import equation, rows_and_columns
+from regcli.views.shared import equation, rows_and_columns
 from regcli.words.phrase import Phrase, percent
 
 

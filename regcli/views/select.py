@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from regcli.report.blocks import Block, Marked, Paragraph, Table
 from regcli.results.select import Selection
 from regcli.views.fit import fit_blocks
-from regcli.views.parts import probability
+from regcli.views.shared import probability
 from regcli.words.phrase import Phrase
 
 

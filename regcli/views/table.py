@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from regcli.core.classes import Classes
 from regcli.report.blocks import Block, Shaded, Table
 from regcli.results.table import CorrelationTable
-from regcli.views.parts import rows_and_columns
+from regcli.views.shared import rows_and_columns
 from regcli.views.table_steps import step_blocks
 from regcli.words.phrase import Phrase, Sentences, Whole
 

@@ -8,6 +8,7 @@ import numpy as np
 from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Scaled
 from regcli.errors import DataError
+from regcli.lazy import lazy
 from regcli.reading.cells import dates
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import ColumnReader, Converted, union
@@ -24,10 +25,20 @@ _SECONDS_PER_DAY = 86400
 class DateReader(ColumnReader):
     def __init__(self, column: Column, options: ReadOptions, file: str = "") -> None:
         super().__init__(column)
-        self._file, self._missing = file, Missing(options.na)
+        self._file, self._added, self._missing = file, options.na, Missing(options.na)
         self._orders = column.date_orders
         # A cell that the orders still in question read differently.
         self._ambiguous_cell: str | None = None
+
+    @lazy
+    def missing_days(self) -> Floats:
+        """The dates that the user has called missing, however they are written."""
+        return self._missing_moments / (1e6 * _SECONDS_PER_DAY)
+
+    @lazy
+    def _missing_moments(self) -> Floats:
+        moments = self._microseconds(Cells.of(self._added), self._orders[0])[0]
+        return moments[~np.isnan(moments)]
 
     def narrow_orders(self, pieces: Iterable[Cells]) -> None:
         """Read on through the column until only one order of day, month and year suits it."""
@@ -64,6 +75,8 @@ class DateReader(ColumnReader):
     def read(self, cells: Cells, times: Sequence[Cells] = ()) -> Converted:
         """`times` are the neighbouring fields that hold the time of day. A date without one stands alone."""
         moments, bad = self._microseconds(cells, self._orders[0])
+        if self._added:
+            moments[np.isin(moments, self._missing_moments)] = np.nan
         if times:
             clock = Cells(cells.buffer, times[0].starts, times[-1].ends)
             of_day, bad_times = self._microseconds(clock, "ymd", clock=True)

@@ -17,44 +17,47 @@ Key = TypeVar("Key")
 
 # A double tells apart any two numbers of so many digits.
 _SHORT_DIGITS = 15
+_TRUTHS = ("true", "false")
 
 
 class Encoder(Generic[Key]):
     """`keys[code]` is what a code stands for.
 
-    `clean` gives a cell's key, or None if it is missing (code -1).
+    `clean` gives a cell's key, or None if it is missing (code -1). It is told whether the cell is typed.
     """
 
-    def __init__(self, clean: Callable[[Any], Key | None]) -> None:
+    def __init__(self, clean: Callable[[Any, bool], Key | None]) -> None:
         self.keys: list[Key] = []
         self._clean = clean
         self._codes: dict[Key | None, int] = {None: -1}
-        self._seen: tuple[Arrow, Ints] = None, np.empty(0, np.intp)
+        self._seen: dict[bool, tuple[Arrow, Ints]] = dict.fromkeys(
+            (False, True), (None, np.empty(0, np.intp))
+        )
         self._lock = threading.Lock()
 
-    def encode(self, array: Arrow) -> Ints:
-        known, codes = self._seen
+    def encode(self, array: Arrow, typed: bool = False) -> Ints:
+        known, codes = self._seen[typed]
         places = None if known is None else arrow.compute("index_in", array, value_set=known)
         if places is None or places.null_count:
             with self._lock:
-                known, codes = self._learn(array)
+                known, codes = self._learn(array, typed)
             places = arrow.compute("index_in", array, value_set=known)
         return codes.take(arrow.view(places, np.int32))
 
-    def _learn(self, array: Arrow) -> tuple[Arrow, Ints]:
-        known, codes = self._seen
+    def _learn(self, array: Arrow, typed: bool) -> tuple[Arrow, Ints]:
+        known, codes = self._seen[typed]
         every = arrow.compute("unique", array if known is None else arrow.joined_arrays([known, array]))
         new = every.slice(len(codes))
         added = []
         for cell in _cells(new):
-            key = self._clean(cell)
+            key = self._clean(cell, typed)
             if key not in self._codes:
                 assert key is not None
                 self._codes[key] = len(self.keys)
                 self.keys.append(key)
             added.append(self._codes[key])
-        self._seen = every, np.concatenate([codes, np.array(added, np.intp)])
-        return self._seen
+        self._seen[typed] = every, np.concatenate([codes, np.array(added, np.intp)])
+        return self._seen[typed]
 
 
 def _cells(array: Arrow) -> list[Any]:
@@ -65,22 +68,31 @@ class Levels(Encoder[tuple[str, ...]]):
     """The levels of one column, by their text. Raises UnicodeDecodeError for a label that is not text.
 
     With `numeric`, the column is known to be of numbers, and each is spelled in one way from the start.
-    A `typed` column has nulls for what is missing, so a word such as NA is a label like any other.
+    Levels that are `known` are never missing, and true and false find theirs in any case. A typed column has
+    nulls for what is missing, so a word such as NA is a label there like any other.
     """
 
     def __init__(
-        self, options: ReadOptions, mark: str = ".", numeric: bool = False, typed: bool = False
+        self, options: ReadOptions, mark: str = ".", numeric: bool = False, known: Sequence[str] = ()
     ) -> None:
         super().__init__(self._level)
-        self._missing, self._keep = Missing(options.na, mark, typed), frozenset(options.keep)
-        self.mark, self._numeric, self._typed = mark, numeric, typed
+        self._missing = {typed: Missing(options.na, mark, typed) for typed in (False, True)}
+        self._keep = {*options.keep, *known}
+        self._truths = {label.lower(): label for label in known if label.lower() in _TRUTHS}
+        self.mark, self._numeric = mark, numeric
         self.counts = np.zeros(0, int)
 
-    def _level(self, cell: bytes) -> tuple[str] | None:
+    def _level(self, cell: bytes, typed: bool) -> tuple[str] | None:
         label = cell.decode().strip()
-        if self._missing(label) and label not in self._keep:
-            return None
+        if label not in self._keep:
+            if self._missing[typed](label):
+                return None
+            label = self._truths.get(label.lower(), label)
         return ((self._numeric and short_number(label, self.mark)) or label,)
+
+    @property
+    def only_typed(self) -> bool:
+        return self._seen[False][0] is None
 
     def count(self, codes: Ints) -> None:
         counts = np.bincount(codes + 1)[1:]
@@ -92,7 +104,7 @@ class Levels(Encoder[tuple[str, ...]]):
         """If most of the counted cells look like numbers, one that is not quite a number, or else any."""
         flagged = any(either_plain(label) for (label,) in self.keys)
         # Text is text by its type, unless it looks like a column of numbers that a word or a mark has spoilt.
-        if self._typed and (not flagged or all(label.lstrip("-+").isdecimal() for (label,) in self.keys)):
+        if self.only_typed and (not flagged or all(label.lstrip("-+").isdecimal() for (label,) in self.keys)):
             return None
         alike = [
             (key[0], count) for key, count in zip(self.keys, self.counts) if is_number_like(key[0], flagged)
@@ -132,6 +144,14 @@ def one_spelling(labels: Collection[str], mark: str, plainest: bool) -> dict[str
     return {label: name for label, name in names.items() if name != label}
 
 
+def one_case(labels: Collection[str]) -> dict[str, str]:
+    """If all the labels are true or false, but not in one case, the name of each that is not its own."""
+    lowered = {label.lower() for label in labels}
+    if len(lowered) == len(labels) or not lowered <= set(_TRUTHS):
+        return {}
+    return {label: label.lower() for label in labels if not label.islower()}
+
+
 def _plainly(number: str) -> str:
     """Without an exponent, or zeros that say nothing."""
     text = f"{Decimal(number):f}" if float(number) else "0"
@@ -158,7 +178,9 @@ class Combinations:
         return codes
 
 
-def _joined(before: Sequence[tuple[str, ...]], own: Sequence[tuple[str, ...]], pair: int) -> Any:
+def _joined(
+    before: Sequence[tuple[str, ...]], own: Sequence[tuple[str, ...]], pair: int, _typed: bool
+) -> Any:
     return None if pair < 0 else before[pair >> 32] + own[pair & 0xFFFFFFFF]
 
 

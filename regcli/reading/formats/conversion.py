@@ -1,6 +1,8 @@
 """A column of NumPy's, pandas' or Polars' as a typed array, by pyarrow's converters."""
 
+import math
 from collections.abc import Sequence
+from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -33,9 +35,9 @@ def _native(cells: Any) -> Any:
 
 
 def _in_arrow_units(cells: Any) -> Any:
-    """NumPy also counts in months, weeks, hours and minutes."""
+    """NumPy also counts in months, weeks, hours and minutes, and in multiples such as 10 s."""
     unit = np.datetime_data(cells.dtype)[0]
-    return cells if unit in ("s", "ms", "us", "ns") else cells.astype(f"{cells.dtype.kind}8[s]")
+    return cells.astype(f"{cells.dtype.kind}8[{unit if unit in ('ms', 'us', 'ns') else 's'}]", copy=False)
 
 
 def _plainer(series: Any) -> Any:
@@ -44,7 +46,9 @@ def _plainer(series: Any) -> Any:
     if isinstance(dtype, np.dtype):
         return series.to_numpy() if dtype.kind in "fiu" else series
     if dtype.name == "category" and dtype.categories.dtype.kind == "O":
-        return series.cat.rename_categories(str) if dtype.categories.map(str).is_unique else series
+        names = [str(level) for level in dtype.categories]
+        text = series.astype(object).map(str, na_action="ignore") if len(set(names)) < len(names) else None
+        return series.cat.rename_categories(names) if text is None else text.astype("category")
     if dtype.name.startswith("period"):
         return series.dt.to_timestamp()
     if dtype.name.startswith("interval"):
@@ -70,9 +74,9 @@ def _mixed(cells: Sequence[Any]) -> MixedColumn:
 
 
 def _cell_text(cell: Any) -> str | None:
-    """None for a data frame's marks of a missing value, and for anything else that is no value."""
-    if isinstance(cell, str | Integral | np.bool_):
-        return str(cell)
-    if hasattr(cell, "__float__") and not hasattr(cell, "__len__") and not isinstance(cell, complex):
-        return None if cell != cell else repr(float(cell)).removesuffix(".0")
-    return str(cell) if hasattr(cell, "isoformat") and cell == cell else None
+    """None for any library's mark of a missing value."""
+    if cell is None or type(cell).__name__ in ("NAType", "NaTType", "MaskedConstant"):
+        return None
+    if isinstance(cell, Real | Decimal) and not isinstance(cell, Integral):
+        return None if math.isnan(cell) else repr(float(cell)).removesuffix(".0")
+    return str(cell)

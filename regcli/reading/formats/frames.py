@@ -1,6 +1,7 @@
 """Data frames, Arrow tables and Python's own containers, as named columns that are not yet converted."""
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ def is_pandas(data: object) -> bool:
 
 def columns_of(data: Any, unnamed: str) -> list[RawColumn]:
     """A lone column with no name of its own is called `unnamed`. Those of a matrix are x1, x2 and so on."""
+    if hasattr(type(data), "collect"):
+        raise TypeError("a lazy frame has no rows yet; give the result of its collect()")
     if _has_named_columns(data):
         return [_one_dimensional(column) for column in _named_columns(data)]
     cells = _as_cells(data)
@@ -36,6 +39,8 @@ def columns_of(data: Any, unnamed: str) -> list[RawColumn]:
 
 
 def lone_column(values: Any, unnamed: str) -> RawColumn:
+    if isinstance(values, np.ndarray) and values.shape[1:] == (1,):
+        values = values[:, 0]
     name = getattr(values, "name", None)
     return _one_dimensional(RawColumn(name if isinstance(name, str) and name else unnamed, values))
 
@@ -47,15 +52,20 @@ def _one_dimensional(column: RawColumn) -> RawColumn:
     return column._replace(cells=cells)
 
 
-def shared_index(columns: Sequence[RawColumn]) -> Any:
-    """The index of the columns that are pandas'. Pairing rows by position would ignore a difference in it."""
-    indexed = [
-        column for column in columns if is_pandas(column.cells) and column.cells.index.name is not _NO_INDEX
-    ]
-    for column in indexed[1:]:
-        if not column.cells.index.equals(indexed[0].cells.index):
-            raise UsageError("indexes", first=indexed[0].title, other=column.title)
-    return indexed[0].cells.index if indexed else None
+def indexed_series(columns: Sequence[RawColumn]) -> dict[int, Any]:
+    """The columns that are pandas', by place.
+
+    Pairing their rows by position must not ignore their indexes.
+    """
+    indexed = {
+        place: column
+        for place, column in enumerate(columns)
+        if is_pandas(column.cells) and column.cells.index.name is not _NO_INDEX
+    }
+    for first, other in pairwise(indexed.values()):
+        if not other.cells.index.equals(first.cells.index):
+            raise UsageError("indexes", first=first.title, other=other.title)
+    return {place: column.cells for place, column in indexed.items()}
 
 
 def _has_named_columns(data: Any) -> bool:
@@ -131,8 +141,8 @@ def _as_cells(values: Any) -> Any:
     if hasattr(values, "read"):
         raise TypeError("give the path of a file, not an open file")
     if not isinstance(values, Sequence) and not hasattr(values, "__array__") and hasattr(values, "__iter__"):
-        if isinstance(values, set | frozenset):
-            raise TypeError("a set has no order, so it cannot be a column")
+        if isinstance(values, set | frozenset | Mapping):
+            raise TypeError(f"a {type(values).__name__} cannot be a column; give a list")
         values = list(values)
     try:
         array = np.asarray(values)

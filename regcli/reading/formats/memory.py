@@ -1,6 +1,6 @@
 """Columns that are already in memory, as a typed table."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,8 @@ from regcli.reading.formats.frames import (
     arrow_field,
     columns_of,
     first_cells,
+    indexed_series,
     lone_column,
-    shared_index,
 )
 from regcli.reading.formats.typed_cells import Array, FloatForm
 from regcli.reading.formats.typed_sheet import SAMPLE_ROWS, Field, TypedSheet
@@ -34,9 +34,12 @@ _TOO_MANY = 999
 
 def memory_dataset(
     data: Any, beside: Mapping[str, Any], options: ReadOptions, unnamed: str
-) -> tuple[Dataset, dict[str, str]]:
-    """Also the name that each column `beside` the data was given."""
+) -> tuple[Dataset, dict[str, str], tuple[str, ...]]:
+    """Also the name that each column `beside` the data was given, and the data's own of those names."""
     columns = columns_of(data, unnamed)
+    # In fit(frame, log(frame.y)), the frame's y is no predictor. A lone column is one, whatever its name.
+    own = {getattr(values, "name", None) for values in beside.values()} if len(columns) > 1 else ()
+    twins = tuple(column.title for column in columns if column.title in own)
     names = {}
     for role, values in beside.items():
         column = lone_column(values, role)
@@ -48,14 +51,14 @@ def memory_dataset(
         raise UsageError("lengths", lengths=sorted(lengths)) if columns else DataError("empty", file=_NAME)
     check_files(options.exclude, [_NAME])
     sheet = TypedSheet(_NAME, MemoryTable(columns), options, ExcludedLines(options.exclude, _NAME))
-    return Dataset([sheet], options, row_labels=shared_index(columns)), names
+    return Dataset([sheet], options, series=indexed_series(columns)), names, twins
 
 
 class MemoryTable:
     """A column's first cells show its kind. The rest are converted only if it is used."""
 
     def __init__(self, columns: Sequence[RawColumn]) -> None:
-        self._raw = columns
+        self._raw = list(columns)
         self.rows = len(columns[0].cells) if columns else 0
         self._arrays: dict[int, Array] = {}
         self._forms: dict[int, FloatForm] = {}
@@ -71,7 +74,9 @@ class MemoryTable:
         if len(head) == self.rows:
             self._arrays[index] = head
         categorical = not isinstance(head, np.ndarray) and hasattr(head.type, "index_type")
-        return Field(column.title, typed_cells.kind_of(head), categorical, column.row_names)
+        # In NumPy and its kin, true and false are numbers.
+        kind = Kind.NUMBER if str(getattr(head, "type", "")) == "bool" else typed_cells.kind_of(head)
+        return Field(column.title, kind, categorical, column.row_names)
 
     def _array(self, column: int) -> Array:
         if column not in self._arrays:
@@ -79,16 +84,21 @@ class MemoryTable:
             self._arrays[column] = array.text if isinstance(array, MixedColumn) else array
         return self._arrays[column]
 
+    def hold(self) -> None:
+        for index, column in enumerate(self._raw):
+            if isinstance(column.cells, np.ndarray):
+                self._raw[index] = column._replace(cells=column.cells.copy())
+                self._arrays.pop(index, None)
+
     def head(self, column: int) -> Array:
         return self._array(column)[:SAMPLE_ROWS]
 
     def batches(self, columns: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
         step = min(max(_CELLS_PER_BATCH // len(columns), _FEWEST_ROWS), _MOST_ROWS)
-        arrays = {index: self._array(index) for index in columns}
         lines = range(1, self.rows + 1)
         for start in range(0, self.rows, step):
             part = slice(start, start + step)
-            yield lines[part], {index: array[part] for index, array in arrays.items()}
+            yield lines[part], _Batch(self._array, columns, part)
 
     def float_form(self, column: int) -> FloatForm:
         """Short decimals if all the floats print so, and otherwise the binary numbers that they are."""
@@ -113,6 +123,22 @@ class MemoryTable:
         from regcli.reading.formats.typed_schema import dictionary_levels
 
         return dictionary_levels(arrow_field(self._raw[column]), self._array(column))
+
+
+class _Batch(Mapping[int, Array]):
+    """Some rows of some columns. A column is converted when it is first looked at."""
+
+    def __init__(self, array: Callable[[int], Array], columns: Sequence[int], rows: slice) -> None:
+        self._array, self._columns, self._rows = array, columns, rows
+
+    def __getitem__(self, column: int) -> Array:
+        return self._array(column)[self._rows]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
 
 
 def _decimals(array: Array) -> tuple[Any, int | None, float]:

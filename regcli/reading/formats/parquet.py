@@ -35,6 +35,9 @@ class ParquetTable:
         except (OSError, pa.ArrowException, UnicodeError) as error:
             raise DataError("damaged", file=self._name, reason=str(error)) from error
 
+    def hold(self) -> None:
+        """A file that changes is refused instead."""
+
     def head(self, column: int) -> Arrow:
         if column not in self._heads:
             self._heads[column] = next(self._batches([column], SAMPLE_ROWS))[1][column]

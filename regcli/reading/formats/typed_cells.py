@@ -1,6 +1,7 @@
 """A column of typed cells as numbers and as labels. Nothing is guessed from how a cell prints."""
 
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +18,7 @@ Array: TypeAlias = Any
 
 _SECONDS_PER_DAY = 86400
 _PLACES_OF_SECOND = {"s": 0, "ms": 3, "us": 6, "ns": 9}
+_IDLE_ZEROS = (r"\.0+(\D|$)", r"\1"), (" 00:00:00$", "")
 
 
 @dataclass(eq=False, repr=False)
@@ -134,6 +136,30 @@ def text_of(array: Array) -> Arrow:
         except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
             text = arrow.text(["" if cell is None else str(cell) for cell in array.to_pylist()])
     return arrow.compute("coalesce", text, arrow.text([""])[0]) if text.null_count else text
+
+
+def labels_of(array: Array) -> Arrow:
+    """A moment is a label without the zeros that say nothing, so that its storage unit does not show."""
+    text = text_of(array)
+    if kind_of(array) is Kind.DATE:
+        for pattern, replacement in _IDLE_ZEROS:
+            text = arrow.compute("replace_substring_regex", text, pattern=pattern, replacement=replacement)
+    return text
+
+
+def label_of(value: object) -> str:
+    """One of Python's or NumPy's own values, as a column of them would have it."""
+    if isinstance(value, np.datetime64 | np.timedelta64):
+        value = value.astype(f"{value.dtype.kind}8[us]").item()
+    if isinstance(value, timedelta):
+        value = value / timedelta(days=1)
+    if isinstance(value, float | np.floating):
+        return str(value).removesuffix(".0")
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
 
 
 def rows_of(array: Array, rows: Ints) -> Array:

@@ -11,10 +11,10 @@ import numpy as np
 from regcli import arrow, limits, quoting
 from regcli.arrays import Arrow, Ints, as_array
 from regcli.core.numbers import Numbers
-from regcli.errors import DataError
-from regcli.lazy import lazy
+from regcli.errors import DataError, UsageError
 from regcli.reading.account import Account
 from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.readers import Readers
 from regcli.reading.chunk import Chunk, InputRows, Job, Wanted
@@ -25,6 +25,7 @@ from regcli.reading.formats.typed_cells import Array, FloatForm, Infinite, text_
 from regcli.reading.layout.describe import counts_rows, describe
 from regcli.reading.options import ReadOptions
 from regcli.reading.threads import Turn
+from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 SAMPLE_ROWS = 200
@@ -45,6 +46,9 @@ class TypedTable(Protocol):
     fields: list[Field]
     rows: int
 
+    def hold(self) -> None:
+        """From now on, a change to the data that was given must not show."""
+
     def head(self, column: int) -> Array:
         """The first SAMPLE_ROWS cells."""
 
@@ -64,6 +68,8 @@ class TypedSheet:
     def __init__(self, name: str, table: TypedTable, options: ReadOptions, excluded: ExcludedLines) -> None:
         if len(table.fields) > limits.COLUMNS:
             raise DataError("columns", file=name, limit=limits.COLUMNS)
+        if options.skip:
+            raise UsageError("files_only", option=Option("--skip"))
         excluded.require_within(table.rows)
         self.name, self._table, self._options, self._excluded = name, table, options, excluded
         self.readers = Readers(name, options, excluded)
@@ -136,6 +142,8 @@ class TypedSheet:
                 yield lines[part], {index: array[part] for index, array in arrays.items()}
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
+        if wanted.text:
+            self._table.hold()
         used = {column.index for column in (*wanted.numbers.values(), *wanted.labels.values())}
         forms = {name: self._table.float_form(column.index) for name, column in wanted.numbers.items()}
         return self._jobs(wanted, range(len(self.columns)) if wanted.text else sorted(used), forms)
@@ -166,20 +174,24 @@ class TypedSheet:
         for name, array in arrays.items():
             if name not in written:
                 numbers[name] = self._numbers(array, forms[name], lines, wanted.numbers[name])
-        labels = {name: text_of(rows.used_cells(column.index)) for name, column in wanted.labels.items()}
-        return [Chunk(self.name, lines, numbers, labels, rows if wanted.text else None)]
+        labels = {
+            name: typed_cells.labels_of(rows.used_cells(column.index))
+            for name, column in wanted.labels.items()
+        }
+        return [Chunk(self.name, lines, numbers, labels, rows if wanted.text else None, typed=True)]
 
     def _numbers(self, array: Array, form: FloatForm, lines: "range | Ints", column: Column) -> Numbers:
-        if self._missing_codes and column.kind is Kind.NUMBER:
-            array = _without(array, self._missing_codes)
+        if self._options.na:
+            array = _without(array, self._missing_codes(column))
         try:
             return typed_cells.numbers_of(array, form)
         except Infinite as fault:
             place = Phrase("place.cell", file=self.name, line=int(lines[fault.row]), column=column.name)
             raise DataError("infinite", place=place, cell=fault.cell) from None
 
-    @lazy
-    def _missing_codes(self) -> list[float]:
+    def _missing_codes(self, column: Column) -> list[float]:
+        if column.kind is Kind.DATE:
+            return DateReader(column, self._options).missing_days.tolist()
         codes = []
         for text in self._options.na:
             with suppress(ValueError):
@@ -205,12 +217,15 @@ class _TypedRows(InputRows):
         array = whole(self._arrays[column])
         return array if self.used is None else typed_cells.rows_of(array, self.used)
 
-    def columns(self) -> list[Arrow]:
-        return [typed_cells.plain_text(typed_cells.as_arrow(whole(array))) for array in self._arrays.values()]
+    def column(self, index: int) -> Arrow:
+        return typed_cells.plain_text(typed_cells.as_arrow(whole(self._arrays[index])))
+
+    def _texts(self) -> list[Arrow]:
+        return [text_of(self.column(index)) for index in self._arrays]
 
     def cells(self) -> Arrow:
-        by_column = arrow.joined_arrays([text_of(column) for column in self.columns()])
+        by_column = arrow.joined_arrays(self._texts())
         return arrow.take(by_column, np.arange(len(by_column)).reshape(len(self._arrays), -1).T.ravel())
 
     def records(self) -> Arrow:
-        return arrow.join([quoting.fields(text_of(column), ",") for column in self.columns()], ",")
+        return arrow.join([quoting.fields(text, ",") for text in self._texts()], ",")

@@ -54,7 +54,14 @@ def workbook_text(file: IO[bytes], name: str, options: ReadOptions, excluded: Ex
 def _errors(name: str, file: IO[bytes]) -> Iterator[None]:
     try:
         yield
-    except (CalamineError, zipfile.BadZipFile, OSError, NotImplementedError, UnicodeError) as error:
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        OSError,
+        NotImplementedError,
+        SyntaxError,
+        UnicodeError,
+    ) as error:
         file.seek(0)
         if isinstance(error, PasswordError) or _ENCRYPTED in file.read():
             raise DataError("password", file=name) from error
@@ -88,12 +95,14 @@ def _candidates(book: CalamineWorkbook, wanted: str | None, name: str) -> list[s
 
 def _grid(book: CalamineWorkbook, title: str, file: IO[bytes], name: str) -> Grid:
     xml = SheetXml.find(file, title)
-    if xml is None or not xml.is_sparse:
-        return Grid(*_load(book, title), uncalculated=xml.uncalculated() if xml else ())
+    if xml is None:
+        return Grid(*_load(book, title))
+    if not xml.is_sparse:
+        return Grid(*_load(book, title), xml.uncalculated(), xml.long_times())
     # The library allocates the whole rectangle, so the empty rows and columns are taken out first.
     squeezed, rows, columns = xml.squeezed(name)
     sheet, merged = _load(CalamineWorkbook.from_filelike(squeezed), title)
-    return Grid(sheet, merged, xml.uncalculated(), rows, columns)
+    return Grid(sheet, merged, xml.uncalculated(), xml.long_times(), rows, columns)
 
 
 def _load(

@@ -1,7 +1,8 @@
 """A sheet's stored cells, each written in a form that reads back as the same value."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -17,16 +18,22 @@ Place: TypeAlias = tuple[int, int]
 _ROWS_PER_PIECE = 8192
 _DAY = timedelta(days=1)
 # A time of day has two digits for its hours.
-_LONGEST_CLOCK = timedelta(hours=100)
+_LONGEST_CLOCK = 100 / 24
 # At most so many empty columns are kept between those with cells.
 _WIDEST_GAP = 26
-_FIRST_YEARS = (1900, 1904)
+_LAST_EPOCH = 1904
+_ISO_HOURS = re.compile(r"(-?)PT(\d{1,7})H(\d\d?)M(\d\d?(?:\.\d+)?)S")
+
+
+class _Hours(float):
+    """Days that are shown as a time of day."""
 
 
 class Grid:
     """The cells by column. `rows` and `columns` are the places in the workbook of the sheet's own.
 
-    Places count from 0. A merged range is its first and last place.
+    Places count from 0. A merged range is its first and last place. `long_times` are the days in cells that
+    show a time of day but do not hold one. Without them, such cells are told by their values.
     """
 
     def __init__(
@@ -34,6 +41,7 @@ class Grid:
         sheet: CalamineSheet,
         merged: Sequence[tuple[Place, Place]],
         uncalculated: Collection[Place] = (),
+        long_times: Mapping[Place, float] | None = None,
         rows: Sequence[int] | None = None,
         columns: Sequence[int] | None = None,
     ) -> None:
@@ -49,6 +57,10 @@ class Grid:
         for column in self._cells:
             column += [None] * (len(rows) - len(column))
         self._mark(uncalculated)
+        if long_times is None:
+            self._cells = list(map(_with_long_times, self._cells))
+        for (row, place), days in (long_times or {}).items():
+            self._cells[bisect_left(columns, place)][bisect_left(rows, row)] = _Hours(days)
         self.has_cells = bool(sheet.height or uncalculated)
         if merged:
             self._fill(merged)
@@ -126,32 +138,49 @@ def _word(cell: Any) -> str:
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
-def _with_durations(cells: list[Any]) -> list[Any]:
-    """Durations are days. Under the format h:mm, one of a day or more arrives as a date in the first year."""
-    kinds = set(map(type, cells))
-    if kinds.isdisjoint((time, datetime, timedelta)):
+def _with_long_times(cells: list[Any]) -> list[Any]:
+    """Under h:mm, a day or more comes from an .xls as a date near its epoch, and from an .ods as ISO text."""
+    cells = [_from_iso(cell) if type(cell) is str and "PT" in cell else cell for cell in cells]
+    years = {cell.year for cell in cells if isinstance(cell, date)}
+    if not years or max(years) > _LAST_EPOCH or set(map(type, cells)).isdisjoint((time, datetime)):
         return cells
-    dated = any(isinstance(cell, date) and cell.year not in _FIRST_YEARS for cell in cells)
-    spans = [cell if dated and not isinstance(cell, timedelta) else _span(cell) for cell in cells]
-    longest = max((span for span in spans if isinstance(span, timedelta)), default=_DAY)
-    as_days = timedelta in kinds or longest >= _LONGEST_CLOCK
-    return [
-        (span / _DAY if as_days else _clock(span)) if isinstance(span, timedelta) else span for span in spans
-    ]
+    return [_since_epoch(cell, years == {_LAST_EPOCH}) if isinstance(cell, date) else cell for cell in cells]
 
 
-def _span(cell: Any) -> Any:
-    if isinstance(cell, time):
-        return datetime.combine(date.min, cell) - datetime.min
-    if not isinstance(cell, date):
-        return cell
-    moment = cell if isinstance(cell, datetime) else datetime.combine(cell, time())
-    if moment.year == 1904:
-        return moment - datetime(1904, 1, 1)
+def _from_iso(text: str) -> Any:
+    if not (match := _ISO_HOURS.fullmatch(text)):
+        return text
+    span = timedelta(hours=int(match[2]), minutes=int(match[3]), seconds=float(match[4]))
+    return _Hours((-span if match[1] else span) / _DAY)
+
+
+def _since_epoch(day: date, later_epoch: bool) -> _Hours:
+    moment = day if isinstance(day, datetime) else datetime.combine(day, time())
     # Spreadsheets count a 29 February in 1900.
-    return moment - datetime(1899, 12, 31 if moment.month < 3 else 30)
+    first_epoch = datetime(1899, 12, 31 if moment < datetime(1900, 3, 1) else 30)
+    return _Hours((moment - (datetime(_LAST_EPOCH, 1, 1) if later_epoch else first_epoch)) / _DAY)
+
+
+def _with_durations(cells: list[Any]) -> list[Any]:
+    """Durations are days.
+
+    Times stay times, so that a date beside them takes them, if two digits hold the hours.
+    """
+    kinds = set(map(type, cells))
+    if kinds.isdisjoint((_Hours, timedelta)):
+        return cells
+    if timedelta in kinds or any(type(cell) is _Hours and not 0 <= cell < _LONGEST_CLOCK for cell in cells):
+        return list(map(_in_days, cells))
+    return [_clock(cell * _DAY) if type(cell) is _Hours else cell for cell in cells]
+
+
+def _in_days(cell: Any) -> Any:
+    if isinstance(cell, time):
+        cell = datetime.combine(date.min, cell) - datetime.min
+    return cell / _DAY if isinstance(cell, timedelta) else float(cell) if type(cell) is _Hours else cell
 
 
 def _clock(span: timedelta) -> str:
-    hours, rest = divmod(span, timedelta(hours=1))
+    milliseconds = timedelta(milliseconds=round(span / timedelta(milliseconds=1)))
+    hours, rest = divmod(milliseconds, timedelta(hours=1))
     return f"{hours:02}{(datetime.min + rest).time().isoformat()[2:]}"

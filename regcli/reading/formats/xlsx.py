@@ -1,4 +1,4 @@
-"""Two things that only the XML of an .xlsx sheet shows: formulas without values, and how sparse it is."""
+"""What only the XML of an .xlsx shows: formulas without values, hours beyond a day, and empty space."""
 
 import io
 import posixpath
@@ -11,7 +11,9 @@ from xml.etree import ElementTree
 
 from regcli import limits
 from regcli.errors import DataError
+from regcli.numerals import UNSIGNED
 
+_STYLES = "xl/styles.xml"
 _WORKBOOK, _RELATIONS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
 _EXTENT = re.compile(rb'<(?:\w+:)?dimension ref="(?:[A-Z]+\d+:)([A-Z]{1,3})(\d{1,7})"')
 _CELL = re.compile(rb'(<(?:\w+:)?c\s(?:[^<>]*?\s)?r=")([A-Z]{1,3})(\d{1,7})"')
@@ -21,6 +23,13 @@ _FORMULA = re.compile(
     _CELL.pattern
     + rb"([^<>]*)>\s*<(?:\w+:)?f(?:\s[^<>]*/>|[^<>]*>[^<>]*</(?:\w+:)?f>)\s*(?:<(?:\w+:)?v>([^<>]*))?"
 )
+# The rest of a cell that holds a number: its column, its row and the number.
+_STORED = (
+    rb'[^<>]*\sr="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>'
+    rb"(?:\s*<(?:\w+:)?f[^<>]*(?:/>|>[^<>]*</(?:\w+:)?f>))?\s*<(?:\w+:)?v>(-?%s)<" % UNSIGNED.encode()
+)
+# The numbers of the standard formats that show a time alone, such as h:mm.
+_CLOCK_FORMATS = {"18", "19", "20", "21", "32", "33", "45", "47"}
 # A rectangle of fewer cells is cheap, however empty it is.
 _SMALL_AREA = 1 << 20
 _BYTES_PER_CELL = 32
@@ -34,6 +43,7 @@ class SheetXml:
     member: str
     xml: bytes
     recalculated: bool
+    styles: bytes
 
     @classmethod
     def find(cls, file: IO[bytes], title: str) -> "SheetXml | None":
@@ -47,9 +57,9 @@ class SheetXml:
                 key = next(value for name, value in sheet.items() if name.endswith("}id"))
                 target = _element(archive.read(_RELATIONS), "Id", key, "Relationship")["Target"]
                 member = posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
-                return cls(
-                    file, member, archive.read(member), bool(re.search(rb'fullCalcOnLoad="[1t]', book))
-                )
+                recalculated = bool(re.search(rb'fullCalcOnLoad="[1t]', book))
+                styles = archive.read(_STYLES) if _STYLES in archive.namelist() else b"<none/>"
+                return cls(file, member, archive.read(member), recalculated, styles)
             except (KeyError, StopIteration, ElementTree.ParseError):
                 return None
 
@@ -66,6 +76,20 @@ class SheetXml:
             for before, letters, row, after, saved in formulas
             if placeholders or not (saved or b't="str"' in before + after)
         ]
+
+    def long_times(self) -> dict[tuple[int, int], float]:
+        """The days in each cell that is shown as a time of day, but is negative or a day or more."""
+        clock_styles = b"|".join(b"%d" % index for index in _clock_styles(self.styles))
+        if not clock_styles:
+            return {}
+        styled = re.compile(
+            rb"<(?:\w+:)?c(?=[^<>]*\ss=\"(?:%s)\")(?![^<>]*\st=\"[^n])" % clock_styles + _STORED
+        )
+        return {
+            (int(row) - 1, _column_number(letters)): days
+            for letters, row, stored in styled.findall(self.xml)
+            if not 0 <= (days := float(stored)) < 1
+        }
 
     @property
     def is_sparse(self) -> bool:
@@ -102,6 +126,22 @@ class SheetXml:
                 )
         copy.seek(0)
         return copy, rows, columns
+
+
+def _clock_styles(xml: bytes) -> list[int]:
+    styles = ElementTree.fromstring(xml)
+    clocks = set(_CLOCK_FORMATS)
+    for form in styles.iterfind("{*}numFmts/{*}numFmt"):
+        # Without literal text and colours. [h] counts hours without end, and the library knows that one.
+        code = re.sub(r'"[^"]*"|\\.|\[(?![hms]+\])[^\]]*\]|am/pm', "", form.get("formatCode", "").lower())
+        clocks.discard(form.get("numFmtId", ""))
+        if re.search("[hs]", code) and not re.search(r"[yd\[]", code):
+            clocks.add(form.get("numFmtId", ""))
+    return [
+        index
+        for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
+        if style.get("numFmtId") in clocks
+    ]
 
 
 def _element(xml: bytes, key: str, value: str, tag: str) -> dict[str, str]:

@@ -67,7 +67,11 @@ class Text(NamedTuple):
     options: ReadOptions
     excluded: ExcludedLines
     origin: Sequence[Phrase] = ()
-    stored_fractions: Collection[int] = ()
+    stored_fractions: Collection[int] | None = None
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.stored_fractions is not None
 
     def pieces(self, first_line: int = 1) -> Iterator[bytes]:
         window = self.options.window

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli import arrow, limits
-from regcli.arrays import Ints, as_array
+from regcli.arrays import Arrow, Ints, as_array
 from regcli.errors import DataError
-from regcli.reading.cells.converted import Converted
-from regcli.reading.cells.grammar import Kind
+from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import Converted, Place
+from regcli.reading.cells.grammar import UNSAVED_FORMULA, Kind, Missing, is_spreadsheet_error
 from regcli.reading.cells.readers import Readers
 from regcli.reading.chunk import Chunk, Wanted
 from regcli.reading.layout.head import Text
@@ -93,8 +94,20 @@ class Reading:
             lines = as_array(lines)[rows]
             numbers = {name: column.take(rows) for name, column in numbers.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
+        for name, column in labels.items() if self._text.is_workbook else ():
+            self._refuse_error_cells(name, column, lines)
         text = TextRows(fields, verdicts, len(self._layout.columns)) if wanted.text else None
         return Chunk(self._text.name, lines, numbers, labels, text)
+
+    def _refuse_error_cells(self, name: str, labels: Arrow, lines: "range | Ints") -> None:
+        """A formula that failed, or was never calculated, is no label."""
+        options, cells = self._text.options, Cells.from_arrow(labels)
+        missing = Missing(options.na)
+        for row in np.flatnonzero(cells.octets.take(cells.starts) == ord("#")).tolist():
+            cell, line = cells.text(row), int(lines[row])
+            if is_spreadsheet_error(cell) and not missing(cell) and cell not in options.keep:
+                place = Place(line, self._text.name, name, cell, self._text.excluded.word(line))
+                raise place.error("unsaved_formula" if cell == UNSAVED_FORMULA else "error_cell")
 
 
 class LaterReading(Reading):

@@ -54,5 +54,5 @@ class TextRows(InputRows):
     def cells(self) -> Arrow:
         return self._fields.labels(range(self._width), self._rows)
 
-    def columns(self) -> list[Arrow]:
-        return [self._fields.labels([column], self._rows) for column in range(self._width)]
+    def column(self, index: int) -> Arrow:
+        return self._fields.labels([index], self._rows)

@@ -127,6 +127,14 @@ MESSAGES = {
         "{place}: this formula has no saved value, because the program that wrote the workbook did not "
         "calculate it.\nOpen the workbook in a spreadsheet, and save it again."
     ),
+    "error.error_cell": (
+        "{place}: the cell holds the error {cell}.\nTo treat it as missing, add [--na {word}]"
+    ),
+    "error.numbers_as_text": (
+        'the column "{column}" is stored as text, but is mostly numbers (one cell is "{cell}").\n'
+        "To fit the numbers, convert it to a numeric type. To use them as labels, write C({written}) in "
+        "[--formula]."
+    ),
     "error.nested_column": '{file}: the column "{column}" holds neither numbers, dates nor labels.',
     "error.categorical": (
         '{file}: the column "{column}" is categorical, but numbers are needed here.\n'
@@ -318,8 +326,9 @@ MESSAGES = {
     # Errors of single commands
     "error.argument": "{given} is not {expected}.",
     "error.choice": "{option} is not one of: {choices}",
-    "error.files_only": "{option} is for files, and this data is in memory.",
+    "error.files_only": "{option} is only for text files and workbooks.",
     "error.column_beside_file": "with a file, {option} names one of its columns, and cannot be an array.",
+    "error.picture_extension": "cannot save a picture as {file}. Use .png, .svg or .pdf.",
     "error.lengths": "the columns must have one length, not {lengths}.",
     "error.dimensions": "{name} must have one dimension, not {count}.",
     "error.indexes": (

@@ -11,7 +11,7 @@ REPORTS = {
     "reading": "Reading",
     "paste": "Paste a table here, then press {key} on a new line.",
     "line": "line",
-    "the_fit": "the result",
+    "the_fit": "this result",
     "fit_number": "fit {number}",
     "first_rows": "The first {count:,} rows. to_pandas() gives them all.",
     "title.fit": "Regression",

@@ -116,6 +116,14 @@ MESSAGES = {
         "{place}: この数式には計算結果が保存されていません（ブックを作ったプログラムが計算していません）。\n"
         "表計算ソフトで開いて、保存し直してください。"
     ),
+    "error.error_cell": (
+        "{place}: セルがエラー {cell} です。\n欠測として扱うには [--na {word}] を付けてください。"
+    ),
+    "error.numbers_as_text": (
+        "列「{column}」は文字列型ですが、ほとんどが数値です（セルの例:「{cell}」）。\n"
+        "数値として使うには数値型に変換してください。水準名として使うには、[--formula] に C({written}) "
+        "と書いてください。"
+    ),
     "error.nested_column": "{file}: 列「{column}」は数値でも日付でも水準名でもありません。",
     "error.categorical": (
         "{file}: 列「{column}」はカテゴリ型ですが、ここでは数値が必要です。\n"
@@ -309,8 +317,9 @@ MESSAGES = {
     # Errors of single commands
     "error.argument": "{given} は使えません（必要な値: {expected}）。",
     "error.choice": "{option} は使えません。選べる値: {choices}",
-    "error.files_only": "{option} はファイル用で、メモリ上のデータには使えません。",
+    "error.files_only": "{option} はテキストファイルとブックにしか使えません。",
     "error.column_beside_file": "ファイルを読むときの {option} は列の名前です。配列は使えません。",
+    "error.picture_extension": "図を {file} には保存できません。.png、.svg、.pdf のいずれかにしてください。",
     "error.lengths": "列の長さがそろっていません（{lengths}）。",
     "error.dimensions": "{name} は1次元でなければなりませんが、{count} 次元です。",
     "error.indexes": (

@@ -2,12 +2,13 @@
 
 import math
 
+from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Equation, Marked, Paragraph
 from regcli.results.notices import usage
 from regcli.words.phrase import Phrase, Probability, Rough, percent
 
-_MARKS = {0.01: "**", 0.05: "*"}
+_MARKS = dict(zip(sorted(SIGNIFICANCE_LEVELS), ("**", "*")))
 # A longer equation only repeats the table of coefficients.
 _MOST_TERMS_WRITTEN = 25
 

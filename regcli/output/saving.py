@@ -1,0 +1,15 @@
+"""Writing a saved fit."""
+
+from collections.abc import Sequence
+
+from regcli.errors import DataError
+from regcli.estimate.saved import SavedFit, dumps
+from regcli.output.files import check_paths, write_file
+
+
+def save_fit(fit: SavedFit, path: str, inputs: Sequence[str]) -> None:
+    check_paths([path], inputs)
+    try:
+        write_file(path, [dumps(fit.sums, fit.sandwich)])
+    except OverflowError as error:
+        raise DataError("range") from error
