@@ -9,10 +9,12 @@ import numpy as np
 
 import regcli
 
+REPEATS = 7
+
 
 def timed(call):
     call()
-    return f"{1000 * statistics.median(timeit.repeat(call, number=1, repeat=3)):.4g} ms"
+    return f"{1000 * statistics.median(timeit.repeat(call, number=1, repeat=REPEATS)):.4g} ms"
 
 
 def statsmodels_fit(x, y):
