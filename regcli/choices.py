@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias, get_args
 
-Robust: TypeAlias = Literal["hc0", "hc1", "hc2", "hc3"]
+Robust: TypeAlias = Literal["hc0", "hc1", "hc2", "hc3", "hac"]
 ClassRule: TypeAlias = Literal["sturges", "qc"]
 Side: TypeAlias = Literal["left", "right"]
 CorrelationMethod: TypeAlias = Literal["pearson", "spearman"]
@@ -11,4 +11,4 @@ Criterion: TypeAlias = Literal["f", "aic", "bic"]
 DateOrder: TypeAlias = Literal["dmy", "mdy", "ymd"]
 Language: TypeAlias = Literal["en", "ja"]
 
-ROBUST_KINDS = get_args(Robust)
+ROBUST_KINDS = (*get_args(Robust), "cr1")

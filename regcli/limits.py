@@ -11,3 +11,8 @@ WORKBOOK_BYTES = 1 << 30
 SUBSET_TERMS = 24
 CORRELATED_COLUMNS = 1_000
 DIGITS = 17
+# A fit is checked on at most so many rows. fit itself checks only one that has no more, and few coefficients.
+CHECKED_ROWS = 10_000
+CHECKED_COEFFICIENTS = 100
+# With blank, dropped and comment lines, a table that is checked may have this many.
+CHECKED_LINES = 3 * CHECKED_ROWS

@@ -70,9 +70,18 @@ def estimates(document):
     return [item["estimate"] for item in document["coefficients"]]
 
 
+def without(document, *keys):
+    return {key: value for key, value in document.items() if key not in keys}
+
+
+def unplaced(document):
+    """A report without its findings, which name the file and its lines."""
+    return without(document, "findings")
+
+
 def unaccounted(document):
-    """A report without its account, which counts the header of every part."""
-    return {key: value for key, value in document.items() if key != "account"}
+    """Also without its account, which counts the header of every part."""
+    return without(document, "account", "findings")
 
 
 def notices(document):

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import assume, example, given
 from hypothesis import strategies as st
 from scipy import stats
-from support import DATA, blocks_of, estimates, exact_fit, refusal, result, table, text
+from support import DATA, blocks_of, estimates, exact_fit, refusal, result, table, text, unplaced
 
 from regcli.core import distributions
 from regcli.core.exact import Exact
@@ -80,10 +80,10 @@ def test_order_and_chunks_change_nothing(seed, block):
         for _ in range(60)
     ]
     words = "fit", "--formula", "y ~ x + log(x) + g", "--weights", "w"
-    first = result(*words, data=table("xygw", rows))
+    first = unplaced(result(*words, data=table("xygw", rows)))
     rng.shuffle(rows)
     with blocks_of(block):
-        assert result(*words, data=table("xygw", rows)) == first
+        assert unplaced(result(*words, data=table("xygw", rows))) == first
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=1, max_size=20))

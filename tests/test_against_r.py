@@ -1,4 +1,4 @@
-"""Models agree with R's lm, predict, drop1, car, lmtest and sandwich to nine digits."""
+"""Models agree with R's lm, predict, car, lmtest and sandwich to nine digits."""
 
 import numpy as np
 import pytest
@@ -35,6 +35,29 @@ def test_robust(model, kind):
     agree([item["std_error"] for item in got["coefficients"]], want["robust"][kind])
 
 
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("hc3", ["--robust", "hc3"]),
+        ("hac", ["--robust", "hac"]),
+        ("hac_7", ["--robust", "hac", "--lags", 7]),
+        ("cluster", ["--cluster", "batch"]),
+    ],
+)
+def test_every_test_follows_the_covariance(model, name, options):
+    (_, *words), want = model
+    header, *rows = PARTS.read_text().splitlines()
+    data = "\n".join([f"batch,{header}", *(f"{row.split('.')[0]},{row}" for row in rows)])
+    got, want = result("fit", *words, *options, data=data), want["sandwiches"][name]
+    ours = {
+        "std_errors": [item["std_error"] for item in got["coefficients"]],
+        "wald": got["wald"]["statistic"],
+        "term_f": [item["statistic"] for item in got["terms"]],
+    }
+    for key, value in ours.items():
+        np.testing.assert_allclose(value, want[key], rtol=1e-6 if key != "std_errors" else 1e-8, err_msg=key)
+
+
 def test_predict(model):
     words, want = model
     got = result("predict", *words, *POINTS)["predictions"]
@@ -54,8 +77,9 @@ def test_diagnose(model):
     got = result("diagnose", *words)
     ours = {
         "press": got["press"],
-        "drop_f": [item["statistic"] for item in got["terms"]],
-        "drop_p": [item["p_value"] for item in got["terms"]],
+        "term_ss": [item["ss"] for item in got["terms"]],
+        "term_f": [item["statistic"] for item in got["terms"]],
+        "term_p": [item["p_value"] for item in got["terms"]],
         "vif": [item["vif"] for item in got["terms"]],
         "durbin_watson": got["durbin_watson"],
         "breusch_pagan": [got["breusch_pagan"][key] for key in ("statistic", "p_value")],

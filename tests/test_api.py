@@ -49,15 +49,25 @@ def function(command):
     return getattr(regcli, "correlation_table" if command == "table" else command)
 
 
+def rules_and_tables(report):
+    return [line for line in report.splitlines() if "  " in line.strip() or "─" in line]
+
+
+def unworded(document):
+    """Messages name keywords in Python, and flags at the command line."""
+    worded = [key for key in ("findings", "notices") if key in document]
+    return document | {key: [item["code"] for item in document[key]] for key in worded}
+
+
 @pytest.mark.parametrize(("command", "path", "keywords"), CALLS)
 def test_a_function_gives_what_its_command_does(command, path, keywords):
     words = [command, path]
     for name, value in keywords.items():
         words += [f"-{name}" if len(name) == 1 else f"--{name}", *([] if value is True else [value])]
     got, document = function(command)(path, **keywords), result(*words)
-    assert got.to_dict() == document and list(got.to_dict()) == list(document)
+    assert unworded(got.to_dict()) == unworded(document) and list(got.to_dict()) == list(document)
     assert all(hasattr(got, key) for key in document)
-    assert f"{got}\n" == text(*words)
+    assert rules_and_tables(str(got)) == rules_and_tables(text(*words))
     assert "<table" in got._repr_html_() or "<svg" in got._repr_html_()
     if command != "table":
         assert list(got.to_pandas()) == text(*words, "--format", "csv").split("\n")[0].split(",")
@@ -188,9 +198,16 @@ def test_new_points_for_one_variable(new):
     )
 
 
-def test_a_fit_notices_that_its_arrays_changed():
+def test_a_small_fit_keeps_its_own_copy_of_the_rows():
     x, y = np.arange(6.0), np.array([1.0, 3, 2, 5, 4, 7])
-    fit = regcli.fit(x, y)
+    fit, expected = regcli.fit(x, y), y - np.polyval(np.polyfit(x, y, 1), x)
+    x[0] = 9
+    assert list(fit.residuals()["residual"]) == pytest.approx(expected)
+
+
+def test_a_fit_notices_that_its_arrays_changed():
+    x = np.arange(20_000.0)
+    fit = regcli.fit(x, x % 7)
     predicted = fit.predict(x)
     x[0] = 9
     assert predicted["fitted"][0] == pytest.approx(fit.intercept)

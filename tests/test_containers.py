@@ -16,7 +16,19 @@ from odf import opendocument
 from odf import table as odf_table
 from odf import text as odf_text
 from pyarrow import parquet
-from support import PARTS, SO2, estimates, notices, process, refusal, result, table, text, unaccounted
+from support import (
+    PARTS,
+    SO2,
+    estimates,
+    notices,
+    process,
+    refusal,
+    result,
+    table,
+    text,
+    unaccounted,
+    unplaced,
+)
 
 POINTS = [[1, 1], [2, 3], [3, 2], [4, 5], [5, 4]]
 PAGE = [
@@ -132,7 +144,7 @@ def test_the_first_other_character_may_come_late(label, encoding, repeats):
 @pytest.mark.parametrize("compress", COMPRESSORS)
 def test_compressed(compress):
     data = compress(SO2.read_bytes())
-    assert result("fit", data=data) == result("fit", SO2)
+    assert unplaced(result("fit", data=data)) == unplaced(result("fit", SO2))
     assert process("residuals", input=data).stdout.decode() == text("residuals", SO2)
     assert "truncated or damaged" in refusal(
         "fit", data=compress(table("xy", enumerate(range(9000))).encode())[:-40]

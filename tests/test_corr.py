@@ -1,6 +1,6 @@
 """regcli corr, against SciPy."""
 
-from itertools import combinations
+from itertools import combinations, permutations
 
 import numpy as np
 import pytest
@@ -36,3 +36,11 @@ def test_what_does_not_exist(method):
         (0, None, None),
     ]
     assert "no r if a column is constant" in notices(got)
+
+
+@pytest.mark.parametrize("y", [[1, 2, 3, 4], [2, 1, 4, 3, 5, 7, 6], [1, 1, 3, 2, 3, 5], [5, 4, 2, 3, 1]])
+def test_spearman_on_few_rows_counts_the_permutations(y):
+    x, ranks = np.arange(len(y)) - (len(y) - 1) / 2, stats.rankdata(y)
+    exact = np.mean(np.abs(np.array(list(permutations(ranks))) @ x) >= abs(ranks @ x) - 1e-9)
+    (pair,) = result("corr", "--method", "spearman", data=table("xy", zip(x, y)))["pairs"]
+    assert pair["p_value"] == pytest.approx(exact)

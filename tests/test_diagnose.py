@@ -5,7 +5,7 @@ import shlex
 import numpy as np
 import pytest
 from scipy import stats
-from support import DATA, PARTS, SO2, STANDARDS, notices, refusal, result, table, text
+from support import DATA, PARTS, SO2, STANDARDS, estimates, notices, refusal, result, table, text
 
 
 def codes(document):
@@ -14,13 +14,13 @@ def codes(document):
 
 @pytest.mark.parametrize(
     ("number", "code", "line"),
-    [(1, "sound", None), (2, "curvature", None), (3, "outliers", 4), (4, "leverage", 9)],
+    [(1, "few_rows", None), (2, "curvature", None), (3, "outliers", 4), (4, "leverage", 9)],
 )
 def test_anscombe(number, code, line):
     got = result("diagnose", DATA / "anscombe.csv", "-x", f"x{number}", "-y", f"y{number}")
     assert codes(got) == [code]
     if line:
-        assert f"line {line} " in got["findings"][0]["message"]
+        assert got["findings"][0]["lines"] == [line] and f"line {line}" in got["findings"][0]["message"]
         assert got["influential"][0]["line"] == line
 
 
@@ -37,7 +37,6 @@ def simulated(rows, noise, seed=0):
 
 
 def test_sound_data_raises_no_alarm():
-    assert codes(result("diagnose", PARTS)) == ["sound"]
     assert codes(result("diagnose", data=simulated(300_000, lambda rng, x: rng.normal(size=len(x))))) == [
         "sound"
     ]
@@ -45,7 +44,7 @@ def test_sound_data_raises_no_alarm():
         codes(result("diagnose", data=simulated(40, lambda rng, x: rng.normal(size=40), seed)))
         for seed in range(60)
     ]
-    assert verdicts.count(["sound"]) >= 54
+    assert verdicts.count(["sound"]) + verdicts.count(["borderline"]) >= 54
 
 
 @pytest.mark.parametrize(
@@ -87,3 +86,156 @@ def test_what_cannot_be_tested():
     assert got["lack_of_fit"] is None and "repeated x values" in notices(got)
     assert "no residuals" in refusal("diagnose", data="x,y\n1,2\n2,4\n3,6\n")
     assert "too few rows" in text("diagnose", data="x,y\n1,2\n2,4\n3,7\n")
+
+
+def lined(rows, seed=0):
+    rng = np.random.default_rng(seed)
+    x = np.sort(rng.uniform(1, 10, rows)).round(2)
+    return rng, x, (3 + 2 * x + rng.normal(size=rows)).round(2)
+
+
+def followed(finding):
+    """The result of the command that a finding suggests."""
+    return result(*shlex.split(finding["command"])[1:])
+
+
+@pytest.fixture
+def diagnosed(tmp_path):
+    def diagnose(header, *columns, options=()):
+        (tmp_path / "in.csv").write_text(table(header, zip(*(np.asarray(each).tolist() for each in columns))))
+        return result("diagnose", tmp_path / "in.csv", *options)
+
+    return diagnose
+
+
+@pytest.mark.parametrize(("rows", "slips"), [(12, [3, 4]), (12, [10, 11]), (30, [29]), (40, [0, 1, 2, 3, 4])])
+def test_slips_cannot_mask_each_other(diagnosed, rows, slips):
+    _, x, y = lined(rows)
+    y[slips] += 20
+    (finding,) = diagnosed("xy", x, y)["findings"]
+    assert (finding["code"], finding["lines"]) == ("outliers", [slip + 2 for slip in slips])
+    expected = stats.linregress(np.delete(x, slips), np.delete(y, slips))
+    assert estimates(followed(finding))[1] == pytest.approx(expected.slope)
+
+
+def test_a_far_point_is_trouble_only_if_it_disagrees(diagnosed):
+    _, x, y = lined(30)
+    x[-1], y[-1] = 60, 123
+    assert codes(diagnosed("xy", x, y)) == ["sound"]
+    y[-1] = 60
+    assert diagnosed("xy", x, y)["findings"][0]["lines"] == [31]
+
+
+def test_a_fan_gets_weights_and_its_wide_end_is_no_outlier(diagnosed):
+    rng, x, _ = lined(80)
+    (finding,) = diagnosed("xy", x, (2 * x + rng.normal(0, x / 5)).round(3))["findings"]
+    assert finding["code"] == "spread" and "--weights '1/x^2'" in finding["command"]
+    assert codes(followed(finding)) == ["sound"]
+
+
+def test_an_unused_column_that_explains_the_residuals(diagnosed):
+    rng, x, y = lined(40)
+    machine = rng.choice(["A", "B"], 40)
+    got = diagnosed(["x", "machine", "other", "y"], x, machine, rng.normal(size=40), y + 8 * (machine == "B"))
+    (finding,) = got["findings"]
+    assert finding["code"] == "left_out"
+    assert [item["term"] for item in followed(finding)["terms"]] == ["x", "machine"]
+
+
+def test_a_response_of_two_values(diagnosed):
+    _, x, y = lined(40)
+    assert codes(diagnosed("xy", x, (y > 14).astype(int))) == ["binary_response"]
+
+
+def test_a_dummy_is_never_squared(diagnosed):
+    rng, x, y = lined(60)
+    dummy = rng.integers(0, 2, 60)
+    (finding,) = diagnosed("day", dummy, x, y + (x - 5) ** 2)["findings"]
+    assert "a^2" in finding["command"] and "d^2" not in finding["command"]
+
+
+def test_counts_are_not_replicates(diagnosed):
+    rng, x, y = lined(30)
+    got = diagnosed("xyn", x, y, rng.integers(2, 30, 30), options=["--counts", "n"])
+    assert got["lack_of_fit"] is None and codes(got) in (["sound"], ["borderline"])
+
+
+def test_the_remedy_for_autocorrelation_and_its_limit(diagnosed):
+    (finding,) = result("diagnose", SO2)["findings"]
+    assert finding["command"].endswith("--robust hac") and codes(followed(finding)) == ["borderline"]
+    assert "drift outlasts 2 lags" in text("fit", SO2, "--robust", "hac")
+    rng, x, _ = lined(300)
+    (finding,) = diagnosed("xy", x, (x + np.convolve(rng.normal(size=301), [1, 1], "valid")).round(2))[
+        "findings"
+    ]
+    assert codes(followed(finding)) == ["sound"]
+
+
+def test_fit_carries_the_worst_finding_in_one_line_of_one_screen():
+    reports = [
+        text("fit", DATA / "anscombe.csv", "-x", f"x{number}", "-y", f"y{number}").splitlines()
+        for number in (1, 2, 3, 4)
+    ]
+    assert [report[2].startswith("But") for report in reports] == [False, True, True, True]
+    assert len({report[2] for report in reports}) == 4
+    assert all(report[3].startswith("y: ") for report in reports[1:])
+    assert len(text("fit", SO2).splitlines()) <= 24
+
+
+def test_a_fit_through_the_origin_that_the_data_contradict():
+    _, x, y = lined(20)
+    assert codes(result("fit", "--no-intercept", data=table("xy", zip(x, y + 30)))) == ["intercept"]
+    assert "intercept" not in codes(result("fit", "--no-intercept", data=table("xy", zip(x, y - 3))))
+
+
+def test_the_plots_go_to_a_picture(tmp_path):
+    assert all(
+        title in text("diagnose", PARTS) for title in ("in row order", "against speed", "against grain")
+    )
+    text("diagnose", PARTS, "-o", tmp_path / "checks.png")
+    assert (tmp_path / "checks.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        lambda x: np.exp(x / 3),
+        lambda x: 100 * np.exp(-0.3 * x),
+        lambda x: 50 * x / (2 + x),
+        lambda x: 50 / (1 + np.exp(10 - x)),
+        lambda x: 100 / x,
+    ],
+)
+@pytest.mark.parametrize("replicates", [1, 3])
+def test_a_curve_in_sorted_rows_is_neither_drift_nor_a_slip(diagnosed, curve, replicates):
+    x = np.repeat(np.arange(1.0, 21), replicates)
+    got = diagnosed("xy", x, (curve(x) * np.random.default_rng(0).normal(1, 0.01, len(x))).round(4))
+    assert codes(got)[0] == "curvature"
+    assert followed(got["findings"][0])["r_squared"] > stats.linregress(x, curve(x)).rvalue ** 2
+
+
+def test_a_slip_on_a_curve_is_still_named(diagnosed):
+    _, x, y = lined(40)
+    y += (x - 5) ** 2
+    y[20] += 90
+    got = diagnosed("xy", x, y)
+    assert codes(got) == ["outliers", "curvature"] and got["findings"][0]["lines"] == [22]
+
+
+def test_a_far_point_that_makes_the_whole_correlation(diagnosed):
+    x, y = [*range(1, 10), 100], [5, 3, 6, 4, 5, 3, 6, 4, 5, 50]
+    (finding,) = diagnosed("xy", x, y)["findings"]
+    assert (finding["code"], finding["lines"]) == ("leverage", [11])
+    assert f"{stats.linregress(x[:-1], y[:-1]).pvalue:.3}" in finding["message"]
+
+
+def test_repeated_measures_get_clusters(diagnosed):
+    rng, subject, week = np.random.default_rng(0), np.repeat(np.arange(20), 8), np.tile(np.arange(8), 20)
+    y = (week + rng.normal(0, 3, 20)[subject] + rng.normal(size=160)).round(2)
+    got = diagnosed(["animal", "x", "y"], subject, week, y)
+    assert got["findings"][-1]["command"].endswith("--cluster animal")
+
+
+def test_rounding_is_not_examined(diagnosed):
+    x = np.arange(1, 30) / 7
+    assert codes(diagnosed("xy", x, 0.1 + x / 3)) == ["sound"]

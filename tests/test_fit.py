@@ -71,17 +71,24 @@ def test_the_conclusion_follows_sign_and_p():
     assert "negative and significant at the 5% level" in text(
         "fit", data=table("xy", enumerate([6, 4, 5, 2, 3, 1]))
     )
-    assert "positive and not significant" in text("fit", data=table("xy", enumerate([1, 3, 2, 2])))
+    assert "positive" not in (report := text("fit", data=table("xy", enumerate([1, 3, 2, 2]))))
+    assert "No correlation is shown" in report
+    assert "有意水準5%で、相関があるとはいえません" in text(
+        "fit", "--lang", "ja", data=table("xy", enumerate([1, 3, 2, 2]))
+    )
 
 
 @pytest.mark.parametrize(
     ("header", "first", "response", "chosen"),
     [
-        ("a,b,c", [1, 2, 3, 4], "c", ["b"]),
+        ("dose,b,c", [1, 2, 3, 4], "c", ["dose", "b"]),
+        ("run,b,c", [1, 2, 3, 4], "c", ["b"]),
+        (",b,c", [1, 2, 3, 4], "c", ["b"]),
         ("a,b,c", [2, 1, 3, 5], "c", ["a", "b"]),
         ("id,b,c", [2, 1, 4, 3], "c", ["b"]),
         ("Y,b,c", [2, 1, 3, 5], "Y", ["b", "c"]),
-        ("a,X,c", [2, 1, 3, 5], "c", ["X"]),
+        ("a,X,c", [2, 1, 3, 5], "c", ["a", "X"]),
+        ("a,X,Y", [2, 1, 3, 5], "Y", ["X"]),
     ],
 )
 def test_default_columns(header, first, response, chosen):
@@ -236,3 +243,55 @@ def test_any_formula_ends_in_a_result_or_a_clear_error(start, words, as_weights)
     option = ["--weights=" + "".join(words)] if as_weights else ["--formula=" + start + "".join(words)]
     done = run("fit", PARTS, *option)
     assert done.stdout if done.exit_code == 0 else done.stderr.startswith("Error: ")
+
+
+def test_the_verdict_follows_the_robust_covariance():
+    data = table("xy", zip([1, 2, 3, 4, 5, 6, 7, 8, 30], [3, 1, 4, 2, 3, 1, 4, 2, 20]))
+    assert "significant at the 1% level" in text("fit", data=data).splitlines()[1]
+    got = result("fit", "--robust", "hc3", data=data)
+    assert (
+        got["wald"]["p_value"] == pytest.approx(got["coefficients"][1]["p_value"])
+        and got["wald"]["p_value"] > 0.05
+    )
+    assert "not significant" in text("fit", "--robust", "hc3", data=data).splitlines()[1]
+
+
+def test_renaming_a_level_changes_no_test():
+    rng = np.random.default_rng(0)
+    x, machine = rng.uniform(100, 110, 30).round(1), np.arange(30) % 3
+    y = (x + 27 * machine + rng.normal(size=30)).round(2)
+    first, second = (
+        result("fit", "--formula", "y ~ x*m", data=table("xmy", zip(x, np.array(list(names))[machine], y)))[
+            "terms"
+        ]
+        for names in ("ABC", "ZBC")
+    )
+    assert [item["statistic"] for item in first] == pytest.approx([item["statistic"] for item in second])
+    assert first[1]["p_value"] < 1e-20
+
+
+def test_multiple_r_is_never_negative():
+    data = table("xy", zip([1, 2, 3, 4, 5], [9, 7, 6, 3, 2]))
+    assert result("fit", data=data)["r"] < 0 < result("fit", "--degree", 2, data=data)["r"]
+    assert result("fit", "-x", "g", data=table("gy", zip("aabb", [9, 8, 2, 1])))["r"] > 0
+
+
+def test_a_guessed_response_is_said_first_or_refused():
+    rows = [[5, 2, 2001], [3, 7, 2003], [8, 1, 2002], [1, 9, 2007], [4, 4, 2005]]
+    assert text("fit", data=table("abc", rows)).startswith("Taking c,")
+    for name in ("year", "Day", "sample_id", "月"):
+        assert "-y" in refusal("fit", data=table(["a", "b", name], rows))
+    assert "-x" in refusal("calibrate", data=table("abc", rows))
+    assert "-y" in refusal("fit", "-y", "a", "-y", "b", data=table("abc", rows), status=2)
+
+
+def test_a_dot_reports_what_it_leaves_out():
+    assert result("fit", PARTS, "--formula", "size ~ .")["left_out"] == ["line"]
+
+
+def test_an_intercept_removed_inside_brackets_stays_removed():
+    assert terms(result("fit", PARTS, "--formula", "size ~ (speed - 1)*grain")) == [
+        "speed",
+        "grain",
+        "speed:grain",
+    ]

@@ -22,6 +22,8 @@ from support import (
     table,
     text,
     unaccounted,
+    unplaced,
+    without,
 )
 
 from regcli.estimate.saved import checksum
@@ -155,12 +157,15 @@ def test_merging_parts_is_exactly_the_whole(tmp_path, words):
         text("fit", *words, "--save", parts[-1], data=table(HEADER, rows))
     whole = result("fit", *words, "--save", tmp_path / "whole.json", data=table(HEADER, ordered))
     account = whole["account"] | {"header": 3, "records": 48}
-    assert result("merge", *parts, "--save", tmp_path / "merged.json") == whole | {
+    assert result("merge", *parts, "--save", tmp_path / "merged.json") == unplaced(whole) | {
         "left_out": [],
+        "notices": [],
         "account": account,
     }
     merged, direct = (json.loads((tmp_path / name).read_text()) for name in ("merged.json", "whole.json"))
-    assert merged | {"account": 0, "crc32": 0} == direct | {"account": 0, "crc32": 0}
+    # The largest leverage is that of the rows in a part, so it is no sum.
+    own = "account", "crc32", "largest_leverage", "version"
+    assert without(merged, *own) == without(direct, *own)
 
 
 def test_different_models_are_refused(tmp_path):
@@ -254,3 +259,22 @@ def test_any_edit_to_a_saved_fit_ends_in_a_result_or_a_clear_error(place, value)
     for words in (["merge"], ["predict", "--at", "speed=50,grain=5,line=B", "--model"]):
         done = run(*words, data=data)
         assert done.stdout if done.exit_code == 0 else done.stderr.startswith("Error: ")
+
+
+@pytest.mark.parametrize("option", [["--robust", "hac"], ["--cluster", "moisture"]])
+def test_a_covariance_is_each_groups_own_and_is_saved(tmp_path, option):
+    words = "-y", "size", "-x", "speed", *option
+    for group in result("fit", PARTS, *words, "-g", "line")["groups"]:
+        rows = [row for row in ROWS if row[3] == group["group"]["line"]]
+        alone = result("fit", *words, data=table(HEADER, rows))
+        assert group["wald"] == pytest.approx(alone["wald"])
+    text("fit", PARTS, *words, "--save", tmp_path / "fit.json")
+    (point,) = result("predict", "--model", tmp_path / "fit.json", "--at", 0)["predictions"]
+    assert point["conf_low"] == pytest.approx(result("fit", PARTS, *words)["coefficients"][0]["conf_low"])
+
+
+def test_few_clusters_are_pointed_out():
+    assert (
+        "only 3 clusters"
+        in result("fit", PARTS, "-x", "speed", "--cluster", "line")["notices"][-1]["message"]
+    )

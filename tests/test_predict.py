@@ -2,8 +2,10 @@
 
 import math
 
+import numpy as np
 import pytest
-from support import PARTS, SO2, notices, refusal, result, run
+from scipy import stats
+from support import PARTS, SAMPLES, SO2, notices, refusal, result, run, table, text
 
 
 def test_a_transformed_response_is_given_on_both_scales():
@@ -58,3 +60,39 @@ def test_new_rows_of_one_column(tmp_path, column, cells):
     got = result("predict", PARTS, "-x", column, "--new", tmp_path / "new.csv")["predictions"]
     want = result("predict", PARTS, "-x", column, *(f"--at={cell}" for cell in cells))["predictions"]
     assert [item["fitted"] for item in got] == [item["fitted"] for item in want]
+
+
+def weighted_reach(x, y, weights, at, own_weight):
+    """Half the width of the prediction interval, by the textbook's formula."""
+    slope, intercept = np.polyfit(x, y, 1, w=np.sqrt(weights))
+    variance, mean = weights @ (y - intercept - slope * x) ** 2 / (len(x) - 2), np.average(x, weights=weights)
+    of_line = 1 / weights.sum() + (at - mean) ** 2 / (weights @ (x - mean) ** 2)
+    own = own_weight(intercept + slope * at)
+    return stats.t.ppf(0.975, len(x) - 2) * math.sqrt(variance * (of_line + 1 / own))
+
+
+def test_a_new_point_has_its_own_weight():
+    x, y = np.loadtxt(SAMPLES / "assay.csv", delimiter=",", skiprows=1).T
+    data = table("xyw", zip(x, y, x**-2))
+    (point,) = result("predict", "-x", "x", "--weights", "1/y^2", "--at", 50, data=data)["predictions"]
+    reach = weighted_reach(x, y, y**-2, 50, lambda predicted: predicted**-2)
+    assert point["pred_high"] - point["fitted"] == pytest.approx(reach)
+
+    (point,) = result("predict", "--weights", "w", "--at", "x=50,w=0.002", data=data)["predictions"]
+    assert point["pred_high"] - point["fitted"] == pytest.approx(
+        weighted_reach(x, y, x**-2, 50, lambda _: 0.002)
+    )
+    assert "x=50,w=" in refusal("predict", "--weights", "w", "--at", 50, data=data, status=2)
+
+
+def test_a_point_within_each_range_may_be_far_from_every_row(tmp_path):
+    rng = np.random.default_rng(0)
+    a = rng.uniform(0, 10, 40)
+    data = table("aby", np.c_[a, a + rng.normal(0, 0.3, 40), a + rng.normal(size=40)].round(2))
+    points = "--at", "a=5,b=5", "--at", "a=2,b=8"
+    text("fit", "--save", tmp_path / "fit.json", data=data)
+    for got in (
+        result("predict", *points, data=data),
+        result("predict", "--model", tmp_path / "fit.json", *points),
+    ):
+        assert [point["extrapolated"] for point in got["predictions"]] == [False, True]

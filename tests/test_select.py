@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from support import DATA, HALD, PARTS, estimates, notices, refusal, result, table
+from support import DATA, HALD, PARTS, estimates, notices, refusal, result, table, text
 
 
 def test_hald_cement_as_the_textbooks_have_it():
@@ -73,3 +73,16 @@ def test_a_category_enters_whole_and_rows_are_fixed():
 def test_nothing_may_be_selected():
     got = result("select", data="x,y\n1,1\n2,3\n3,3\n4,1\n")
     assert (got["selected"], estimates(got["fit"])) == ([], [2])
+
+
+@pytest.mark.parametrize("method", ["stepwise", "forward", "backward", "all"])
+def test_a_square_enters_with_its_parent(method):
+    x = np.arange(-5.0, 6)
+    data = table("xy", zip(x, x**2 + np.random.default_rng(0).normal(0, 0.4, 11).round(2)))
+    got = result("select", "--formula", "y ~ x + I(x^2)", "--method", method, data=data)
+    assert len(got["selected"]) == 2 and got["fit"]["r_squared"] > 0.99
+
+
+def test_no_verdict_follows_selection():
+    assert "is significant" in text("fit", HALD, "-x", "x1,x2")
+    assert "is significant" not in text("select", HALD)

@@ -189,5 +189,8 @@ DEGREE = Argument("N", _whole(1, limits.DEGREE), f"a whole number from 1 to {lim
 DIGITS = Argument("N", _whole(1, limits.DIGITS), f"a whole number from 1 to {limits.DIGITS}")
 COUNT = Argument("N", _whole(0, _LAST_LINE), "a whole number of 0 or more")
 NAMES = Argument("COLS", _names, "the name or position of a column, or a list of them")
+NAME = Argument(
+    "COL", lambda value: str(_checked(value, isinstance(value, str | Integral))), "the name of a column"
+)
 TEXT = Argument("TEXT", lambda value: str(_checked(value, isinstance(value, str))), "a string")
 SWITCH = Argument("", _switch, "True or False")

@@ -14,6 +14,7 @@ from regcli.estimate.calibration import FirstStandards
 from regcli.estimate.estimator import Ability
 from regcli.results.calibrate import Calibration, calibration_of
 from regcli.results.fit import ModelResult
+from regcli.words.phrase import some
 
 
 @command
@@ -36,7 +37,14 @@ def calibrate(
         fitted.reduce(standards)
     else:
         problem = open_model(data, y, keywords)
+        if problem.choice.guessed:
+            raise DataError(
+                "no_guess",
+                command="calibrate",
+                columns=some(sorted(problem.choice.guessed, key=lambda name: problem.data.find(name).index)),
+            )
         _require_one_x(problem.choice.model)
+        problem.data.keep_short_pipes()
         fitted = problem.fit(standards)
     return calibration_of(fitted, standards.value(), samples, level)
 

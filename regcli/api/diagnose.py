@@ -21,5 +21,9 @@ def diagnose(
     if isinstance(data, ModelResult):
         return diagnosis_of(revisited(data, "diagnose", y, keywords, Ability.SINGLE), charts)
     problem = open_model(data, y, keywords)
-    problem.data.keep_columns()
+    # Unused columns are looked at too, and the first pass does not parse those.
+    every_column_is_used = len(problem.data.columns) == len(problem.choice.model.variables) + 1
+    if every_column_is_used:
+        problem.data.keep_columns()
+    problem.data.keep_pipes()
     return diagnosis_of(problem.fit(), charts)

@@ -10,6 +10,7 @@ from regcli.api.models import level_of, open_model
 from regcli.choices import Robust
 from regcli.estimate.estimator import Ability
 from regcli.estimate.fitted import NoFit
+from regcli.reading.dataset import Dataset
 from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
@@ -28,6 +29,8 @@ def fit(
     *,
     by: None = None,
     robust: Robust | None = None,
+    lags: int | None = None,
+    cluster: str | int | None = None,
     steps: bool = False,
     plot: bool = False,
     save: None = None,
@@ -40,6 +43,8 @@ def fit(
     *,
     by: Names | None = None,
     robust: Robust | None = None,
+    lags: int | None = None,
+    cluster: str | int | None = None,
     steps: bool = False,
     plot: bool = False,
     save: Path | None = None,
@@ -52,6 +57,8 @@ def fit(
     *,
     by: Names | None = None,
     robust: Robust | None = None,
+    lags: int | None = None,
+    cluster: str | int | None = None,
     steps: bool = False,
     plot: bool = False,
     save: Path | None = None,
@@ -67,9 +74,10 @@ def fit(
     fit of their own give a Part, for merging. Otherwise such data raises DataError.
     """
     level = level_of(keywords)
-    problem = open_model(data, y, keywords, by, robust)
+    problem = open_model(data, y, keywords, by, robust, lags, cluster)
     if steps:
         problem.estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
+    problem.data.keep_short_pipes()
     try:
         if plot:
             from regcli.estimate.drawing import fit_and_draw
@@ -81,7 +89,18 @@ def fit(
         if not save or not cause.sums.n.any():
             raise
         return saved_part(cause, save, problem.data.locations, problem.data.notices())
-    return fit_result(FitDetail(fitted, fitted.inference(level), steps, drawing), level, save)
+    result = fit_result(FitDetail(fitted, fitted.inference(level), steps, drawing, checked=True), level, save)
+    if isinstance(result, Fit):
+        _secure_findings(result, problem.data)
+    return result
+
+
+def _secure_findings(fit: Fit, data: Dataset) -> None:
+    """A file may be gone, and an array changed, by the time that they are wanted."""
+    if data.inputs:
+        fit.entries()
+    elif fit.detail.fitted.is_small:
+        data.sheets[0].hold()
 
 
 def fit_result(

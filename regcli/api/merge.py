@@ -36,14 +36,17 @@ def merge(
         estimators[0].require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
     inputs, alone = [path for part in parts for path in part.inputs], len(parts) == 1
     whole = alone or all(estimator.can(Ability.MERGE) for estimator in estimators)
+    # More rows only lower a row's leverage, so the parts' largest is a bound.
+    leverages = [part.largest_leverage for part in parts]
+    largest = None if None in leverages else max(leverages)
     try:
-        fitted = SavedFit(sums, parts[0].sandwich if alone else None, inputs).solved()
+        fitted = SavedFit(sums, parts[0].sandwich if alone else None, inputs, largest).solved()
     except NoFit as cause:
         if not save:
             raise
         return saved_part(cause, save, inputs)
     notices = [] if whole else [Phrase("notice.robust_unmerged")]
-    return fit_result(FitDetail(fitted, fitted.inference(level), steps), level, save, notices)
+    return fit_result(FitDetail(fitted, fitted.inference(level), steps, checked=True), level, save, notices)
 
 
 @command
@@ -55,4 +58,4 @@ def load(path: Path, **keywords: Unpack[LevelKeywords]) -> AnyFit:
         fitted = saved.solved()
     except NoFit as cause:
         return part_of(cause, saved.inputs)
-    return fit_result(FitDetail(fitted, fitted.inference(level)), level, None)
+    return fit_result(FitDetail(fitted, fitted.inference(level), checked=True), level, None)

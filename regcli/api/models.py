@@ -17,6 +17,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.summation import Summation
 from regcli.reading.dataset import Dataset, Reducer
 from regcli.results.fit import ModelResult
+from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 USUAL_LEVEL = 0.95
@@ -40,7 +41,13 @@ class Problem(NamedTuple):
 
 
 def open_model(
-    data: Data, y: Column, keywords: ModelKeywords, by: Names | None = None, robust: Robust | None = None
+    data: Data,
+    y: Column,
+    keywords: ModelKeywords,
+    by: Names | None = None,
+    robust: Robust | None = None,
+    lags: int | None = None,
+    cluster: str | int | None = None,
 ) -> Problem:
     """Without `data`, x holds the predictors themselves."""
     x = keywords.get("x")
@@ -49,7 +56,9 @@ def open_model(
     if data is None:
         raise TypeError("give the data: a path, a data frame, a dict of columns, or arrays for x and y")
     options = _model_options(x, y, keywords, by)
-    estimator = LeastSquares(robust and arguments.choice("robust", robust, Robust), bool(options.by))
+    if cluster is not None:
+        options = replace(options, cluster=arguments.NAME("cluster", cluster))
+    estimator = _estimator(options, robust, lags, bool(keywords.get("two_way")))
     roles = {"y": y, "weights": keywords.get("weights"), "counts": keywords.get("counts")}
     dataset, names, twins = open_data(data, roles, keywords, options.names)
     if not dataset.inputs and names:
@@ -61,6 +70,22 @@ def open_model(
             all_columns_but=twins if "y" in names else None,
         )
     return Problem(estimator, dataset, choose(dataset, options))
+
+
+def _estimator(options: ModelOptions, robust: Robust | None, lags: int | None, two_way: bool) -> Estimator:
+    kind: str | None = robust and arguments.choice("robust", robust, Robust)
+    if options.cluster and kind:
+        raise UsageError("unable", wanted=Option("--cluster"), cause=Option("--robust"))
+    if lags is not None and kind != "hac":
+        raise UsageError("lags_alone")
+    if kind == "hac" and (options.counts is not None or two_way):
+        # Frequencies have no order.
+        raise UsageError(
+            "unable", wanted=Option("--robust", "hac"), cause=Option("--two-way" if two_way else "--counts")
+        )
+    return LeastSquares(
+        "cr1" if options.cluster else kind, bool(options.by), arguments.COUNT.optional("lags", lags)
+    )
 
 
 def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Names | None) -> ModelOptions:

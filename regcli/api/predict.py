@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -13,10 +14,11 @@ from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
 from regcli.api.keywords import Column, Data, ModelKeywords, Path, Points
 from regcli.api.models import level_of, open_model, require_no_model
 from regcli.api.saved import named_fit
-from regcli.errors import UsageError
+from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, estimator_of
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.points import parse_points
+from regcli.estimate.prediction import can_hide_extrapolation, measure_leverage
 from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset
 from regcli.reading.formats.typed_cells import label_of
@@ -55,12 +57,19 @@ def predict(
     if model is None:
         if all("-" in (entry.path for entry in as_inputs(each) or ()) for each in (data, new)):
             raise UsageError("stdin_twice")
-        fitted = open_model(data, y, keywords).fit()
+        problem = open_model(data, y, keywords)
+        if can_hide_extrapolation(problem.choice.model):
+            problem.data.keep_columns()
+        fitted = problem.fit()
+        measure_leverage(fitted)
         # Line numbers are those of the first table.
         reading = replace(reading, lines=None, exclude=())
     else:
         require_no_model(y, keywords, Option("--model"))
         fitted = _fitted(model)
+        # The fit's file may be gone by now, and a prediction needs only the sums.
+        with suppress(DataError):
+            measure_leverage(fitted)
         reading = _with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
     if new is not None:
         return for_rows(fitted, _open_new(new, fitted, reading), level)

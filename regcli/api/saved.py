@@ -12,8 +12,7 @@ from regcli.words.phrase import Phrase
 def named_fit(fit: Any, number: int = 1) -> tuple[SavedFit, object]:
     """Its sums, and what to call it in a message."""
     if isinstance(fit, ModelResult):
-        fitted = fit.detail.fitted
-        return SavedFit(fitted.sums, fitted.sandwich, fit.inputs), Phrase("fit_number", number=number)
+        return SavedFit.of(fit.detail.fitted), Phrase("fit_number", number=number)
     if isinstance(fit, Part):
         return SavedFit(fit.detail, None, fit.inputs), Phrase("fit_number", number=number)
     inputs = as_inputs([fit])

@@ -36,7 +36,13 @@ __all__ = ["program"]
     click.option(
         "--robust",
         type=one_of(Robust, False),
-        help="Standard errors that allow unequal variances.",
+        help="Errors that allow unequal variances; with hac, autocorrelation too.",
+    ),
+    click.option(
+        "--lags", type=click.IntRange(0), metavar="N", help="The lags of hac.  [default: 4(n/100)^(2/9)]"
+    ),
+    click.option(
+        "--cluster", metavar="COL", help="Errors that allow rows with one label in COL to be alike."
     ),
     options.save,
     options.model,
@@ -49,13 +55,17 @@ def fit(
     y: str | None,
     by: tuple[str, ...],
     robust: Robust | None,
+    lags: int | None,
+    cluster: str | None,
     steps: bool,
     plot: bool,
     save: str | None,
     **shared: Unpack[ModelKeywords],
 ) -> Result[Any]:
     data = run.inputs(save=save)
-    return regcli.fit(data, y, by=by, robust=robust, steps=steps, plot=plot, save=save, **shared)
+    return regcli.fit(
+        data, y, by=by, robust=robust, lags=lags, cluster=cluster, steps=steps, plot=plot, save=save, **shared
+    )
 
 
 @command(
@@ -175,11 +185,13 @@ def residuals(
 
 
 @command(
-    "Whether a fit can be trusted. Says what is wrong, if anything, and what to try next.",
+    "Whether a fit can be trusted. Says what is wrong, if anything, and what to try next. "
+    "-o also writes its plots as .png, .svg or .pdf.",
     ("diagnose data.csv", "diagnose parts.csv --formula 'log(size) ~ speed + grain' -o checks.html"),
     options.model,
     options.reading,
     options.ascii_only,
+    pictures=True,
 )
 def diagnose(run: Run, y: str | None, **shared: Unpack[ModelKeywords]) -> Result[Any]:
     return regcli.diagnose(run.inputs(), y, charts=run.for_people, **shared)

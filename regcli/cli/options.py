@@ -33,6 +33,12 @@ def one_of(choices: Any, case_sensitive: bool = True) -> "click.Choice[str]":
     return click.Choice(get_args(choices), case_sensitive)
 
 
+def _only_one(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+    if len(values) > 1:
+        raise click.BadParameter("it is given more than once, and a fit has only one.")
+    return values[0] if values else None
+
+
 def _expanded(
     _context: click.Context, _parameter: click.Parameter, paths: tuple[str, ...]
 ) -> tuple[str, ...]:
@@ -93,6 +99,8 @@ ascii_only = _output("--ascii", is_flag=True, help="Draw with ASCII characters o
 columns = together(
     _model(
         "-y",
+        multiple=True,
+        callback=_only_one,
         metavar="COL",
         help="The response, by name or position.  [default: y, or the last numeric column]",
     ),
@@ -102,7 +110,13 @@ columns = together(
         metavar="COL[,COL]",
         help="Predictors.  [default: x, or the other numeric columns]",
     ),
-    _model("--formula", metavar="TEXT", help="A model, such as 'y ~ a + log(b) + a:c'."),
+    _model(
+        "--formula",
+        multiple=True,
+        callback=_only_one,
+        metavar="TEXT",
+        help="A model, such as 'y ~ a + log(b) + a:c'.",
+    ),
 )
 frequencies = together(
     _model("--counts", metavar="COL", help="Frequencies: the same as repeating each row."),

@@ -66,8 +66,8 @@ class Run:
             if shown:
                 self._write(result)
         if not shown or not self._destination.has_notices(result):
-            for notice in result.notices:
-                tell(Phrase("note.prefix", text=notice.message), self._style)
+            for warning in result.warnings:
+                tell(Phrase("note.prefix", text=warning), self._style)
 
     def _write(self, result: Result[Any]) -> None:
         destination = self._destination

@@ -7,19 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats, Ints
 from regcli.core.distributions import normal_quantile, t_tails
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
+from regcli.core.ranks import MOST_EXACT_ROWS, exact_p_value, least_p_value
 from regcli.core.sums import Accumulator, ColumnSet
 
 
 class Correlation(NamedTuple):
-    """`squared` is r², exactly, and `sign` that of r. There is no r if either column is constant."""
+    """`squared` is r², exactly, and `sign` that of r.
+
+    There is no r if either column is constant. `ranks` are twice the ranks of both columns, if r is of few
+    enough.
+    """
 
     n: int
     squared: Fraction | None
     sign: int
+    ranks: tuple[list[int], list[int]] | None = None
 
     @property
     def r(self) -> float:
@@ -37,14 +42,24 @@ class Correlation(NamedTuple):
 
     def interval(self, level: float) -> tuple[float, float]:
         """Fisher's: atanh r is nearly normal, with variance 1/(n − 3)."""
-        if self.squared is None or self.n < 4:
+        # Fisher's says little of a few ranks, and would give a perfect match of ranks no width at all.
+        rough = self.ranks is not None and (self.n <= MOST_EXACT_ROWS or self.squared == 1)
+        if self.squared is None or self.n < 4 or rough:
             return math.nan, math.nan
         reach, r = math.tanh(normal_quantile((1 + level) / 2) / math.sqrt(self.n - 3)), self.r
         return (r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)
 
 
 def p_values(pairs: Sequence[Correlation]) -> list[float]:
-    return t_tails([pair.t for pair in pairs], [pair.n - 2 for pair in pairs]).tolist()
+    tails = t_tails([pair.t for pair in pairs], [pair.n - 2 for pair in pairs]).tolist()
+    return [
+        tail if pair.ranks is None or math.isnan(tail) else _of_ranks(*pair.ranks, tail)
+        for pair, tail in zip(pairs, tails)
+    ]
+
+
+def _of_ranks(a: list[int], b: list[int], by_t: float) -> float:
+    return exact_p_value(a, b) if len(a) <= MOST_EXACT_ROWS else max(by_t, least_p_value(a, b))
 
 
 class PairSums:
@@ -100,15 +115,3 @@ def _with_mask(column: Numbers) -> list[ColumnSet]:
     limbs[:, rows] = known.limbs
     values = Exact(limbs, known.unit)
     return [ColumnSet(Exact(present[None].astype(float))), ColumnSet(values), ColumnSet(values * values)]
-
-
-def mid_ranks(values: Floats, order: Ints, counts: "Floats | None") -> Floats:
-    """Twice the ranks of the rows in `order`, which sorts them; ties share the mean. Other rows get NaN."""
-    ordered = values[order]
-    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))[: len(order)]
-    del ordered
-    edges = np.append(starts, len(order))
-    below = edges if counts is None else np.concatenate([[0], np.cumsum(counts[order])])[edges]
-    ranks = np.full(len(values), np.nan)
-    ranks[order] = np.repeat(below[:-1] + below[1:] + 1.0, np.diff(edges))
-    return ranks

@@ -1,6 +1,7 @@
 """The covariance of a fit's coefficients, from which every standard error, test and interval follows."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,15 +12,29 @@ from regcli.core.distributions import t_critical, t_tails
 from regcli.core.estimates import Estimates
 from regcli.core.solution import Loadings
 
+_NEGLIGIBLE = 1e-11
+
+# With fewer, clustered errors are themselves very uncertain, and often far too small.
+FEWEST_CLUSTERS = 10
+
 
 class Sandwich(NamedTuple):
     """A robust covariance, of the fit's orthonormal coordinates, where doubles are enough.
 
     `middle` has a matrix for each group, in units of the residual variance. Equal variances would make it I.
+    Each group also has its number of `lags`, or of `clusters` in the column `cluster`.
     """
 
     kind: str
     middle: Floats
+    lags: "Ints | None" = None
+    cluster: str | None = None
+    clusters: "Ints | None" = None
+
+    def of_group(self, index: int) -> "Sandwich":
+        part = slice(index, index + 1)
+        lags, clusters = (None if each is None else each[part] for each in (self.lags, self.clusters))
+        return Sandwich(self.kind, self.middle[part], lags, self.cluster, clusters)
 
 
 class Inference(NamedTuple):
@@ -32,10 +47,21 @@ class Inference(NamedTuple):
 
 
 def robust_errors(estimates: Estimates, loadings: Loadings, sandwich: Sandwich) -> Floats:
-    matrices, units = loadings
+    matrices, units, _ = loadings
     variances = np.maximum((sandwich.middle @ matrices * matrices).sum(axis=1), 0)
     errors = np.sqrt(variances) * units * estimates.residual_sd[:, None]
-    return np.where(np.isnan(estimates.std_errors), np.nan, errors)
+    # Residuals that are zero by the design, as in a level with one row, say nothing of its error.
+    informed = errors >= _NEGLIGIBLE * estimates.std_errors
+    return np.where(informed, errors, np.nan)
+
+
+def wald_squares(effects: Floats, middle: Floats) -> Floats:
+    """z' M⁻¹ z for each group; NaN where M is singular, as it is with more coefficients than clusters."""
+    if not effects.shape[1]:
+        return np.zeros(len(effects))
+    variances, directions = np.linalg.eigh(np.nan_to_num(middle))
+    variances[variances <= _NEGLIGIBLE * np.maximum(variances[:, -1:], _NEGLIGIBLE)] = np.nan
+    return (np.einsum("gk,gkj->gj", effects, directions) ** 2 / variances).sum(axis=1)
 
 
 @dataclass(eq=False, repr=False)
@@ -62,6 +88,15 @@ class Covariance:
         np.fill_diagonal(correlations, 1)
         with np.errstate(over="ignore", invalid="ignore"):
             return correlations * np.outer(self.std_errors[group], self.std_errors[group])
+
+    def wald_square(self, places: Sequence[int]) -> float:
+        """Wald's χ² for some coefficients of an ungrouped, robust fit all being zero."""
+        assert self.sandwich
+        if np.isnan(self.std_errors[0, list(places)]).any():
+            return math.nan
+        matrices, _, effects = self.loadings(0)
+        directions = np.linalg.qr(matrices[0][:, list(places)])[0]
+        return float(wald_squares(effects @ directions, directions.T @ self.sandwich.middle @ directions)[0])
 
     def variance_of_fitted(self, coordinates: Floats) -> Floats:
         """For rows of an ungrouped fit, a column each, in units of the residual variance."""

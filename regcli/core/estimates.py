@@ -37,10 +37,10 @@ class Estimates(NamedTuple):
     def p_value(self) -> Floats:
         return f_tail(self.f, self.df_regression, self.df_residual)
 
-    def r(self, intercept: bool) -> Floats:
-        """Pearson's r for a single x, and otherwise the multiple correlation coefficient."""
-        falling = (self.df_regression == 1) & (self.coefficients[:, intercept:] < 0).any(axis=1)
-        return np.sqrt(self.r_squared) * np.where(falling, -1, 1)
+    def r(self, signed: bool) -> Floats:
+        """Pearson's r if `signed`, for a single x, and otherwise the multiple correlation coefficient."""
+        size = np.sqrt(self.r_squared)
+        return np.where(self.coefficients[:, -1] < 0, -size, size) if signed else size
 
 
 def information(ss_residual: Floats, n: Ints, rank: Ints, log_weights: Floats) -> tuple[Floats, Floats]:

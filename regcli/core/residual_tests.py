@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats, Ints
+from regcli.arrays import Floats, Ints, Mask
 from regcli.core.distributions import chi2_tail
 from regcli.core.f_test import f_test, p_values
 
@@ -134,22 +134,36 @@ class Replicates:
 
     def __init__(self) -> None:
         self._keys = np.empty(0, np.int64)
-        self._sums = np.empty((2, 0))
+        self._sums = np.empty((4, 0))
         self.overflowed = False
 
-    def add(self, keys: Ints, weights: Floats, weighted_residuals: Floats) -> None:
+    def add(self, keys: Ints, counts: Floats, roots: Floats, residuals: Floats) -> None:
+        """`residuals` are weighted, by the `roots` of the weights, and in units of their SD."""
         if self.overflowed:
             return
         self._keys, index = np.unique(np.concatenate([self._keys, keys]), return_inverse=True)
-        parts = zip(self._sums, (weights, weighted_residuals))
+        parts = zip(
+            self._sums, (counts, counts * roots**2, counts * roots * residuals, counts * residuals**2)
+        )
         self._sums = np.array([np.bincount(index, np.concatenate(pair)) for pair in parts])
         self.overflowed = len(self._keys) > MOST_DISTINCT_ROWS
 
     def lack_of_fit(self, rank: int, df_residual: int) -> Test:
         if self.overflowed:
             return Test()
-        between = float((self._sums[1] ** 2 / self._sums[0]).sum())
-        return _share_test(between, len(self._keys) - rank, df_residual, df_residual)
+        counts, weights, sums, squares = self._sums
+        between = sums**2 / weights
+        if are_mere_repeats(counts, between < squares * (1 - 1e-10)):
+            return Test()
+        return _share_test(float(between.sum()), len(self._keys) - rank, df_residual, df_residual)
+
+
+def are_mere_repeats(counts: "Floats | Ints", varies: Mask) -> bool:
+    """Whether y is the same within most settings of x that repeat, as with means and their frequencies.
+
+    Such rows say nothing of how data scatters.
+    """
+    return bool(2 * np.count_nonzero(varies) < np.count_nonzero(counts > 1))
 
 
 def row_keys(columns: Sequence[Any], rows: int) -> Ints:

@@ -15,10 +15,14 @@ from regcli.core.sums import Sums
 
 
 class Loadings(NamedTuple):
-    """Coefficient j of group g is units[j] · Σ_k matrices[g, k, j] · (Σ w · y · orthonormal coordinate k)."""
+    """Coefficient j of group g is units[j] · Σ_k matrices[g, k, j] · (Σ w · y · orthonormal coordinate k).
+
+    `effects` are those sums, in units of the residual SD.
+    """
 
     matrices: Floats
     units: Floats
+    effects: Floats
 
 
 class Solution:
@@ -54,7 +58,13 @@ class Solution:
         lengths = np.sqrt(ratio(factors.reciprocals[:, :-1], 1 << products.precision))
         rows = ratio(factors.rows[:, :-1, :-1] >> products.precision - 192, 1 << 192)
         units = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
-        return Loadings(rows * lengths[:, :, None], np.array(units))
+        sums = products.clean(
+            (factors.rows[:, :-1] * products.matrix[:, None, -1]).sum(axis=2) >> products.precision
+        )
+        df = (self.n - self.kept.sum(axis=1)).astype(object)[:, None]
+        sizes = np.sqrt(ratio(sums**2 * df, factors.pivots[:, :-1] * factors.pivots[:, -1:]))
+        effects = np.where(self.kept, np.where(sums < 0, -sizes, sizes), 0)
+        return Loadings(rows * lengths[:, :, None], np.array(units), effects)
 
 
 class _Rounding:

@@ -58,6 +58,14 @@ class Submodels:
     def model(self, terms: Sequence[int]) -> Submodel:
         return self._base.fit_out(terms, [])[0].model
 
+    @property
+    def null(self) -> Submodel:
+        return self.model([])
+
+    @property
+    def full(self) -> Submodel:
+        return Submodel(int(self.fit.factors.pivots[0, -1]), int(self.fit.kept.sum()))
+
     def adding(self, terms: Sequence[int], candidates: Sequence[int]) -> dict[int, Submodel]:
         """The model of `terms` with each candidate added in turn."""
         reduced = self._base.fit_out(terms, candidates)[0]

@@ -1,16 +1,25 @@
 """From the user's options and a table's columns to a model."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from regcli.design.expressions import Constant, Expression, Operation, Variable, variables
 from regcli.design.formula import check_terms, parse_expression, parse_formula
 from regcli.design.terms import Category, Model, Term
 from regcli.errors import DataError, UsageError
+from regcli.reading.account import Account
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.columns import Column, matching
+from regcli.reading.columns import Column, fold, matching
 from regcli.reading.dataset import Dataset
+from regcli.words.phrase import Phrase, some
+
+# Such a column says which row it is, or when. "days" and "mg/day" may well be responses.
+_NOT_A_RESPONSE = re.compile(
+    r"(.*[ _.-])?id|(row|sample|run|obs|case|lot|serial|batch)?[ _.]?(no\.?|index|number)"
+    r"|year|yr|month|day|date|week|年度?|月|日|日付|西暦|.*番号"
+)
+_FEWEST_FOR_GUESS = 3
 
 
 @dataclass(frozen=True)
@@ -25,24 +34,48 @@ class ModelOptions:
     weights: str | None = None
     counts: str | None = None
     by: tuple[str, ...] = ()
+    cluster: str | None = None
     all_columns_but: tuple[str, ...] | None = None
 
     @property
     def names(self) -> list[str]:
         """The words that may name columns, before any table is there to say so."""
-        lists = [self.y or "", *self.x, *self.by, self.counts or ""]
+        lists = [self.y or "", *self.x, *self.by, self.counts or "", self.cluster or ""]
         words = re.findall(r"`([^`]*)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*\()", self.formula or "")
         return names_in(lists) + [quoted or bare for quoted, bare in words]
 
 
 @dataclass(eq=False, repr=False)
 class Choice:
-    """`left_out` gives the reason for each column that a default choice passed over."""
+    """`left_out` gives the reason for each column that a default choice passed over.
+
+    `guessed` are the columns that it took from among three or more, with the response first if that is one.
+    """
 
     options: ModelOptions
     model: Model
     by: tuple[str, ...] = ()
     left_out: dict[str, str] = field(default_factory=dict)
+    cluster: str | None = None
+    guessed: tuple[str, ...] = ()
+
+    @property
+    def response_is_guessed(self) -> bool:
+        return self.guessed[:1] == (self.model.response_name,) and not self.options.y
+
+    def require_most_rows(self, account: Account, missing: Mapping[str, int]) -> None:
+        """A sparse column that nobody asked for must not decide which rows are fitted."""
+        gaps = {name: missing[name] for name in self.guessed if missing.get(name)}
+        lost = account.missing - sum(count for name, count in missing.items() if name not in gaps)
+        if gaps and 2 * lost > account.used + account.missing:
+            columns = [Phrase("unused.in_column", name=name, count=count) for name, count in gaps.items()]
+            raise DataError(
+                "sparse_guess",
+                lost=account.missing,
+                rows=account.used + account.missing,
+                gaps=some(columns),
+                columns=some(self.guessed),
+            )
 
 
 def names_in(lists: Iterable[str]) -> list[str]:
@@ -102,6 +135,8 @@ def counts_column(data: Dataset, name: str | None) -> str | None:
 class _Names:
     def __init__(self, data: Dataset, taken: set[str], aliases: dict[str, str] | None = None) -> None:
         self._data, self._taken, self._aliases = data, taken, aliases or {}
+        # Whether a formula has asked for all the other columns.
+        self.dotted = False
 
     @property
     def spellings(self) -> Iterable[str]:
@@ -114,6 +149,7 @@ class _Names:
 
     def others(self, response: Expression) -> Sequence[str]:
         """The numeric columns and, of data in memory, the dates."""
+        self.dotted = True
         data, taken = self._data, {*self._taken, *variables(response)}
         numeric = {column.name for column in numeric_columns(data, taken, 1)}
         dated = {c.name for c in data.columns if c.kind is Kind.DATE and not (data.inputs or c.row_names)}
@@ -133,15 +169,17 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
     weights: Expression | None = None
     if options.weights and (options.weights.isdecimal() or matching(data.columns, options.weights)):
         weights = Variable(data.find(options.weights).name)
-    taken = {*by, *variables(weights), *([counts] if counts else [])}
-    intercept = options.intercept
+    cluster = options.cluster and data.find(options.cluster).name
+    taken = {*by, *variables(weights), *filter(None, [counts, cluster])}
+    intercept, names = options.intercept, _Names(data, taken)
+    guessed: tuple[str, ...] = ()
     if options.formula:
         if options.x or options.y or options.degree > 1:
             raise UsageError("formula_and_columns")
-        formula = parse_formula(options.formula, _Names(data, taken))
+        formula = parse_formula(options.formula, names)
         response, terms, intercept = formula.response, formula.terms, intercept and formula.intercept
     else:
-        response, terms = _from_columns(data, options, taken)
+        response, terms, guessed = _from_columns(data, options, taken)
     check_terms(terms)
     if not terms and not intercept:
         raise UsageError("no_terms")
@@ -155,15 +193,21 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
         column.name for column in data.columns if column.kind is Kind.DATE and column.name in numeric
     )
     used = {*numeric, *taken, *(category.name for category in bare.categories)}
-    passed = {} if options.formula or options.x else left_out(data, used)
-    return Choice(options, Model(response, terms, intercept, weights, counts, dates), by, passed)
+    passed = {} if (options.formula and not names.dotted) or options.x else left_out(data, used)
+    return Choice(
+        options, Model(response, terms, intercept, weights, counts, dates), by, passed, cluster, guessed
+    )
 
 
 def _is_predictor(column: Column) -> bool:
     return not column.row_names and column.kind not in (Kind.EMPTY, Kind.ODD)
 
 
-def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tuple[Variable, tuple[Term, ...]]:
+def _from_columns(
+    data: Dataset, options: ModelOptions, taken: set[str]
+) -> tuple[Variable, tuple[Term, ...], tuple[str, ...]]:
+    """The response, the terms, and the columns that were guessed among three or more."""
+
     def named(name: str, unless: Sequence[Column]) -> list[Column]:
         usable = [c for c in matching(data.columns, name) if c.kind is not Kind.TEXT and c.name not in taken]
         return [data.find(name)] if usable and data.find(name) not in unless else []
@@ -173,7 +217,9 @@ def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tupl
     if options.all_columns_but is not None and not xs:
         taken = {*taken, *options.all_columns_but}
         xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]
-    xs = xs or named("x", ys)
+    # Beside any other response, x is only a name, as of a diamond's length.
+    if not xs and ys and ys == named("y", []):
+        xs = named("x", ys)
     if ys and ys[0] in xs:
         raise UsageError("x_is_y", name=ys[0].name)
     needed = (not xs) + (not ys)
@@ -184,8 +230,29 @@ def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tupl
         dated = [column.name for column in data.columns if column.kind is Kind.DATE and column not in xs]
         if dated and len(free) == needed - 1 and not xs:
             raise DataError("name_the_date", file=data.name, name=dated[0])
+        labels = [
+            column.name for column in data.columns if column.kind is Kind.TEXT and column.name not in taken
+        ]
+        if labels and options.y and labels[0] != ys[0].name:
+            raise DataError("name_the_labels", file=data.name, name=labels[0])
         raise DataError("few_columns", file=data.name, columns=[column.name for column in data.columns[:8]])
-    ys = ys or [free.pop()]
+    candidates = without_counter(free, needed) if needed else []
+    among_many = len(candidates) > needed and len(candidates) + len(xs + ys) >= _FEWEST_FOR_GUESS
+    guessed = [] if xs else candidates[: len(candidates) - (not ys)]
+    if not ys:
+        ys = [free.pop()]
+        guessed = [*ys, *guessed]
+        if among_many and _is_no_response(ys[0].name):
+            listed = some([column.name for column in candidates])
+            raise DataError(
+                "unlikely_response",
+                file=data.name,
+                name=ys[0].name,
+                columns=listed,
+                other=next(
+                    (c for c in reversed(candidates) if not _is_no_response(c.name)), candidates[0]
+                ).name,
+            )
     terms = []
     for factor in map(_factor, xs or without_counter(free, 1)):
         terms.append(Term((factor,)))
@@ -194,4 +261,8 @@ def _from_columns(data: Dataset, options: ModelOptions, taken: set[str]) -> tupl
                 Term((Operation("^", factor, Constant(str(power))),))
                 for power in range(2, options.degree + 1)
             ]
-    return Variable(ys[0].name), tuple(terms)
+    return Variable(ys[0].name), tuple(terms), tuple(column.name for column in guessed if among_many)
+
+
+def _is_no_response(name: str) -> bool:
+    return bool(_NOT_A_RESPONSE.fullmatch(fold(name)) or re.search("[a-z]I[Dd]$", name))

@@ -110,8 +110,8 @@ def written(expression: Expression, spell: Callable[[str], str] = str, binding: 
     return f"({text})" if own < binding else text
 
 
-def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int) -> Floats:
-    """The doubles. Raises for the first row on which the expression has no finite value."""
+def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int, strict: bool = True) -> Floats:
+    """The doubles. Raises for the first row that has no finite value or, if not `strict`, gives it NaN."""
     match expression:
         case Variable(name):
             return numbers[name].values
@@ -122,8 +122,10 @@ def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int) ->
         case Operation(operator, left, right):
             function, operands = _OPERATORS[operator], [left, right]  # type: ignore[assignment]
     with np.errstate(all="ignore"):
-        result = function(*(values(operand, numbers, rows) for operand in operands))
+        result = function(*(values(operand, numbers, rows, strict) for operand in operands))
     if not (finite := np.isfinite(result)).all():
+        if not strict:
+            return np.where(finite, result, np.nan)
         raise OutOfDomain(int(finite.argmin()), expression)
     return result
 

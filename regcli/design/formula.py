@@ -265,9 +265,11 @@ def _distinct(terms: list[Term]) -> list[Term]:
 
 
 def _cross(left: list[Term], right: list[Term], margins: bool) -> list[Term]:
+    """As in R, a - 1 within brackets still takes the intercept out of the whole model."""
+    origin = [_ZERO] if _ZERO in left or _ZERO in right else []
     left, right = ([term for term in side if term not in (_ONE, _ZERO)] for side in (left, right))
     terms = dict.fromkeys(left + right if margins else [])
     for a in left:
         terms.update(dict.fromkeys(a * b for b in right))
         check_terms(list(terms))
-    return list(terms) or left + right
+    return (list(terms) or left + right) + origin

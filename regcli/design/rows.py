@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import mul
 from typing import Any, Generic, TypeVar
@@ -37,6 +37,8 @@ class Design:
     """Encodes the labels of one data set, and gives the rows of its chunks.
 
     A design that is not `observed` is for points to predict at, which have no response and no counts.
+    `cluster` is a column of labels, and `extra` are columns of numbers, that rows must have beside the
+    model's.
     """
 
     def __init__(
@@ -46,10 +48,14 @@ class Design:
         group_levels: Mapping[str, Levels],
         observed: bool,
         guessed: Sequence[Category] = (),
+        cluster: tuple[str, Levels] | None = None,
+        extra: Sequence[str] = (),
     ) -> None:
         self.model, self.levels, self.observed = model, levels, observed
         self.by, self._group_levels = tuple(group_levels), list(group_levels.values())
-        self._guessed = guessed
+        self._guessed, self._extra = guessed, extra
+        self._cluster = cluster[0] if cluster else ""
+        self.clusters = cluster[1] if cluster else None
         self.classes = {
             term: Combinations([levels[category] for category in term.categories])
             for term in model.terms
@@ -74,12 +80,18 @@ class Design:
             for category in model.categories
             if not (category.asked or category.numeric) and data.declared_levels(category.name) is None
         ]
+        cluster = (choice.cluster, levels(choice.cluster)) if choice.cluster else None
         by_category = {category: levels(category.name) for category in model.categories}
-        return cls(model, by_category, {name: levels(name) for name in choice.by}, True, guessed)
+        return cls(model, by_category, {name: levels(name) for name in choice.by}, True, guessed, cluster)
 
     @classmethod
     def for_prediction(
-        cls, model: Model, known: Mapping[Category, Sequence[str]], options: ReadOptions, typed: bool
+        cls,
+        model: Model,
+        known: Mapping[Category, Sequence[str]],
+        options: ReadOptions,
+        typed: bool,
+        extra: Sequence[str],
     ) -> "Design":
         def levels(category: Category) -> Levels:
             labels = list(known[category])
@@ -87,16 +99,19 @@ class Design:
             mark = "." if typed else options.decimal or "."
             return Levels(options, mark, numbered, labels)
 
-        return cls(model, {category: levels(category) for category in model.categories}, {}, False)
+        return cls(
+            model, {category: levels(category) for category in model.categories}, {}, False, extra=extra
+        )
 
     def reduce(
         self,
         data: Dataset,
         reducer: "Reducer[Rows, Partial, Value]",
         alongside: "Reducer[Rows, Any, object] | None" = None,
+        spare: tuple[str, ...] = (),
     ) -> Value:
         """One pass over the model's rows. `alongside` is given the same rows, but is not asked its value."""
-        return data.reduce(self.request(), _OverRows(self, reducer, alongside))
+        return data.reduce(self.request()._replace(spare=spare), _OverRows(self, reducer, alongside))
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
@@ -104,10 +119,10 @@ class Design:
 
     def request(self) -> Request:
         model = self.model
-        numbers = [*model.variables, *expressions.variables(model.weights)]
+        numbers = [*model.variables, *expressions.variables(model.weights), *self._extra]
         if self.observed:
             numbers += [*expressions.variables(model.response), *([model.counts] if model.counts else [])]
-        labels = [*(category.name for category in model.categories), *self.by]
+        labels = [*(category.name for category in model.categories), *self.by, *filter(None, [self._cluster])]
         return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)), observed=self.observed)
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
@@ -121,12 +136,16 @@ class Design:
             self._encode(encoder, chunk, name) for encoder, name in zip(self._group_levels, self.by)
         ]
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
-        for name, codes in (*((c.name, codes) for c, codes in levels.items()), *zip(self.by, group_levels)):
+        labelled = [*((c.name, codes) for c, codes in levels.items()), *zip(self.by, group_levels)]
+        clusters = self._encode(self.clusters, chunk, self._cluster) if self.clusters else None
+        for name, codes in labelled if clusters is None else [*labelled, (self._cluster, clusters)]:
             if codes.min(initial=0) < 0:
                 gaps[name] = (codes < 0) | gaps.get(name, False)
         missing = np.flatnonzero(reduce(np.logical_or, gaps.values())) if gaps else np.empty(0, np.intp)
         groups = self._group_codes(group_levels)
-        rows = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None).without(missing)
+        rows = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None, clusters).without(
+            missing
+        )
         zeros = [np.flatnonzero(column == 0) for column in (rows.weights, rows.counts) if column is not None]
         return rows.without(reduce(np.union1d, zeros)) if zeros and self.observed and not weightless else rows
 
@@ -162,7 +181,7 @@ class Design:
 class Rows:
     """The usable rows of a chunk. `kept` gives their places in it, or is None if they are all of it.
 
-    `gaps` (each column's missing cells), `missing` and `chunk_groups` are about the whole chunk.
+    `gaps` (each column's missing cells), `missing` and those named so are about the whole chunk.
     """
 
     design: Design
@@ -173,20 +192,24 @@ class Rows:
     gaps: Mapping[str, Mask]
     missing: Ints
     kept: "Ints | None"
+    chunk_clusters: "Ints | None"
 
     def __len__(self) -> int:
         return len(self.chunk if self.kept is None else self.kept)
 
     def without(self, rows: Ints) -> "Rows":
-        if not len(rows):
-            return self
-        rest = np.delete(np.arange(len(self)), rows)
+        return self.only(np.delete(np.arange(len(self)), rows)) if len(rows) else self
+
+    def only(self, rest: Ints) -> "Rows":
         numbers = {name: column.take(rest) for name, column in self.numbers.items()}
         levels = {category: codes[rest] for category, codes in self.levels.items()}
         kept = rest if self.kept is None else self.kept[rest]
-        return Rows(
-            self.design, self.chunk, numbers, levels, self.chunk_groups, self.gaps, self.missing, kept
-        )
+        return replace(self, numbers=numbers, levels=levels, kept=kept)
+
+    @property
+    def clusters(self) -> Ints:
+        assert self.chunk_clusters is not None
+        return self.chunk_clusters if self.kept is None else self.chunk_clusters[self.kept]
 
     def lines(self, rows: Ints) -> Ints:
         return self.chunk.line_numbers(rows if self.kept is None else self.kept[rows])

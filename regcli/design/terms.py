@@ -76,6 +76,22 @@ class Term:
     def contains(self, other: "Term") -> bool:
         return other._unordered < self._unordered
 
+    def builds_on(self, other: "Term") -> bool:
+        """Whether the other is this term with fewer factors or lower powers, as x is of x^2 and x:z."""
+        own = self._powers
+        return (
+            all(own.get(base, 0) >= power for base, power in other._powers.items()) and own != other._powers
+        )
+
+    @lazy
+    def _powers(self) -> dict[Factor, int]:
+        powers: dict[Factor, int] = {}
+        for factor in self.factors:
+            raised = isinstance(factor, Operation) and expressions.whole_power(factor)
+            base = factor.left if isinstance(factor, Operation) and raised else factor
+            powers[base] = powers.get(base, 0) + (raised or 1)
+        return powers
+
     def name(self, levels: Sequence[str] = (), spell: Callable[[str], str] = str) -> str:
         """With `levels`, the name of one of the term's columns."""
         labels = dict(zip(self.categories, levels))

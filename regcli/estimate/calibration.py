@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regcli import limits
 from regcli.arrays import Floats
+from regcli.core.f_test import f_test, p_values
 from regcli.core.numbers import Doubles
 from regcli.design import expressions
-from regcli.design.expressions import OutOfDomain, Variable
+from regcli.design.expressions import Constant, Operation, OutOfDomain, Variable
 from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
@@ -16,6 +18,12 @@ from regcli.estimate.prediction import Predictor
 
 MOST_STANDARDS = 1000
 _GRID_POINTS = 257
+# Each narrows an edge of an interval by the number of grid points.
+_REFINEMENTS = 8
+_FURTHEST = 1e60
+# Up to this g, x ± t·SE is within about 2.5% of the inverted band's width.
+_WELL_DETERMINED = 0.05
+_DISAGREEMENT_LEVEL, _DISAGREEMENT_SHARE = 0.01, 0.1
 
 
 class Standards(NamedTuple):
@@ -65,6 +73,11 @@ class CalibrationCurve:
         self._predictor = Predictor(fitted, level, weighted=False)
         self.low, self.high = fitted.sums.ranges[self._name]
         self._straight = model.terms[0].factors == (Variable(self._name),) and model.is_line
+        powers = [
+            Variable(self._name),
+            *(Operation("^", Variable(self._name), Constant(str(k))) for k in range(2, limits.DEGREE + 1)),
+        ]
+        self._polynomial = all(factor in powers for term in model.terms for factor in term.factors)
         self._slope = float(fitted.estimates.coefficients[0, -1])
         self._grid = np.linspace(self.low, self.high, _GRID_POINTS)
         self._curve = self._mean(self._grid)
@@ -72,17 +85,25 @@ class CalibrationCurve:
         if not ((rises > 0).all() or (rises < 0).all()):
             raise DataError("not_monotonic", name=self._name)
 
+    @property
+    def is_of_amounts(self) -> bool:
+        return self.low >= 0 and self._name not in self._model.dates
+
+    @property
+    def has_blank(self) -> bool:
+        return bool(np.isfinite(self._mean(np.zeros(1))[0]))
+
     def _mean(self, x: Floats) -> Floats:
         """The curve; NaN where the model has no value."""
-        result = np.full(len(x), np.nan)
-        rows = np.flatnonzero(np.isfinite(x))
-        try:
-            result[rows] = self._predictor.mean(self._predictor.along(self._name, x[rows]))[0]
-        except DataError:
-            return (
-                result if len(x) == 1 else np.concatenate([self._mean(half) for half in np.array_split(x, 2)])
-            )
-        return result
+        return self._mean_and_error(x)[0]
+
+    def _mean_and_error(self, x: Floats) -> tuple[Floats, Floats]:
+        numbers, defined = {self._name: Doubles(x)}, np.abs(x) < _FURTHEST
+        for part in (part for term in self._model.terms for part in term.expressions):
+            defined &= np.abs(expressions.values(part, numbers, len(x), strict=False)) < _FURTHEST
+        means, errors = np.full((2, len(x)), np.nan)
+        means[defined], errors[defined] = self._predictor.mean(self._predictor.along(self._name, x[defined]))
+        return means, errors
 
     def slope(self, x: Floats) -> Floats:
         if self._straight:
@@ -146,8 +167,51 @@ class CalibrationCurve:
         of_curve = self._predictor.mean(self._predictor.along(self._name, x))[1][0]
         of_sample = self._predictor.sd / np.sqrt(len(signals) * self._weight(x[0], signals.mean()))
         error = float(np.hypot(of_curve, of_sample) / abs(self.slope(x)[0]))
-        reach = self._predictor.t * error
-        return ReadBack(float(x[0]), error, float(x[0]) - reach, float(x[0]) + reach)
+        estimate, reach = float(x[0]), self._predictor.t * error
+        if not reach > 0 or (self._polynomial and self._fiellers_g(estimate) <= _WELL_DETERMINED):
+            return ReadBack(estimate, error, estimate - reach, estimate + reach)
+        if self._straight and self._fiellers_g(estimate) >= 1:
+            return ReadBack(estimate, error, -np.inf, np.inf)
+        low, high = (self._band_edge(estimate, side * reach, float(y), float(of_sample)) for side in (-1, 1))
+        return ReadBack(estimate, error, low, high)
+
+    def _fiellers_g(self, x: float) -> float:
+        """The square of the slope's margin of error over the slope. At 1 or more it is not significant."""
+        pair = x + np.array([-1e-4, 1e-4]) * (self.high - self.low)
+        if self._straight:
+            pair = np.array([self.low, self.high])
+        rise = float(np.diff(self._mean(pair))[0])
+        return (
+            self._predictor.t**2
+            * self._predictor.variance_of_difference(self._predictor.along(self._name, pair))
+            / rise**2
+        )
+
+    def _band_edge(self, x: float, step: float, y: float, scatter: float) -> float:
+        """The nearest x on the side of `step` at which y leaves the prediction band, or infinity."""
+        points = x + step * np.append(0, 2.0 ** np.arange(-4, 60, 0.25))
+        for _ in range(_REFINEMENTS):
+            means, errors = self._mean_and_error(points)
+            inside = np.abs(means - y) <= self._predictor.t * np.hypot(errors, scatter)
+            if inside.all():
+                return step * np.inf
+            first = max(int(inside.argmin()), 1)
+            beyond_model, points = (
+                np.isnan(means[first]),
+                np.linspace(points[first - 1], points[first], _GRID_POINTS),
+            )
+        return step * np.inf if beyond_model else float(points[-1])
+
+    def disagree(self, signals: Floats, x: float) -> bool:
+        """Whether replicates differ far more than the standards scatter, and by enough to matter."""
+        if len(signals) < 2:
+            return False
+        y = self._at(self._model.response, {expressions.variables(self._model.response)[0]: signals})
+        weight, df = self._weight(x, signals.mean()), self._predictor.df
+        test = f_test(float(np.var(y)) * len(y) * weight, len(y) - 1, self._predictor.sd**2 * df, df)
+        apart = float(np.ptp(y) / abs(self.slope(np.array([x]))[0]))
+        size = abs(x) if self.is_of_amounts else (self.high - self.low) / 2
+        return p_values([test])[0] < _DISAGREEMENT_LEVEL and apart > _DISAGREEMENT_SHARE * size
 
     def noise(self) -> float:
         """The residual SD over the slope, both at the lowest standard."""

@@ -8,8 +8,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.core.correlation import Correlation, PairSums, mid_ranks
+from regcli.core.correlation import Correlation, PairSums
 from regcli.core.numbers import Numbers, Scaled
+from regcli.core.ranks import MOST_BOUNDED_ROWS, mid_ranks
 from regcli.design.rows import checked_counts
 from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk, Request
@@ -110,4 +111,20 @@ def _rank_correlations(ranks: Sequence[Floats], weights: "Floats | None") -> Pai
         sums.add(
             [Scaled(column[rows]) for column in ranks], None if weights is None else Scaled(weights[rows])
         )
-    return sums.pairs()
+    pairs = sums.pairs()
+    totals = [np.sum(~np.isnan(column) * (1 if weights is None else weights)) for column in ranks]
+    listed: dict[int, list[int]] = {}
+
+    def every_rank(place: int) -> list[int]:
+        if place not in listed:
+            present = ~np.isnan(ranks[place])
+            repeats = 1 if weights is None else weights[present].astype(int)
+            listed[place] = np.repeat(ranks[place][present], repeats).astype(int).tolist()
+        return listed[place]
+
+    alike = [
+        (a, b)
+        for (a, b), pair in pairs.items()
+        if pair.n <= MOST_BOUNDED_ROWS and pair.n == totals[a] == totals[b]
+    ]
+    return pairs | {(a, b): pairs[a, b]._replace(ranks=(every_rank(a), every_rank(b))) for a, b in alike}

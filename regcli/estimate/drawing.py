@@ -7,13 +7,12 @@ import numpy as np
 
 from regcli.arrays import Floats
 from regcli.design.choice import Choice
-from regcli.design.expressions import variables
 from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.estimator import Estimator
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
-from regcli.estimate.prediction import Predictor
+from regcli.estimate.prediction import Predictor, weight_columns
 from regcli.estimate.scatter import Points, Scatter
 from regcli.reading.dataset import Dataset
 from regcli.report.blocks import Curve, Series
@@ -80,7 +79,7 @@ def _points(x: Floats, rows: Rows) -> Points:
 
 def _curve(fitted: FittedModel, variable: str, x: Floats, level: float) -> Curve:
     # Without a weight for a new point, there is no telling how far it may scatter.
-    weighted = set(variables(fitted.model.weights)) <= {variable}
+    weighted = not weight_columns(fitted.model)
     along = np.linspace(x.min(), x.max(), _CURVE_POINTS)
     predictor = Predictor(fitted, level, weighted)
     try:
@@ -91,5 +90,5 @@ def _curve(fitted: FittedModel, variable: str, x: Floats, level: float) -> Curve
         bands = predictor.predict(predictor.along(variable, along))
     if not np.isfinite(bands.conf_low).all():
         return Curve(along, bands.fitted)
-    prediction = (bands.pred_low, bands.pred_high) if weighted else None
+    prediction = (bands.pred_low, bands.pred_high) if np.isfinite(bands.pred_low).any() else None
     return Curve(along, bands.fitted, (bands.conf_low, bands.conf_high), prediction)

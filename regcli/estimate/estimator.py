@@ -12,7 +12,6 @@ from regcli.design.rows import Design, Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel, Origin, solved
 from regcli.estimate.model_sums import ModelSums
-from regcli.estimate.sandwich import SandwichSums
 from regcli.estimate.summation import Summation
 from regcli.reading.dataset import Dataset, Reducer
 from regcli.words.calls import Option
@@ -60,22 +59,35 @@ class Estimator(ABC):
 
 @dataclass(eq=False, repr=False)
 class LeastSquares(Estimator):
+    """`robust` is the kind of its covariance. That of clusters is cr1."""
+
     robust: str | None = None
     grouped: bool = False
+    lags: int | None = None
 
     @property
     def lacks(self) -> Mapping[Ability, Option]:
         lacking = {Ability.SINGLE: Option("-g")} if self.grouped else {}
         if self.robust:
-            lacking |= dict.fromkeys((Ability.STREAM, Ability.MERGE), Option("--robust"))
+            lacking |= dict.fromkeys(
+                (Ability.STREAM, Ability.MERGE), Option("--cluster" if self.robust == "cr1" else "--robust")
+            )
         return lacking
 
     def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
-        data, design, _ = origin
-        fitted = solved(design.reduce(data, Summation(design, data), alongside), origin)
+        data, design, choice = origin
+        sums = design.reduce(data, Summation(design, data), alongside)
+        choice.require_most_rows(sums.account, sums.missing)
+        fitted = solved(sums, origin)
         if not self.robust:
             return fitted
-        return fitted.with_sandwich(fitted.reduce(SandwichSums(self.robust, fitted)))
+        from regcli.estimate import sandwich
+
+        if choice.cluster:
+            return fitted.with_sandwich(fitted.reduce(sandwich.Clusters(fitted, choice.cluster)))
+        if self.robust == "hac":
+            return fitted.with_sandwich(fitted.reduce(sandwich.NeweyWest(fitted, self.lags)))
+        return fitted.with_sandwich(fitted.reduce(sandwich.UnequalVariances(fitted, self.robust)))
 
 
 def estimator_of(sums: ModelSums, sandwich: Sandwich | None) -> Estimator:

@@ -10,7 +10,8 @@ import numpy as np
 
 from regcli import limits
 from regcli.arrays import Floats
-from regcli.core.covariance import Covariance, Inference, Sandwich, robust_errors
+from regcli.core.covariance import Covariance, Inference, Sandwich, robust_errors, wald_squares
+from regcli.core.distributions import f_tail
 from regcli.core.estimates import Estimates, information
 from regcli.core.solution import Loadings, Solution
 from regcli.design.choice import Choice
@@ -68,6 +69,8 @@ class FittedModel:
         self.sums, self.model, self.origin, self.sandwich = sums, sums.model, origin, sandwich
         self.left_out = origin.choice.left_out if origin else {}
         self.inputs: Sequence[str] = origin.data.locations if origin else ()
+        # The largest leverage among the rows, for weight 1, once it is known.
+        self.largest_leverage: float | None = None
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         self.levels = self._sorted_levels()
@@ -85,10 +88,17 @@ class FittedModel:
             raise UsageError("no_rows_kept", command=command)
         return self.origin
 
-    def reduce(self, reducer: Reducer[Rows, Any, Value]) -> Value:
+    def reduce(self, reducer: Reducer[Rows, Any, Value], spare: tuple[str, ...] = ()) -> Value:
         """Another pass over the rows that were fitted."""
         data, design, _ = self.require_origin()
-        return design.reduce(data, reducer)
+        return design.reduce(data, reducer, spare=spare)
+
+    @property
+    def is_small(self) -> bool:
+        """Whether its rows are at hand, and few enough to look at again without being asked."""
+        account = self.sums.account
+        few = account.used <= limits.CHECKED_ROWS and account.records <= limits.CHECKED_LINES
+        return few and self.origin is not None and len(self.names) <= limits.CHECKED_COEFFICIENTS
 
     def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
         robust = copy(self)
@@ -100,7 +110,7 @@ class FittedModel:
         return FittedModel(self.sums.only(terms), self.origin)
 
     def of_group(self, index: int) -> "FittedModel":
-        sandwich = self.sandwich and self.sandwich._replace(middle=self.sandwich.middle[index : index + 1])
+        sandwich = self.sandwich and self.sandwich.of_group(index)
         return FittedModel(self.sums.group(index), sandwich=sandwich)
 
     def _solve(self, groups: slice) -> Solution:
@@ -121,16 +131,42 @@ class FittedModel:
 
     @property
     def covariance(self) -> Covariance:
-        errors = self._robust_errors if self.sandwich else self.estimates.std_errors
-        return Covariance(self.estimates.df_residual, errors, self._loadings, self.sandwich)
+        estimates, sandwich = self.estimates, self.sandwich
+        if sandwich is None:
+            return Covariance(estimates.df_residual, estimates.std_errors, self._loadings)
+        df = estimates.df_residual if sandwich.clusters is None else sandwich.clusters - 1
+        return Covariance(df, self._robust_errors, self._loadings, sandwich)
 
     @lazy
     def _robust_errors(self) -> Floats:
         assert self.sandwich
-        return robust_errors(self.estimates, self.solution.loadings(), self.sandwich)
+        errors = robust_errors(self.estimates, self._all_loadings, self.sandwich)
+        # A cluster's own level or slope is fitted to it, so its residuals cannot show that coefficient's
+        # error.
+        for place, column in enumerate(self.columns, self.model.intercept):
+            if any(category.name == self.sandwich.cluster for category in column.term.categories):
+                errors[:, place] = np.nan
+        return errors
+
+    @lazy
+    def _all_loadings(self) -> Loadings:
+        return self.solution.loadings()
 
     def _loadings(self, group: int) -> Loadings:
-        return (self._solve(slice(group, group + 1)) if self.sums.by else self.solution).loadings()
+        return self._solve(slice(group, group + 1)).loadings() if self.sums.by else self._all_loadings
+
+    @lazy
+    def f(self) -> Floats:
+        """The test that every slope is zero: Wald's with a robust covariance, and otherwise V_R/V_E."""
+        estimates = self.estimates
+        if self.sandwich is None:
+            return estimates.f
+        slopes = slice(self.model.intercept, None)
+        kept = estimates.kept[:, slopes]
+        middle = self.sandwich.middle[:, slopes, slopes] + ~kept[:, :, None] * np.eye(kept.shape[1])
+        squares = wald_squares(self._all_loadings.effects[:, slopes], middle)
+        squares[(np.isnan(self._robust_errors[:, slopes]) & kept).any(axis=1)] = np.nan
+        return squares / np.where(estimates.df_regression > 0, estimates.df_regression, np.nan)
 
     def inference(self, level: float) -> Inference:
         """A test and an interval for each coefficient."""
@@ -141,11 +177,17 @@ class FittedModel:
 
     @lazy
     def p_value(self) -> Floats:
+        if self.sandwich is None:
+            return self.equal_variance_p_value
+        return f_tail(self.f, self.estimates.df_regression, self.covariance.df)
+
+    @lazy
+    def equal_variance_p_value(self) -> Floats:
         return self.estimates.p_value()
 
     @property
     def r(self) -> Floats:
-        return self.estimates.r(self.model.intercept)
+        return self.estimates.r(signed=self.model.is_line)
 
     def _sorted_levels(self) -> dict[Category, list[str]]:
         seen: dict[Category, set[str]] = {category: set() for category in self.model.categories}

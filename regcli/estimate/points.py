@@ -4,10 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from regcli import arrow
-from regcli.design.expressions import variables
 from regcli.design.terms import Model
 from regcli.errors import UsageError
-from regcli.estimate.prediction import Predictor
+from regcli.estimate.prediction import Predictor, weight_columns
 from regcli.numerals import is_numeral
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import ColumnReader, union
@@ -26,7 +25,7 @@ def parse_points(
 ) -> list[dict[str, str]]:
     """Each is text such as a=1,b=2, or a value for each name. A model's only variable needs no name."""
     needed = [*model.variables, *(category.name for category in model.categories)]
-    names = list(dict.fromkeys([*needed, *variables(model.weights)]))
+    names = list(dict.fromkeys([*needed, *weight_columns(model)]))
     columns = columns or [Column(name, index, (name,)) for index, name in enumerate(names)]
     points = []
     for each in given:

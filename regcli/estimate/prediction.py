@@ -8,8 +8,9 @@ import numpy as np
 from regcli.arrays import Floats, Mask
 from regcli.core.distributions import t_critical
 from regcli.core.numbers import Doubles
-from regcli.design.expressions import inverse
+from regcli.design.expressions import Variable, inverse, values, variables
 from regcli.design.rows import Design, Rows
+from regcli.design.terms import Model
 from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
@@ -18,6 +19,7 @@ from regcli.reading.options import ReadOptions
 from regcli.words.phrase import first_of
 
 _LEVELS_SHOWN = 20
+_ROUNDING = 1e-7
 
 
 class Bands(NamedTuple):
@@ -29,7 +31,10 @@ class Bands(NamedTuple):
 
 
 class Predictor:
-    """Unless `weighted`, a new observation has weight 1. `options` and `typed` are those of the new rows."""
+    """Unless `weighted`, a weighted fit gives no prediction interval.
+
+    `options` and `typed` are of the new rows.
+    """
 
     def __init__(
         self,
@@ -40,10 +45,12 @@ class Predictor:
         typed: bool = False,
     ) -> None:
         self._fitted, self._covariance = fitted, fitted.covariance
-        model = fitted.model if weighted else replace(fitted.model, weights=None)
-        self.design = Design.for_prediction(model, fitted.levels, options or ReadOptions(), typed)
+        self._weighted, model = weighted, replace(fitted.model, weights=None)
+        extra = weight_columns(fitted.model) if weighted else []
+        self.design = Design.for_prediction(model, fitted.levels, options or ReadOptions(), typed, extra)
         self._evaluator = Evaluator(fitted, self.design, coordinates=True)
         self.sd = float(fitted.estimates.residual_sd[0])
+        self.df = int(self._covariance.df[0])
         self.t = float(t_critical(level, self._covariance.df)[0])
 
     def rows(self, chunk: Chunk) -> Rows:
@@ -74,10 +81,27 @@ class Predictor:
 
     def predict(self, rows: Rows) -> Bands:
         fitted, error = self.mean(rows)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            scatter = self.sd / np.sqrt(1 if rows.weights is None else rows.weights)
+        scatter = self.sd / np.sqrt(self._weights(rows, fitted))
         near, far = self.t * error, self.t * np.hypot(error, scatter)
         return Bands(fitted, fitted - near, fitted + near, fitted - far, fitted + far)
+
+    def _weights(self, rows: Rows, fitted: Floats) -> "Floats | float":
+        """Those of new observations. A weight that depends on the response takes the predicted one."""
+        model = self._fitted.model
+        if model.weights is None or not self._weighted:
+            return 1.0 if model.weights is None else np.nan
+        numbers = dict(rows.numbers)
+        if (response := _predicted_column(model)) is not None:
+            back = inverse(model.response)
+            with np.errstate(all="ignore"):
+                numbers[response] = Doubles(back(fitted) if back else fitted)
+        weights = values(model.weights, numbers, len(rows), strict=False)
+        return np.where(weights > 0, weights, np.nan)
+
+    def variance_of_difference(self, rows: Rows) -> float:
+        """Between the fitted values of two rows."""
+        ((_, outputs),) = self._evaluator.slices(rows)
+        return self.sd**2 * float(self._covariance.variance_of_fitted(np.diff(outputs[2:], axis=1))[0])
 
     def original(self, bands: Bands) -> Bands | None:
         """On the scale of the response's own column, if the response's function has an inverse."""
@@ -93,7 +117,7 @@ class Predictor:
         return Bands(fitted, *ends)
 
     def extrapolated(self, rows: Rows) -> Mask:
-        """Outside the range of a variable, or at a combination of levels that the data never had."""
+        """Outside a variable's range, at a new combination of levels, or of more leverage than any row."""
         sums = self._fitted.sums
         outside = np.zeros(len(rows), bool)
         for name in self._fitted.model.variables:
@@ -104,4 +128,47 @@ class Predictor:
                 seen = {column.levels for column in sums.columns if column.term == term}
                 unseen = np.array([key not in seen for key in list(self.design.classes[term].keys)])
                 outside |= unseen[column_set.codes.rows]
+        if (largest := _leverage_limit(self._fitted)) is not None:
+            outside |= self._evaluator.apply(rows).leverage > largest * (1 + _ROUNDING)
         return outside
+
+
+def _predicted_column(model: Model) -> str | None:
+    """The response's column, if the fit predicts its values."""
+    known = isinstance(model.response, Variable) or inverse(model.response)
+    return variables(model.response)[0] if known else None
+
+
+def weight_columns(model: Model) -> list[str]:
+    """What a new point needs for its weight, beyond the model's own variables."""
+    return [
+        name for name in variables(model.weights) if name not in (*model.variables, _predicted_column(model))
+    ]
+
+
+def can_hide_extrapolation(model: Model) -> bool:
+    """With several columns, a point may be within the range of each and yet far from every row."""
+    return bool(model.variables) and len(model.variables) + len(model.categories) > 1
+
+
+def _leverage_limit(fitted: FittedModel) -> float | None:
+    if not can_hide_extrapolation(fitted.model):
+        return None
+    # No unweighted row has more than 1.
+    return fitted.largest_leverage or (None if fitted.model.weights else 1.0)
+
+
+def rounded_leverage(leverage: float) -> float:
+    """So that a saved fit does not depend on the order of its rows."""
+    return float(f"{leverage:.9g}")
+
+
+def measure_leverage(fitted: FittedModel) -> None:
+    """Takes a pass over the rows, if their largest leverage is of use and not yet known."""
+    if fitted.largest_leverage is None and can_hide_extrapolation(fitted.model) and fitted.origin:
+        data, design, _ = fitted.origin
+        evaluator = Evaluator(fitted, design, coordinates=True)
+        parts = data.map(
+            design.request(), lambda chunk: evaluator.apply(design.rows(chunk)).leverage.max(initial=0)
+        )
+        fitted.largest_leverage = rounded_leverage(max(parts))

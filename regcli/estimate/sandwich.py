@@ -1,40 +1,88 @@
-"""Standard errors that allow the variance to differ between rows. They take a second pass."""
+"""Covariances that allow unequal variances, autocorrelation or clusters. Each takes a second pass."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats
+from regcli import arrow
+from regcli.arrays import Floats, Ints
 from regcli.core.covariance import Sandwich
 from regcli.core.influence import robust_squares
 from regcli.design.rows import Rows
+from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
+from regcli.reading.cells.labels import Encoder, one_spelling
+
+_PAIR_BITS = 32
 
 
-class SandwichSums:
-    def __init__(self, kind: str, fitted: FittedModel) -> None:
-        self._kind, self._estimates = kind, fitted.estimates
-        self._evaluator = Evaluator(fitted, fitted.require_origin().design, coordinates=True)
-        sd, size = fitted.estimates.residual_sd, len(fitted.names)
+class _Slice(NamedTuple):
+    """Some rows' weighted residuals, in units of their SD, and weighted orthonormal coordinates."""
+
+    rows: slice
+    groups: "Ints | int"
+    residuals: Floats
+    basis: Floats
+
+
+class _Residuals:
+    def __init__(self, fitted: FittedModel) -> None:
+        self._fitted, self._estimates = fitted, fitted.estimates
+        self._design = fitted.require_origin().design
+        self._evaluator = Evaluator(fitted, self._design, coordinates=True)
+        sd, self._size = fitted.estimates.residual_sd, len(fitted.names)
         self._scale = np.where(sd > 0, sd, 1)
-        self._middle = np.zeros((len(sd), size, size))
+        self._middle = np.zeros((len(sd), self._size, self._size))
 
-    def add(self, rows: Rows) -> Floats:
-        groups, estimates = self._evaluator.groups(rows), self._estimates
-        middle = np.zeros(self._middle.shape)
+    def _slices(self, rows: Rows) -> Iterator[_Slice]:
+        groups = self._evaluator.groups(rows)
         for part, outputs in self._evaluator.slices(rows):
             group = groups if isinstance(groups, int) else groups[part]
             if rows.weights is not None:
                 outputs *= np.sqrt(rows.weights[part])
-            residuals, basis = outputs[1] / self._scale[group], outputs[2:]
+            yield _Slice(part, group, outputs[1] / self._scale[group], outputs[2:])
+
+    def _scores(self, rows: Rows) -> Floats:
+        """Each row's part in the error of the fit's coordinates: a column for each row."""
+        scores = np.empty((self._size, len(rows)))
+        for each in self._slices(rows):
+            np.multiply(each.basis, each.residuals, out=scores[:, each.rows])
+        return scores if rows.counts is None else scores * rows.counts
+
+    @property
+    def _df(self) -> Floats:
+        return np.where(self._estimates.df_residual > 0, self._estimates.df_residual, np.nan)
+
+
+def _add_products(middle: Floats, groups: "Ints | int", left: Floats, right: Floats) -> None:
+    if isinstance(groups, int):
+        middle[groups] += left @ right.T
+    else:
+        np.add.at(middle, groups, np.einsum("ar,br->rab", left, right))
+
+
+class UnequalVariances(_Residuals):
+    """HC0 to HC3."""
+
+    def __init__(self, fitted: FittedModel, kind: str) -> None:
+        super().__init__(fitted)
+        self._kind = kind
+
+    def add(self, rows: Rows) -> Floats:
+        middle, estimates = np.zeros(self._middle.shape), self._estimates
+        for part, groups, residuals, basis in self._slices(rows):
             leverage = np.einsum("kr,kr->r", basis, basis)
             squares = robust_squares(
-                self._kind, residuals, leverage, estimates.n[group], estimates.df_residual[group]
+                self._kind, residuals, leverage, estimates.n[groups], estimates.df_residual[groups]
             )
-            weighted = basis * (squares if rows.counts is None else squares * rows.counts[part])
-            if isinstance(group, int):
-                middle[0] += weighted @ basis.T
-            else:
-                np.add.at(middle, group, np.einsum("ar,br->rab", weighted, basis))
+            _add_products(
+                middle,
+                groups,
+                basis * (squares if rows.counts is None else squares * rows.counts[part]),
+                basis,
+            )
         return middle
 
     def merge(self, part: Floats) -> None:
@@ -42,3 +90,86 @@ class SandwichSums:
 
     def value(self) -> Sandwich:
         return Sandwich(self._kind, self._middle)
+
+
+class NeweyWest(_Residuals):
+    """Bartlett's weights come from summing the scores over every window of lags + 1 rows, and squaring.
+
+    So the work does not grow with the lags, and only the last few scores of each group are carried on.
+    """
+
+    def __init__(self, fitted: FittedModel, lags: int | None) -> None:
+        super().__init__(fitted)
+        n = fitted.estimates.n
+        # The nudge keeps 4 · 1^(2/9) and its like from rounding down.
+        self._lags = (
+            np.floor(4 * (n / 100) ** (2 / 9) + 1e-12).astype(int) if lags is None else np.full(len(n), lags)
+        )
+        if lags is not None and lags >= n.max():
+            raise DataError("lags", lags=lags, n=int(n.max()))
+        self._carried = [np.zeros((self._size, count)) for count in self._lags.tolist()]
+
+    def add(self, rows: Rows) -> list[tuple[int, Floats]]:
+        scores, groups = self._scores(rows), self._evaluator.groups(rows)
+        if isinstance(groups, int) or not len(rows):
+            return [(0, scores)]
+        order = np.argsort(groups, kind="stable")
+        present, starts = np.unique(groups[order], return_index=True)
+        return list(zip(present.tolist(), np.split(scores[:, order], starts[1:], axis=1)))
+
+    def merge(self, parts: list[tuple[int, Floats]]) -> None:
+        for group, scores in parts:
+            count = scores.shape[1]
+            joined = np.concatenate([np.zeros((self._size, 1)), self._carried[group], scores], axis=1)
+            self._carried[group] = joined[:, count + 1 :].copy()
+            totals = np.cumsum(joined, axis=1, out=joined)
+            windows = totals[:, totals.shape[1] - count :] - totals[:, :count]
+            self._middle[group] += windows @ windows.T
+
+    def value(self) -> Sandwich:
+        self.merge([(group, np.zeros(carried.shape)) for group, carried in enumerate(self._carried)])
+        factors = self._estimates.n / self._df / (self._lags + 1)
+        return Sandwich("hac", self._middle * factors[:, None, None], lags=self._lags)
+
+
+class Clusters(_Residuals):
+    """CR1. A cluster's scores are summed, and with groups it is a cluster of its own in each."""
+
+    def __init__(self, fitted: FittedModel, name: str) -> None:
+        super().__init__(fitted)
+        self._name, levels = name, self._design.clusters
+        assert levels is not None
+        labels = [label for (label,) in levels.keys]
+        declared = levels.only_typed and fitted.require_origin().data.is_text(name)
+        spellings = {} if declared else one_spelling(labels, levels.mark, plainest=True)
+        numbers: dict[str, int] = {}
+        self._numbers = np.array(
+            [numbers.setdefault(spellings.get(label, label), len(numbers)) for label in labels]
+        )
+        self._pairs = Encoder[int](lambda pair, _typed: pair)
+        self._sums, self._used = np.zeros((self._size, 0)), np.zeros(0, bool)
+
+    def add(self, rows: Rows) -> tuple[Ints, Floats]:
+        cells, groups = self._numbers.take(rows.clusters), self._evaluator.groups(rows)
+        if not isinstance(groups, int):
+            cells = self._pairs.encode(arrow.wrap(groups.astype(np.int64) << _PAIR_BITS | cells))
+        return cells, self._scores(rows)
+
+    def merge(self, part: tuple[Ints, Floats]) -> None:
+        cells, scores = part
+        if (short := int(cells.max(initial=-1)) + 1 - len(self._used)) > 0:
+            room = max(short, len(self._used) // 2)
+            self._sums, self._used = np.pad(self._sums, [(0, 0), (0, room)]), np.pad(self._used, (0, room))
+        self._used[cells] = True
+        for sums, values in zip(self._sums, scores):
+            np.add.at(sums, cells, values)
+
+    def value(self) -> Sandwich:
+        cells, grouped = np.flatnonzero(self._used), bool(self._design.by)
+        groups = np.array(self._pairs.keys)[cells] >> _PAIR_BITS if grouped else 0
+        counts = np.bincount(np.broadcast_to(groups, len(cells)), minlength=len(self._middle))
+        if counts.max() < 2:
+            raise DataError("one_cluster", name=self._name)
+        _add_products(self._middle, groups, self._sums[:, cells], self._sums[:, cells])
+        factors = counts / np.where(counts > 1, counts - 1, np.nan) * (self._estimates.n - 1) / self._df
+        return Sandwich("cr1", self._middle * factors[:, None, None], cluster=self._name, clusters=counts)

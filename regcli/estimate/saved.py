@@ -35,8 +35,8 @@ _FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
 _LARGEST_FILE = 1 << 30
 
 
-def dumps(sums: ModelSums, sandwich: Sandwich | None = None) -> str:
-    sums = sums.spelled or sums
+def dumps(fit: "SavedFit") -> str:
+    sums, sandwich = fit.sums.spelled or fit.sums, fit.sandwich
     model = sums.model
     # A fixed order makes the file the same, byte for byte, whatever the order of the rows.
     order = sorted(
@@ -48,7 +48,13 @@ def dumps(sums: ModelSums, sandwich: Sandwich | None = None) -> str:
     added_in_3: dict[str, object] = {"declared": dict(sorted(sums.declared.items()))} if sums.declared else {}
     if sandwich:
         middle = [[list(map(repr, row)) for row in matrix] for matrix in sandwich.middle.tolist()]
-        added_in_3["robust"] = {"kind": sandwich.kind, "middle": middle}
+        added_in_3["robust"] = {"kind": sandwich.kind, "middle": middle} | {
+            key: value.tolist() if isinstance(value, np.ndarray) else value
+            for key in ("lags", "cluster", "clusters")
+            if (value := getattr(sandwich, key)) is not None
+        }
+    if fit.largest_leverage is not None:
+        added_in_3["largest_leverage"] = repr(fit.largest_leverage)
     document = {
         "format": FORMAT,
         # The lowest that holds the fit, so that machines need not all upgrade at once.
@@ -101,10 +107,15 @@ class SavedFit(NamedTuple):
     sums: ModelSums
     sandwich: Sandwich | None
     inputs: Sequence[str] = ()
+    largest_leverage: float | None = None
+
+    @classmethod
+    def of(cls, fitted: FittedModel) -> "SavedFit":
+        return cls(fitted.sums, fitted.sandwich, fitted.inputs, fitted.largest_leverage)
 
     def solved(self) -> FittedModel:
         fitted = solved(self.sums, sandwich=self.sandwich)
-        fitted.inputs = self.inputs
+        fitted.inputs, fitted.largest_leverage = self.inputs, self.largest_leverage
         return fitted
 
 
@@ -132,7 +143,11 @@ def loads(data: bytes, name: str) -> SavedFit:
     try:
         _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
         sums = unified(_sums(_from_version_1(document) if version == 1 else document))
-        return SavedFit(sums, _sandwich(document["robust"], sums) if "robust" in document else None)
+        sandwich = _sandwich(document["robust"], sums) if "robust" in document else None
+        leverage = (
+            float(_typed(document["largest_leverage"], str)) if "largest_leverage" in document else None
+        )
+        return SavedFit(sums, sandwich, largest_leverage=leverage)
     except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError("damaged_fit", file=name) from error
 
@@ -141,7 +156,12 @@ def _sandwich(robust: Any, sums: ModelSums) -> Sandwich:
     middle = np.array([[list(map(float, _texts(row))) for row in matrix] for matrix in robust["middle"]])
     size = len(FittedModel(sums).names)
     _require(robust["kind"] in ROBUST_KINDS and middle.shape == (len(sums.groups), size, size))
-    return Sandwich(robust["kind"], middle)
+    lags, clusters = (
+        np.array(list(map(_count, robust[key]))) if key in robust else None for key in ("lags", "clusters")
+    )
+    _require(all(each is None or len(each) == len(middle) for each in (lags, clusters)))
+    cluster = _typed(robust["cluster"], str) if clusters is not None else None
+    return Sandwich(robust["kind"], middle, lags, cluster, clusters)
 
 
 def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:

@@ -31,10 +31,10 @@ class Measures(NamedTuple):
 
 
 class Move(NamedTuple):
-    """`f` tests the term in the larger of the two models; `after` measures the model that results."""
+    """`f` tests the terms in the larger of the two models; `after` measures the model that results."""
 
     action: str
-    term: int
+    terms: tuple[int, ...]
     f: float
     p_value: float
     after: Measures
@@ -48,12 +48,8 @@ class Selector:
         self.submodels = Submodels(fitted.solution, fitted.term_columns)
         self._n = int(fitted.sums.n[0])
         terms = fitted.model.terms
-        # An interaction needs every term that it contains.
         self._needs = [
-            {index for index, other in enumerate(terms) if term.contains(other)}
-            if len(term.factors) > 1
-            else set()
-            for term in terms
+            {index for index, other in enumerate(terms) if term.builds_on(other)} for term in terms
         ]
         self._null, self.full = self.submodels.model([]), self.submodels.model(self.submodels.terms)
 
@@ -79,9 +75,9 @@ class Selector:
         chosen = list(self.submodels.terms) if rule.method == "backward" else []
         current = self.full if chosen else self._null
         steps, visited = [], {frozenset(chosen)}
-        while move := self._best_move(chosen, current, rule):
+        while move := self._best_move(chosen, current, rule) or self._best_joint_move(chosen, current, rule):
             step, current = move
-            following = sorted({*chosen} ^ {step.term})
+            following = sorted({*chosen} ^ {*step.terms})
             if frozenset(following) in visited:
                 break
             chosen = following
@@ -107,7 +103,7 @@ class Selector:
             ]
         tails = p_values(tests)
         return [
-            (Move(action, term, test.statistic, tail, self.measures(model)), model)
+            (Move(action, (term,), test.statistic, tail, self.measures(model)), model)
             for (term, model), test, tail in zip(models.items(), tests, tails)
         ]
 
@@ -134,6 +130,35 @@ class Selector:
         ]
         best = min(scored, key=lambda item: item[0], default=None)
         return best[1:] if best and best[0] < score(self.measures(current), current, len(chosen)) else None
+
+    def _best_joint_move(
+        self, chosen: Sequence[int], current: Submodel, rule: Rule
+    ) -> tuple[Move, Submodel] | None:
+        """A square or an interaction with the terms that it builds on, which alone may explain nothing."""
+        moves = []
+        for term in self.submodels.terms if rule.method != "backward" else ():
+            if term not in chosen and (lacking := self._needs[term] - set(chosen)):
+                entering = (*sorted(lacking), term)
+                model = self.submodels.model([*chosen, *entering])
+                if current.rank < model.rank < self._n:
+                    test = self.f_test(current, model)
+                    moves.append(
+                        (
+                            Move("add", entering, test.statistic, p_values([test])[0], self.measures(model)),
+                            model,
+                        )
+                    )
+        if rule.criterion == "f":
+            strong = [move for move in moves if move[0].f >= rule.f_in and self._stays(chosen, move, rule)]
+            return min(strong, key=lambda move: (move[0].p_value, -move[0].f), default=None)
+        now = getattr(self.measures(current), rule.criterion)
+        better = [move for move in moves if getattr(move[0].after, rule.criterion) < now]
+        return min(better, key=lambda move: getattr(move[0].after, rule.criterion), default=None)
+
+    def _stays(self, chosen: Sequence[int], move: tuple[Move, Submodel], rule: Rule) -> bool:
+        """Whether the highest of the terms earns its own place among them."""
+        without = self.submodels.model([*chosen, *move[0].terms[:-1]])
+        return self.f_test(without, move[1]).statistic >= rule.f_in
 
     @staticmethod
     def best(subsets: Sequence[tuple[list[int], Measures]], criterion: str) -> list[int]:

@@ -13,7 +13,6 @@ from regcli.core.sums import Accumulator, ColumnSet, Sums
 from regcli.design.rows import Design, Rows
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.estimate.spellings import unified
-from regcli.reading.cells.grammar import Kind
 from regcli.reading.dataset import Dataset
 
 _LINES_KEPT = 5
@@ -99,7 +98,7 @@ class Summation:
         design, data = self._design, self._data
         # Groups that are text by their type stay apart, even if they are spelled 7 and 007.
         declared: dict[str, Sequence[str]] = {
-            name: () for name in design.by if data.typed and data.find(name).kind is Kind.TEXT
+            name: () for name in design.by if data.typed and data.is_text(name)
         }
         for name in (*(category.name for category in design.model.categories), *design.by):
             if (levels := data.declared_levels(name)) is not None:

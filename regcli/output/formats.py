@@ -32,13 +32,20 @@ class Format(NamedTuple):
 
 
 def page(result: "Result[Any]") -> "Page":
+    from regcli.report.blocks import Paragraph
     from regcli.report.page import Page
 
     notices = [notice.message for notice in result.notices]
     if result.row_table is not None:
         return Page(result.title, [], notices, result.row_table)
     view = importlib.import_module(f"regcli.views.{result.command}")
-    return Page(result.title, list(view.blocks(result)), notices)
+    # A guess that everything else depends on is said before everything else.
+    first = [notice.message for notice in result.notices if notice.code == "guessed_response"]
+    return Page(
+        result.title,
+        [*map(Paragraph, first), *view.blocks(result)],
+        [each for each in notices if each not in first],
+    )
 
 
 def _text(result: "Result[Any]", style: Style, medium: Medium) -> Iterator[Piece]:

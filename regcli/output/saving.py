@@ -10,6 +10,6 @@ from regcli.output.files import check_paths, write_file
 def save_fit(fit: SavedFit, path: str, inputs: Sequence[str]) -> None:
     check_paths([path], inputs)
     try:
-        write_file(path, [dumps(fit.sums, fit.sandwich)])
+        write_file(path, [dumps(fit)])
     except OverflowError as error:
         raise DataError("range") from error

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, TypeAlias
+from types import MappingProxyType
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
@@ -21,12 +22,14 @@ class Request(NamedTuple):
     """The columns to read as numbers and as labels, and whether the rows' own text is wanted too.
 
     Rows that are not `observed` are points to predict at, which hold neither statistics nor codes.
+    `spare` columns are only looked at, in a few rows, and nothing in them is an error.
     """
 
     numbers: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     text: bool = False
     observed: bool = True
+    spare: tuple[str, ...] = ()
 
 
 class Wanted(NamedTuple):
@@ -37,6 +40,7 @@ class Wanted(NamedTuple):
     text: bool = False
     observed: bool = True
     passed_over: Sequence[Column] = ()
+    spare: Mapping[str, Column] = MappingProxyType({})
 
 
 class InputRows(ABC):
@@ -67,7 +71,11 @@ class InputRows(ABC):
 
 @dataclass(eq=False, repr=False)
 class Chunk:
-    """Labels are Arrow strings without nulls, not yet trimmed. `input_number` counts the sheets from 0."""
+    """Labels are Arrow strings without nulls, not yet trimmed.
+
+    `input_number` counts the sheets from 0. `spare` gives some rows of a spare column: doubles, labels as
+    objects, or None if the sheet lacks it.
+    """
 
     file: str | Option
     lines: "range | Ints"
@@ -76,6 +84,7 @@ class Chunk:
     text: InputRows | None = None
     input_number: int = 0
     typed: bool = False
+    spare: Callable[[str, Ints], Any] | None = None
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -109,6 +118,9 @@ class Sheet(Protocol):
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
         """One pass over the table, without the rows that the user has filtered out."""
+
+    def hold(self) -> None:
+        """From now on, a change to data in memory must not show."""
 
     def declared_levels(self, column: Column) -> Sequence[str] | None:
         """For a column that is declared a category, the order of its levels, if that is declared too."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+from regcli import limits
 from regcli.errors import DataError
 from regcli.reading.account import Account
 from regcli.reading.bytes.inputs import Input
@@ -66,7 +67,7 @@ class Dataset:
         self.counts, self.midpoints, self.series = counts, midpoints or {}, series or {}
         # The columns that a default choice did not take for numbers.
         self.passed_over: list[Column] = []
-        self._passes = 0
+        self._passes = self._lines_kept = 0
         self._keeps_pipes = self._keeps_columns = False
         self._parsed: tuple[Request, Spool] | None = None
 
@@ -86,6 +87,9 @@ class Dataset:
     def typed(self) -> bool:
         return all(sheet.typed for sheet in self.sheets)
 
+    def is_text(self, name: str) -> bool:
+        return self.find(name).kind is Kind.TEXT
+
     def declared_levels(self, name: str) -> Sequence[str] | None:
         return self.sheets[0].declared_levels(self.find(name))
 
@@ -103,6 +107,10 @@ class Dataset:
     def keep_pipes(self) -> None:
         """Before the first pass: another will follow, so what comes from a pipe must be kept."""
         self._keeps_pipes = True
+
+    def keep_short_pipes(self) -> None:
+        """Likewise, when another follows only if the table is small."""
+        self._lines_kept = limits.CHECKED_LINES
 
     def keep_columns(self) -> None:
         """Likewise, when later passes want the same columns. They are then parsed only once."""
@@ -124,7 +132,7 @@ class Dataset:
         self._require_unchanged()
         if self._parsed and self._parsed[0] == request:
             return in_order(lambda stored: work(pickle.loads(stored)), self._parsed[1])
-        if self._keeps_columns and not request.text:
+        if self._keeps_columns and not (request.text or request.spare):
             return self._parse_and_keep(request, work)
         return self._parse(request, work)
 
@@ -166,7 +174,7 @@ class Dataset:
             return [work(chunk) for chunk in numbered if len(chunk) or chunk.text]
 
         for entry in () if self._keeps_pipes else self.inputs:
-            entry.stop_keeping()
+            entry.stop_keeping(self._lines_kept)
         for parts in in_order(run, self._jobs(plans)):
             yield from parts
         self._require_unchanged()
@@ -222,6 +230,7 @@ class Dataset:
             request.text,
             request.observed,
             self.passed_over if sheet is self.sheets[0] else (),
+            {name: by_name[name] for name in request.spare if name in by_name},
         )
 
 

@@ -65,12 +65,19 @@ def _settings(**extra: object) -> Iterator[None]:
 
 
 def figure_of(page: Page, style: Style) -> Figure:
-    """The page's first chart, under its equation."""
-    chart = next(block for block in page.blocks if isinstance(block, Chart))
+    """The page's charts, two abreast if there are several, under its equation."""
+    charts = [block for block in page.blocks if isinstance(block, Chart)]
     equation = next((block for block in page.blocks if isinstance(block, Equation)), None)
-    title = " ".join(equation_pieces(equation, style)) if equation else style.show(chart.title)
+    title = " ".join(equation_pieces(equation, style)) if equation else style.show(charts[0].title)
     with _settings():
-        return _figure(chart, style, textwrap.fill(title, 70))
+        if len(charts) == 1:
+            return _figure(charts[0], style, textwrap.fill(title, 70))
+        rows = -(-len(charts) // 2)
+        figure = Figure(figsize=(11, 0.4 + 3.1 * rows), layout="constrained")
+        figure.suptitle(textwrap.fill(title, 120), fontsize=11)
+        for place, chart in enumerate(charts, 1):
+            _draw(figure.add_subplot(rows, 2, place), chart, style, style.show(chart.title))
+        return figure
 
 
 def render(page: Page, style: Style, kind: str) -> Iterator[bytes]:
@@ -98,7 +105,11 @@ def inline_svg(chart: Chart, style: Style, number: int) -> str:
 
 def _figure(chart: Chart, style: Style, title: str) -> Figure:
     figure = Figure(figsize=(6.8, 3.2 if chart.small else 4.6), layout="constrained")
-    axes = figure.add_subplot()
+    _draw(figure.add_subplot(), chart, style, title)
+    return figure
+
+
+def _draw(axes: Any, chart: Chart, style: Style, title: str) -> None:
     grouped = len(chart.series) > 1
     handles: dict[str, Any] = {}
     for index, series in enumerate(chart.series):
@@ -129,7 +140,7 @@ def _figure(chart: Chart, style: Style, title: str) -> Figure:
     axes.grid(color="#e6e9ee", linewidth=0.6)
     axes.set_axisbelow(True)
     if handles:
-        figure.legend(
+        axes.figure.legend(
             handles.values(),
             handles,
             loc="outside lower center",
@@ -137,7 +148,6 @@ def _figure(chart: Chart, style: Style, title: str) -> Figure:
             frameon=False,
             fontsize=9,
         )
-    return figure
 
 
 def _points(axes: Any, series: Series, index: int, binned: bool) -> Any:

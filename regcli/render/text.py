@@ -28,7 +28,11 @@ def _runs_on(previous: Block, block: Block) -> bool:
     """Whether two blocks belong together, with no empty line between them."""
     if isinstance(block, Paragraph):
         return not block.strong and isinstance(previous, Equation | Paragraph)
-    return isinstance(block, Facts) and (isinstance(previous, Facts) or bool(block.title))
+    if isinstance(block, Equation):
+        return isinstance(previous, Paragraph) and not previous.strong
+    return isinstance(block, Command) or (
+        isinstance(block, Facts) and (isinstance(previous, Facts) or bool(block.title))
+    )
 
 
 def _lines(block: Block, style: Style, screen: Screen) -> Iterator[StyledLine]:

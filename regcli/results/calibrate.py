@@ -10,6 +10,7 @@ from regcli.estimate.calibration import MOST_STANDARDS, CalibrationCurve, Standa
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
+from regcli.results.findings import Finding, quick_findings
 from regcli.results.fit import Fit, fit_of
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
@@ -18,6 +19,8 @@ from regcli.words.phrase import Phrase, Rough
 TOLERATED_PERCENT = 15
 # The limits of detection and of quantitation, in multiples of the noise.
 _DETECTION, _QUANTITATION = 3.3, 10
+_SLIPS = "outliers", "influence"
+_OF_STANDARDS = *_SLIPS, "spread", "curvature", "intercept"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class Estimate(Record):
     signal: float
     replicates: int
     extrapolated: bool
+    flags: list[str]
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Standard(Record):
 class Calibration(Result[FittedModel]):
     command = "calibrate"
 
+    findings: RecordList[Finding]
     estimates: RecordList[Estimate]
     lod: float | None
     loq: float | None
@@ -62,22 +67,39 @@ class Calibration(Result[FittedModel]):
     notices: RecordList[Notice]
 
     def records(self) -> CsvRows:
-        return self.estimates.records() if self.estimates else self.standards.records()
+        for row in (self.estimates or self.standards).records():
+            assert isinstance(row, list)
+            yield [" ".join(cell) if isinstance(cell, list) else cell for cell in row]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*(each.message for each in self.findings), *super().warnings]
+
+    @property
+    def slips(self) -> list[int | str]:
+        """The lines of standards that disagree with the others, and so make the others read back badly."""
+        return [line for each in self.findings if each.code in _SLIPS for line in each.lines]
 
 
 def calibration_of(
     fitted: FittedModel, rows: Standards, samples: Sequence[Sequence[float]], level: float
 ) -> Calibration:
     curve = CalibrationCurve(fitted, level, rows)
-    noise = curve.noise()
-    estimates = RecordList(_estimate(curve, signals) for signals in samples)
+    findings = RecordList(each for each in quick_findings(fitted) or () if each.code in _OF_STANDARDS)
+    codes = {each.code for each in findings}
+    # A limit is of an amount, and rests on the scatter near zero. A slip or a fan makes the residual SD far
+    # larger.
+    has_limits = curve.is_of_amounts and curve.has_blank and not codes & {*_SLIPS, "spread"}
+    noise = curve.noise() if has_limits else math.nan
+    estimates = RecordList(_estimate(curve, signals, noise) for signals in samples)
     columns = rows.lines.astype(int), rows.x, rows.signal, curve.solve(rows.response)
     standards = RecordList(
-        Standard(line, x, signal, back, 100 * back / x if x else math.nan)
+        Standard(line, x, signal, back, 100 * back / x if x and curve.is_of_amounts else math.nan)
         for line, x, signal, back in zip(*(column.tolist() for column in columns))
     )
     fit = fit_of(fitted, level)
     return Calibration(
+        findings=findings,
         estimates=estimates,
         lod=_DETECTION * noise,
         loq=_QUANTITATION * noise,
@@ -85,22 +107,33 @@ def calibration_of(
         fit=fit,
         account=fit.account,
         missing_values=fit.missing_values,
-        notices=RecordList([*fit.notices, *notices_of(_notices(fitted, standards))]),
+        notices=RecordList([*fit.notices, *notices_of(_notices(fitted, standards, codes, curve))]),
     ).backed_by(fitted, fitted.inputs)
 
 
-def _estimate(curve: CalibrationCurve, signals: Sequence[float]) -> Estimate:
+def _estimate(curve: CalibrationCurve, signals: Sequence[float], noise: float) -> Estimate:
     back = curve.estimate(np.array(signals))
-    mean, outside = math.fsum(signals) / len(signals), not curve.low <= back.x <= curve.high
-    return Estimate(*back, mean, len(signals), outside)
+    flags = {
+        "below_lod": back.x < _DETECTION * noise,
+        "below_loq": back.x < _QUANTITATION * noise,
+        "extrapolated": not curve.low <= back.x <= curve.high,
+        "unbounded": math.isinf(back.conf_low) or math.isinf(back.conf_high),
+        "replicates_disagree": curve.disagree(np.array(signals), back.x),
+    }
+    raised = [name for name, holds in flags.items() if holds]
+    return Estimate(*back, math.fsum(signals) / len(signals), len(signals), flags["extrapolated"], raised)
 
 
-def _notices(fitted: FittedModel, standards: Sequence[Standard]) -> list[Phrase]:
+def _notices(
+    fitted: FittedModel, standards: Sequence[Standard], codes: set[str], curve: CalibrationCurve
+) -> list[Phrase]:
     notices = []
-    if off := [each for each in standards if each.percent_off > TOLERATED_PERCENT]:
+    if not (curve.is_of_amounts and curve.has_blank):
+        notices.append(Phrase("notice.no_blank" if curve.is_of_amounts else "notice.no_limits"))
+    off = [each for each in standards if each.percent_off > TOLERATED_PERCENT]
+    if off and not codes & {*_SLIPS, "spread"}:
         worst = max(off, key=lambda each: each.percent_off)
-        key = "notice.recovery" if fitted.model.weights else "notice.recovery.unweighted"
-        notices.append(Phrase(key, count=len(off), x=worst.x, error=Rough(worst.percent_off)))
+        notices.append(Phrase("notice.recovery", count=len(off), x=worst.x, error=Rough(worst.percent_off)))
     if len(standards) == MOST_STANDARDS < fitted.sums.n[0]:
         notices.append(Phrase("notice.first_standards", count=MOST_STANDARDS))
     return notices

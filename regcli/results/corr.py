@@ -1,5 +1,6 @@
 """What corr returns: a correlation, a test and an interval for each pair of columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -79,6 +80,8 @@ def correlations_of(
         notices.append(Phrase("notice.pairwise"))
     if any(pair.squared is None or pair.n < _FEWEST_ROWS for pair in pairs):
         notices.append(Phrase("notice.no_correlation"))
+    elif any(math.isnan(pair.interval(level)[0]) for pair in pairs if pair.ranks):
+        notices.append(Phrase("notice.few_ranks"))
     return Correlations(
         method=method,
         level=level,

@@ -4,27 +4,31 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from regcli.core.residual_tests import MOST_DISTINCT_ROWS, Test
-from regcli.estimate.diagnostics import Diagnostics, against_fitted, against_normal, diagnostics
+from regcli.core.submodels import Submodels
+from regcli.estimate.checks.diagnostics import (
+    Diagnostics,
+    against,
+    against_fitted,
+    against_normal,
+    diagnostics,
+)
+from regcli.estimate.checks.findings import conclusions
 from regcli.estimate.drawing import Drawing
-from regcli.estimate.findings import Conclusion, conclusions
 from regcli.estimate.fitted import FittedModel
-from regcli.estimate.suggestions import Suggestions
+from regcli.estimate.term_tests import type_two
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
+from regcli.results.findings import Finding, findings_of
+from regcli.results.fit_numbers import TermTest
 from regcli.results.notices import fit_notices
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
-from regcli.words.phrase import Message, Phrase
+from regcli.words.phrase import Phrase
 
-
-@dataclass(frozen=True)
-class Finding(Record):
-    """`command` is what to try next."""
-
-    code: str
-    message: str
-    command: str | None
+_VARIABLES_DRAWN = 9
 
 
 @dataclass(frozen=True)
@@ -35,13 +39,9 @@ class ResidualTest(Record):
 
 
 @dataclass(frozen=True)
-class TermTest(Record):
-    """The F test for dropping a term, and its variance inflation factor."""
+class TermCheck(TermTest):
+    """With the term's variance inflation factor."""
 
-    term: str
-    df: int
-    statistic: float | None
-    p_value: float | None
     vif: float | None
 
 
@@ -54,17 +54,23 @@ class InfluentialRow(Record):
     file: str
 
 
-class DiagnosisDetail(NamedTuple):
-    """`drawings` are the residuals against fitted values and against normal quantiles, if wanted."""
+class ResidualPlots(NamedTuple):
+    by_fitted: Drawing
+    by_line: Drawing
+    by_variable: dict[str, Drawing]
+    by_quantile: Drawing
 
+
+class DiagnosisDetail(NamedTuple):
     fitted: FittedModel
-    drawings: tuple[Drawing, Drawing] | None
+    plots: ResidualPlots | None
     several_files: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnosis(Result[DiagnosisDetail]):
     command = "diagnose"
+    is_picture = True
 
     n: int
     account: Account
@@ -77,7 +83,7 @@ class Diagnosis(Result[DiagnosisDetail]):
     lack_of_fit: ResidualTest | None
     press: float | None
     predicted_r_squared: float | None
-    terms: RecordList[TermTest]
+    terms: RecordList[TermCheck]
     influential: RecordList[InfluentialRow]
     notices: RecordList[Notice]
 
@@ -102,13 +108,14 @@ class Diagnosis(Result[DiagnosisDetail]):
 
 def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
     measured = diagnostics(fitted, charts)
-    checks, tests, terms = measured
-    drawings = (against_fitted(checks.scatter), against_normal(checks.scatter)) if charts else None
+    checks, tests, sample = measured
+    terms = type_two(fitted, fitted.inference(0.95))
+    inflation = Submodels(fitted.solution, fitted.term_columns).inflation()
     return Diagnosis(
         n=int(fitted.sums.n[0]),
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
-        findings=RecordList(map(_finding, conclusions(fitted, measured, Suggestions(fitted)))),
+        findings=findings_of(conclusions(fitted, sample)),
         durbin_watson=checks.sums.durbin_watson,
         breusch_pagan=_test(tests["breusch_pagan"]),
         jarque_bera=_test(tests["jarque_bera"]),
@@ -116,17 +123,29 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         lack_of_fit=_test(tests["lack_of_fit"]) if tests["lack_of_fit"].df else None,
         press=checks.press,
         predicted_r_squared=1 - checks.press / float(fitted.estimates.ss_total[0]),
-        terms=RecordList(TermTest(*check) for check in terms),
+        terms=RecordList(TermCheck(*test, vif) for test, vif in zip(terms, inflation)),
         influential=RecordList(InfluentialRow(*row) for row in checks.influential),
         notices=notices_of([*fit_notices(fitted), *_untested(measured)]),
     ).backed_by(
-        DiagnosisDetail(fitted, drawings, len(fitted.require_origin().data.sheets) > 1), fitted.inputs
+        DiagnosisDetail(
+            fitted, _plots(fitted, measured) if charts else None, len(fitted.require_origin().data.sheets) > 1
+        ),
+        fitted.inputs,
     )
 
 
-def _finding(conclusion: Conclusion) -> Finding:
-    text, remedy = conclusion
-    return Finding(text.key.split(".")[1], Message.of(text), Message.of(remedy) if remedy else None)
+def _plots(fitted: FittedModel, measured: Diagnostics) -> ResidualPlots:
+    sample, scatter, sd = measured.sample, measured.checks.scatter, float(fitted.estimates.residual_sd[0])
+    # The lines of several files follow on.
+    ends = np.zeros(sample.inputs.max() + 1)
+    np.maximum.at(ends, sample.inputs, sample.lines)
+    lines = sample.lines + (np.cumsum(ends) - ends)[sample.inputs]
+    by_variable = {
+        name: against(x, sample, sd) for name, x in list(sample.variables.items())[:_VARIABLES_DRAWN]
+    }
+    return ResidualPlots(
+        against_fitted(scatter), against(lines, sample, sd), by_variable, against_normal(scatter)
+    )
 
 
 def _test(test: Test) -> ResidualTest:

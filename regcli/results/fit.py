@@ -2,7 +2,8 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
 
@@ -12,10 +13,21 @@ from regcli.arrays import Floats
 from regcli.core.covariance import Inference
 from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical
 from regcli.core.rounding import nearest
+from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.term_tests import type_two
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows, RecordColumns
-from regcli.results.fit_numbers import COEFFICIENT_KEYS, FIT_KEYS, GROUPS_AT_ONCE, FitNumbers, fit_numbers
+from regcli.results.fit_numbers import (
+    COEFFICIENT_KEYS,
+    FIT_KEYS,
+    GROUPS_AT_ONCE,
+    FitNumbers,
+    TermTest,
+    Wald,
+    fit_numbers,
+    wald_tests,
+)
 from regcli.results.notices import fit_notices, group_reasons, robust_notices
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
@@ -25,16 +37,24 @@ if TYPE_CHECKING:
     from regcli.api.keywords import Data, LevelKeywords, OutputKeywords, Points
     from regcli.estimate.drawing import Drawing
     from regcli.results.diagnose import Diagnosis
+    from regcli.results.findings import Finding
     from regcli.results.plot import GroupedPlot, Plot
     from regcli.results.predict import Predictions, RowPredictions
     from regcli.results.residuals import Residuals
 
 
 class FitDetail(NamedTuple):
+    """A fit that is `checked` has findings.
+
+    One whose terms were `selected` by the same data has no verdict.
+    """
+
     fitted: FittedModel
     inference: Inference
     steps: bool = False
     drawing: "Drawing | None" = None
+    checked: bool = False
+    selected: bool = False
 
 
 class ModelResult(Result[FitDetail]):
@@ -71,10 +91,15 @@ class ModelResult(Result[FitDetail]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the fit, but not its rows, for `regcli.load`, `merge` and `predict`."""
+        from regcli.estimate.prediction import measure_leverage
         from regcli.estimate.saved import SavedFit
         from regcli.output.saving import save_fit
 
-        save_fit(SavedFit(self.detail.fitted.sums, self.detail.fitted.sandwich), os.fspath(path), self.inputs)
+        fitted = self.detail.fitted
+        if fitted.is_small and not fitted.sums.by:
+            with suppress(DataError):
+                measure_leverage(fitted)
+        save_fit(SavedFit.of(fitted), os.fspath(path), self.inputs)
 
     def records(self) -> CsvRows:
         """A row per term, after the group columns if there are any."""
@@ -101,6 +126,8 @@ class FitSetting(Record):
     formula: str
     level: float
     robust: str | None
+    lags: int | None = None
+    cluster: str | None = None
     left_out: list[str]
     account: Account
     missing_values: dict[str, int]
@@ -118,9 +145,48 @@ class _LineSums(FitNumbers):
     s_xy: float | None = None
 
 
+class _WhenWanted:
+    """Findings take longer than a small fit does, so a program that never looks at them does not wait."""
+
+    def __get__(self, fit: "Fit | None", owner: type | None = None) -> "RecordList[Finding] | None":
+        if fit is None or not fit.detail.checked:
+            return None
+        from regcli.results.findings import quick_findings
+
+        findings = vars(fit)["findings"] = quick_findings(fit.detail.fitted)
+        return findings
+
+
+_FINDINGS: Any = _WhenWanted()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Fit(FitSetting, _LineSums, ModelResult):
-    """A least-squares fit. What does not exist is None."""
+    """A least-squares fit. What does not exist is None.
+
+    With a robust covariance, the fit's test is `wald`. That in `anova` takes the variances to be equal.
+    """
+
+    wald: Wald | None = None
+    terms: RecordList[TermTest]
+    findings: "RecordList[Finding] | None" = _FINDINGS
+
+    def entries(self) -> Mapping[str, Any]:
+        findings = self.findings
+        return {
+            key: value
+            for key, value in super().entries().items()
+            if key != "findings" or findings is not None
+        }
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has no rows to find anything in."""
+        return {**vars(self), "findings": self.findings}
+
+    @property
+    def p_value(self) -> float | None:
+        """Of the test that every slope is zero, by the fit's own covariance."""
+        return (self.wald or self.anova[0]).p_value
 
     @property
     def covariance(self) -> Floats:
@@ -144,17 +210,21 @@ def one_row(numbers: FitNumbers) -> Record:
         for key in ("group", *FIT_KEYS)
         if key in entries and not isinstance(entries[key], list)
     }
-    row |= {"statistic": regression.statistic, "p_value": regression.p_value}
-    row |= {"df": regression.df, "df_residual": residual.df}
+    test = entries.get("wald") or Wald(regression.statistic, regression.df, residual.df, regression.p_value)
+    row |= {key: getattr(test, key) for key in ("statistic", "p_value", "df", "df_residual")}
     row |= {key: entries[key] for key in ("reason",) if key in entries}
     return Record.of(row, row.values())
 
 
 def setting_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) -> FitSetting:
+    sandwich = fitted.sandwich
+    same_lags = sandwich is not None and sandwich.lags is not None and not np.ptp(sandwich.lags)
     return FitSetting(
         formula=fitted.model.formula(),
         level=level,
         robust=fitted.covariance.kind,
+        lags=int(sandwich.lags[0]) if sandwich and sandwich.lags is not None and same_lags else None,
+        cluster=sandwich.cluster if sandwich else None,
         left_out=list(fitted.left_out),
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
@@ -168,12 +238,21 @@ def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **mo
     estimates = fitted.estimates
     critical = f_critical(SIGNIFICANCE_LEVELS, estimates.df_regression[0], estimates.df_residual[0])
     (numbers,) = fit_numbers(fitted, detail.inference, slice(None), _standardized(fitted), critical)
-    result = kind(**dict(zip(FIT_KEYS, numbers)), **_line_sums(fitted), **setting.entries(), **more)
+    result = kind(
+        **dict(zip(FIT_KEYS, numbers)),
+        **_line_sums(fitted),
+        wald=wald_tests(fitted)[0] if fitted.sandwich else None,
+        terms=RecordList(TermTest(*test) for test in type_two(fitted, detail.inference)),
+        **setting.entries(),
+        **more,
+    )
     return result.backed_by(detail, fitted.inputs)
 
 
-def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) -> Fit:
-    return single_fit(Fit, FitDetail(fitted, fitted.inference(level)), setting_of(fitted, level, added))
+def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = (), selected: bool = False) -> Fit:
+    return single_fit(
+        Fit, FitDetail(fitted, fitted.inference(level), selected=selected), setting_of(fitted, level, added)
+    )
 
 
 def _line_sums(fitted: FittedModel) -> dict[str, Any]:

@@ -44,6 +44,27 @@ class Variation(Record):
     critical_01: float | None = None
 
 
+@dataclass(frozen=True)
+class TermTest(Record):
+    """Type II: the term, given every other that does not contain it."""
+
+    term: str
+    ss: float
+    df: int
+    statistic: float | None
+    p_value: float | None
+
+
+@dataclass(frozen=True)
+class Wald(Record):
+    """The F test that every slope is zero, by a robust covariance."""
+
+    statistic: float | None
+    df: int
+    df_residual: int
+    p_value: float | None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class FitNumbers(Record):
     response: str
@@ -111,7 +132,7 @@ def fit_numbers(
         _cells((np.array([values[groups] for values in measures]) * fitted.usable[groups]).T),
         _cells(np.array(by_term).transpose(1, 2, 0)),
         zip(ss.T.tolist(), df.T.tolist(), _cells((ss / np.where(df > 0, df, np.nan)).T)),
-        _cells(np.array([estimates.f[groups], fitted.p_value[groups]]).T),
+        _cells(np.array([estimates.f[groups], fitted.equal_variance_p_value[groups]]).T),
     )
     response, untested = fitted.model.response_name, [None, None]
     for n, dropped, measured, terms, split, test in per_group:
@@ -123,6 +144,11 @@ def fit_numbers(
             for *line, tested in zip(_SOURCES, *split, (test + extra, untested, untested))
         ]
         yield [response, n, dropped, *measured, RecordList(coefficients), RecordList(anova)]
+
+
+def wald_tests(fitted: FittedModel, groups: slice = slice(None)) -> list[Wald]:
+    columns = fitted.f, fitted.estimates.df_regression, fitted.covariance.df, fitted.p_value
+    return [Wald(*values) for values in zip(*(column[groups].tolist() for column in columns))]
 
 
 def _cells(values: Floats) -> list[Any]:

@@ -1,6 +1,6 @@
 """A fit for each group."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any, TypeVar
@@ -10,7 +10,7 @@ from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
 from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
-from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, fit_numbers
+from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, Wald, fit_numbers, wald_tests
 from regcli.results.notices import group_reasons
 from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among
 
@@ -25,6 +25,7 @@ class GroupFit(FitNumbers, _Labelled):
     """`reason` says why some of its numbers do not exist."""
 
     reason: str | None
+    wald: Wald | None = None
 
 
 _KEYS = [field.name for field in fields(GroupFit)]
@@ -85,8 +86,12 @@ class GroupTable(Tabular):
 
     def _fits(self, part: slice) -> Iterator[GroupFit]:
         by, numbers = self._fitted.sums.by, fit_numbers(self._fitted, self._inference, part)
-        for labels, values, reason in zip(self._groups[part], numbers, self._reasons[part]):
-            yield GroupFit.of(_KEYS, (dict(zip(by, labels)), *values, reason))
+        last: list[Sequence[object]] = [
+            self._reasons[part],
+            *([wald_tests(self._fitted, part)] if self._fitted.sandwich else []),
+        ]
+        for labels, values, *others in zip(self._groups[part], numbers, *last):
+            yield GroupFit.of(_KEYS, (dict(zip(by, labels)), *values, *others))
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""

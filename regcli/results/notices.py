@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from regcli.core.covariance import FEWEST_CLUSTERS
 from regcli.design.expressions import written
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.model_sums import ModelSums
@@ -54,6 +55,8 @@ def row_notices(fitted: FittedModel) -> list[Phrase]:
     """What was inferred in reading, and the rows that were dropped or joined."""
     sums = fitted.sums
     notices = fitted.origin.data.notices() if fitted.origin else []
+    if fitted.origin and fitted.origin.choice.response_is_guessed:
+        notices.insert(0, Phrase("notice.guessed_response", name=fitted.model.response_name))
     if sums.dropped_lines:
         notices.append(Phrase("notice.dropped", count=sums.all_dropped, lines=_dropped_lines(sums)))
     for owner, names in sums.spellings.items():
@@ -112,8 +115,17 @@ def _stored_as_text(fitted: FittedModel) -> list[str]:
 def robust_notices(fitted: FittedModel) -> list[Phrase]:
     if not fitted.covariance.kind:
         return []
-    undefined = np.isnan(fitted.covariance.std_errors * fitted.usable[:, None]).all()
-    return [Phrase("notice.robust_undefined" if undefined else "notice.robust")]
+    covariance, kept = fitted.covariance, fitted.estimates.kept & (fitted.estimates.df_residual > 0)[:, None]
+    lacking = np.isnan(covariance.std_errors) & kept
+    if fitted.sandwich and fitted.sandwich.cluster:
+        untested = lacking.any() or (np.isnan(fitted.f) & np.isfinite(fitted.estimates.f)).any()
+        name, clusters = fitted.sandwich.cluster, fitted.sandwich.clusters
+        assert clusters is not None
+        notices = [Phrase("notice.untested_clusters", name=name)] if untested else []
+        if (count := int(clusters.min())) < FEWEST_CLUSTERS:
+            notices.append(Phrase("notice.few_clusters", name=name, count=count))
+        return notices
+    return [Phrase("notice.robust_undefined")] if lacking.any() else []
 
 
 def group_reasons(fitted: FittedModel) -> list[str | None]:

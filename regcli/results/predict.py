@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from regcli.arrays import Arrow, Floats
-from regcli.design.expressions import Variable, inverse, variables, written
+from regcli.design.expressions import Variable, inverse, variables
 from regcli.design.rows import Rows
-from regcli.errors import UsageError
+from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.points import points_chunk, written_point
-from regcli.estimate.prediction import Bands, Predictor
+from regcli.estimate.prediction import Bands, Predictor, weight_columns
 from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk
 from regcli.reading.columns import matching
@@ -103,14 +103,10 @@ def _columns(predictor: Predictor, rows: Rows) -> list[Any]:
     return [*bands, predictor.extrapolated(rows), *(predictor.original(bands) or ())]
 
 
-def _notices(
-    fitted: FittedModel, weighted: bool, outside: int, reading: Sequence[Phrase] = ()
-) -> RecordList[Notice]:
+def _notices(fitted: FittedModel, outside: int, reading: Sequence[Phrase] = ()) -> RecordList[Notice]:
     model, notices = fitted.model, fit_notices(fitted)
     if fitted.covariance.kind:
         notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
-    if model.weights and not weighted:
-        notices.append(Phrase("notice.unit_weight", weights=written(model.weights)))
     if not isinstance(model.response, Variable):
         key = "notice.original_scale" if inverse(model.response) else "notice.scale"
         notices.append(Phrase(key, response=model.response_name, name=variables(model.response)[0]))
@@ -121,8 +117,10 @@ def _notices(
 def at_points(
     fitted: FittedModel, points: Sequence[Mapping[str, str]], level: float, options: ReadOptions
 ) -> Predictions:
-    weighted = all(name in point for point in points for name in variables(fitted.model.weights))
-    predictor = Predictor(fitted, level, weighted, options)
+    for name in weight_columns(fitted.model):
+        if lacking := [point for point in points if name not in point]:
+            raise UsageError("at_weight", name=name, example=written_point({**lacking[0], name: "..."}))
+    predictor = Predictor(fitted, level, True, options)
     rows = predictor.rows(points_chunk(points, predictor, options))
     if len(rows.missing):
         raise UsageError("at_missing", point=written_point(points[rows.missing[0]]))
@@ -137,13 +135,15 @@ def at_points(
         predictions=predictions,
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
-        notices=_notices(fitted, weighted, sum(each.extrapolated for each in predictions)),
+        notices=_notices(fitted, sum(each.extrapolated for each in predictions)),
     ).backed_by(fitted, fitted.inputs)
 
 
 def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
-    weighted = all(matching(new.columns, name) for name in variables(fitted.model.weights))
-    predictor = Predictor(fitted, level, weighted, new.options, new.typed)
+    for name in weight_columns(fitted.model):
+        if not matching(new.columns, name):
+            raise DataError("new_weight", file=new.name, name=name)
+    predictor = Predictor(fitted, level, True, new.options, new.typed)
     request = predictor.design.request()
     if not request.numbers and not request.labels:
         request = request._replace(labels=(new.columns[0].name,))
@@ -159,7 +159,7 @@ def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         predictions=RowTable(new, request, _column_names(fitted), compute),
-        notices=_notices(fitted, weighted, outside, new.notices()),
+        notices=_notices(fitted, outside, new.notices()),
     ).backed_by(None, [*new.locations, *fitted.inputs])
 
 

@@ -55,6 +55,11 @@ class Result(Record, Tabular, Generic[Detail]):
         return Phrase(f"title.{self.command}")
 
     @property
+    def warnings(self) -> list[str]:
+        """What must be told apart, beside a format that holds only numbers."""
+        return [notice.message for notice in self.notices]
+
+    @property
     def row_table(self) -> "RowTable | None":
         """The input's rows with new columns, if those are the result."""
         return None

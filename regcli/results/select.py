@@ -1,6 +1,5 @@
 """What select returns: which terms belong in the model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,7 +34,10 @@ class _Change(Record):
 
 @dataclass(frozen=True)
 class Step(_Measured, _Change):
-    """A term added or removed, and the model that results. `statistic` is the F, or the AIC or BIC after."""
+    """A term added or removed, and the model that results.
+
+    `statistic` is the F, or the AIC or BIC after. Terms that enter together share their numbers.
+    """
 
 
 @dataclass(frozen=True)
@@ -80,12 +82,12 @@ def selection_of(full: FittedModel, rule: Rule, level: float) -> Selection:
         raise DataError("nothing_selected")
     names = [term.name() for term in terms]
     fitted = full.with_terms([terms[term] for term in chosen])
-    fit = fit_of(fitted, level, [Phrase("notice.optimistic")])
+    fit = fit_of(fitted, level, [Phrase("notice.optimistic")], selected=True)
     return Selection(
         method=rule.method,
         criterion=rule.criterion,
         selected=[names[term] for term in chosen],
-        steps=RecordList(_step(move, names, rule) for move in moves),
+        steps=RecordList(_step(move, names[term], rule) for move in moves for term in move.terms),
         subsets=RecordList(
             Subset([names[term] for term in subset], *measures) for subset, measures in subsets
         ),
@@ -104,6 +106,6 @@ def _require_choice(full: FittedModel, rule: Rule) -> None:
         raise DataError("saturated", n=int(full.sums.n[0]), count=len(full.names))
 
 
-def _step(move: Move, names: Sequence[str], rule: Rule) -> Step:
+def _step(move: Move, term: str, rule: Rule) -> Step:
     statistic = move.f if rule.criterion == "f" else getattr(move.after, rule.criterion)
-    return Step(move.action, names[move.term], statistic, move.f, move.p_value, *move.after)
+    return Step(move.action, term, statistic, move.f, move.p_value, *move.after)

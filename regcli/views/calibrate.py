@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 
 from regcli.design.expressions import variables
-from regcli.report.blocks import Block, Facts, Marked, Table
-from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Estimate, Standard
+from regcli.report.blocks import Block, Facts, Marked, Paragraph, Table
+from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Standard
+from regcli.results.findings import Finding
 from regcli.views.shared import equation, interval_headers, rows_and_columns
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Message, Phrase, some
 
 
 def blocks(result: Calibration) -> Iterator[Block]:
     fitted = result.detail
     x, y = fitted.model.variables[0], variables(fitted.model.response)[0]
+    for finding in result.findings:
+        yield _lead(finding)
     if result.estimates:
         yield _estimate_table(result, x, y)
     yield equation(fitted)
@@ -36,7 +39,11 @@ def _estimate_table(result: Calibration, x: str, y: str) -> Table:
             each.std_error,
             each.conf_low,
             each.conf_high,
-            _remark(each, result),
+            [
+                Phrase(f"calibrate.{flag}")
+                for flag in each.flags
+                if flag != "below_loq" or "below_lod" not in each.flags
+            ],
         ]
         for each in result.estimates
     ]
@@ -51,22 +58,35 @@ def _estimate_table(result: Calibration, x: str, y: str) -> Table:
     return Table.from_rows(Phrase("calibrate.estimates", x=x, y=y), headers, rows)
 
 
-def _remark(estimate: Estimate, result: Calibration) -> Phrase | str:
-    if result.lod is not None and estimate.x < result.lod:
-        return Phrase("calibrate.below_lod")
-    if result.loq is not None and estimate.x < result.loq:
-        return Phrase("calibrate.below_loq")
-    return Phrase("calibrate.outside") if estimate.extrapolated else ""
+def _lead(finding: Finding) -> Paragraph:
+    assert isinstance(finding.message, Message)
+    source = finding.message.source
+    assert isinstance(source, Phrase)
+    if finding.lines:
+        exclude = ",".join(map(str, finding.lines))
+        return Paragraph(Phrase("calibrate.slip", lines=some(finding.lines), exclude=exclude), strong=True)
+    if finding.code == "spread":
+        return Paragraph(
+            Phrase("calibrate.fan" if "weights" in source.values else "calibrate.spread", **source.values),
+            strong=True,
+        )
+    return Paragraph(Phrase(f"calibrate.{finding.code}", **source.values))
 
 
 def _standard_table(result: Calibration, x: str, y: str) -> Table:
-    rows = [[each.line, each.x, each.signal, each.found, _recovery(each)] for each in result.standards]
+    slips = {int(str(line).rpartition(":")[2]) for line in result.slips}
+    rows = [[each.line, each.x, each.signal, each.found, _recovery(each, slips)] for each in result.standards]
     headers = [Phrase("line"), x, y, Phrase("calibrate.found"), Phrase("calibrate.recovery")]
-    marked = any(_recovery(each).mark for each in result.standards)
-    legend = Phrase("calibrate.legend", percent=TOLERATED_PERCENT) if marked else None
+    marked = any(_recovery(each, slips).mark for each in result.standards)
+    legend = (
+        Phrase("calibrate.legend.slip" if slips else "calibrate.legend", percent=TOLERATED_PERCENT)
+        if marked
+        else None
+    )
     return Table.from_rows(Phrase("calibrate.standards"), headers, rows, legend)
 
 
-def _recovery(standard: Standard) -> Marked:
+def _recovery(standard: Standard, slips: set[int]) -> Marked:
     percent = None if standard.recovery is None else round(standard.recovery, 1)
-    return Marked(percent, "!" if standard.percent_off > TOLERATED_PERCENT else "")
+    marked = standard.line in slips if slips else standard.percent_off > TOLERATED_PERCENT
+    return Marked(percent, "!" if marked else "")

@@ -10,21 +10,32 @@ from regcli.words.phrase import Phrase
 
 def blocks(result: Diagnosis) -> Iterator[Block]:
     fitted = result.detail.fitted
-    yield from (Paragraph(finding.message, strong=True) for finding in result.findings)
-    if command := next((finding.command for finding in result.findings if finding.command), None):
-        yield Command(command)
+    for finding in result.findings:
+        yield Paragraph(finding.message, strong=True)
+        if finding.command:
+            yield Command(finding.command)
     yield equation(fitted)
     yield rows_and_columns(fitted)
-    if result.detail.drawings:
-        by_fitted, by_quantile = result.detail.drawings
+    if plots := result.detail.plots:
         residual = Phrase("residual.weighted" if fitted.model.weights else "residual.word")
-        yield Chart(Phrase("chart.residuals"), Phrase("fitted_value"), residual, *by_fitted, small=True)
+        # Of a straight line, this would be the chart against x again.
+        if not (fitted.model.is_line and plots.by_variable):
+            yield Chart(
+                Phrase("chart.residuals"), Phrase("fitted_value"), residual, *plots.by_fitted, small=True
+            )
+        for name, drawing in plots.by_variable.items():
+            dates = name in fitted.model.dates
+            yield Chart(
+                Phrase("chart.against", name=name), name, residual, *drawing, x_dates=dates, small=True
+            )
+        yield Chart(Phrase("chart.in_order"), Phrase("line"), residual, *plots.by_line, small=True)
         yield Chart(
-            Phrase("chart.qq"), Phrase("chart.normal"), Phrase("std_residual"), *by_quantile, small=True
+            Phrase("chart.qq"), Phrase("chart.normal"), Phrase("std_residual"), *plots.by_quantile, small=True
         )
     yield _test_table(result)
     yield Facts([("PRESS", result.press), (Phrase("predicted_r_squared"), result.predicted_r_squared)])
-    yield _term_table(result)
+    if result.terms:
+        yield _term_table(result)
     yield _row_table(result)
 
 
@@ -44,7 +55,7 @@ def _term_table(result: Diagnosis) -> Table:
         [each.term, each.df, each.statistic, probability(each.p_value), rough(each.vif)]
         for each in result.terms
     ]
-    return Table.from_rows(Phrase("drop_one"), [Phrase("term"), Phrase("df"), "F", "p", "VIF"], rows)
+    return Table.from_rows(Phrase("term_tests"), [Phrase("term"), Phrase("df"), "F", "p", "VIF"], rows)
 
 
 def _row_table(result: Diagnosis) -> Table:

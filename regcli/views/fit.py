@@ -39,16 +39,22 @@ def fit_blocks(fit: Fit) -> Iterator[Block]:
     fitted = fit.detail.fitted
     yield equation(fitted)
     yield from map(Paragraph, conclusion(fit))
+    if fit.findings:
+        from regcli.views.findings import briefly
+
+        yield from map(Paragraph, briefly(fit.findings)[:1])
     yield rows_and_columns(fitted)
     yield _coefficient_table(fit)
     if slopes := [
         (each.term, each.standardized) for each in fit.coefficients if each.standardized is not None
     ]:
         yield Facts(slopes, Phrase("standardised"))
+    if any(test.df > 1 or len(term.factors) > 1 for test, term in zip(fit.terms, fitted.model.terms)):
+        yield _term_table(fit)
     yield _variance_table(fit)
     yield Facts(
         [
-            (Phrase("r" if len(fitted.columns) == 1 else "multiple_r"), fit.r),
+            (Phrase("r" if fitted.model.is_line else "multiple_r"), fit.r),
             (Phrase("r_squared" if fitted.model.intercept else "r_squared.uncentred"), fit.r_squared),
             (Phrase("adj_r_squared"), fit.adj_r_squared),
             (Phrase("residual_sd"), fit.residual_sd),
@@ -63,15 +69,21 @@ def fit_blocks(fit: Fit) -> Iterator[Block]:
 
 
 def conclusion(fit: Fit) -> list[Phrase]:
-    """A sentence, if there is a test."""
-    p, model = fit.anova["regression"].p_value, fit.detail.fitted.model
-    if p is None or fit.r is None:
+    """A sentence, if there is a test. The p-value of terms that were chosen for their p-values is none."""
+    p, model = fit.p_value, fit.detail.fitted.model
+    if p is None or fit.r is None or fit.detail.selected:
         return []
-    level = significance(p)
-    verdict = Phrase("significant", level=percent(level)) if level else Phrase("not_significant")
-    direction = "positive" if fit.r > 0 else "negative" if fit.r < 0 else "zero"
-    subject = direction if model.is_line and model.intercept else "regression"
-    return [Phrase(f"conclusion.{subject}", verdict=verdict, p=Probability(p))]
+    correlation = model.is_line and model.intercept
+    if (level := significance(p)) is None:
+        return [
+            Phrase(
+                "conclusion.no_correlation" if correlation else "conclusion.no_regression", p=Probability(p)
+            )
+        ]
+    subject = ("positive" if fit.r > 0 else "negative") if correlation else "regression"
+    return [
+        Phrase(f"conclusion.{subject}", verdict=Phrase("significant", level=percent(level)), p=Probability(p))
+    ]
 
 
 def _term_labels(fitted: FittedModel) -> list[object]:
@@ -99,8 +111,24 @@ def _coefficient_table(fit: Fit) -> Table:
         ]
         for label, each in zip(_term_labels(fit.detail.fitted), fit.coefficients)
     ]
-    title = Phrase("coefficients.robust", kind=fit.robust.upper()) if fit.robust else Phrase("coefficients")
-    return Table.from_rows(title, headers, rows)
+    return Table.from_rows(_with_covariance(Phrase("coefficients"), fit.detail.fitted), headers, rows)
+
+
+def _with_covariance(title: Phrase, fitted: FittedModel) -> Phrase:
+    if (sandwich := fitted.sandwich) is None:
+        return title
+    if sandwich.clusters is not None:
+        return Phrase(
+            "errors.clustered", title=title, name=sandwich.cluster, count=int(sandwich.clusters.max())
+        )
+    if sandwich.lags is not None and not fitted.sums.by:
+        return Phrase("errors.hac", title=title, lags=int(sandwich.lags[0]))
+    return Phrase("errors.robust", title=title, kind=sandwich.kind.upper())
+
+
+def _term_table(fit: Fit) -> Table:
+    rows = [[each.term, each.ss, each.df, each.statistic, probability(each.p_value)] for each in fit.terms]
+    return Table.from_rows(Phrase("term_tests"), [Phrase("term"), Phrase("ss"), Phrase("df"), "F", "p"], rows)
 
 
 def _variance_table(fit: Fit) -> Table:
@@ -118,7 +146,15 @@ def _variance_table(fit: Fit) -> Table:
         ],
     ]
     headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p", "F(5%)", "F(1%)"]
-    return Table.from_rows(Phrase("anova"), headers, rows, Phrase("anova.legend"), total=True)
+    legend = Phrase("anova.legend")
+    # V_R/V_E is no test where the variances are unequal, or the terms were chosen to make it large.
+    if fit.wald or fit.detail.selected:
+        headers, rows, legend = headers[:4], [row[:4] for row in rows], Phrase("anova.legend.split")
+    if fit.wald and fit.wald.statistic is not None:
+        legend = Phrase(
+            "anova.legend.wald", f=fit.wald.statistic, df=fit.wald.df, df_residual=fit.wald.df_residual
+        )
+    return Table.from_rows(Phrase("anova"), headers, rows, legend, total=True)
 
 
 def _group_table(detail: FitDetail) -> Table:
@@ -137,4 +173,9 @@ def _group_table(detail: FitDetail) -> Table:
     if any(reasons := group_reasons(fitted)):
         headers.append(Phrase("note"))
         columns.append([Phrase(f"reason.{reason}") if reason else "" for reason in reasons])
-    return Table(Phrase("groups", count=len(reasons), by=by), headers, columns, labels=len(by))
+    return Table(
+        _with_covariance(Phrase("groups", count=len(reasons), by=by), fitted),
+        headers,
+        columns,
+        labels=len(by),
+    )

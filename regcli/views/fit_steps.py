@@ -25,6 +25,9 @@ def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
         Phrase("step.r_squared", r_squared=fit.r_squared, **split),
     ]
     yield Working(Phrase("steps.split"), lines)
+    if fit.wald:
+        # The textbook's F test takes the variances to be equal.
+        return
     critical = {"f5": rough(regression.critical_05), "f1": rough(regression.critical_01)}
     lines = [
         Phrase("step.v_r", s=regression.ss, df=regression.df, v=regression.ms),

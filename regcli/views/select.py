@@ -1,6 +1,7 @@
 """A selection: the terms chosen, how they were, and their fit."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from regcli.report.blocks import Block, Marked, Paragraph, Table
 from regcli.results.select import Selection
@@ -18,17 +19,18 @@ def blocks(result: Selection) -> Iterator[Block]:
 
 def _step_table(result: Selection) -> Table:
     rule, criterion = result.detail.rule, "BIC" if result.criterion == "bic" else "AIC"
+    moves = [list(steps) for _, steps in groupby(result.steps, lambda step: (step.action, step.f, step.aic))]
     rows = [
         [
             number,
             Phrase(f"select.{step.action}"),
-            step.term,
+            [each.term for each in (step, *together)],
             step.f,
             probability(step.p_value),
             step.adj_r_squared,
             step.bic if criterion == "BIC" else step.aic,
         ]
-        for number, step in enumerate(result.steps, 1)
+        for number, (step, *together) in enumerate(moves, 1)
     ]
     by = Phrase("select.by_f", f_in=rule.f_in, f_out=rule.f_out) if result.criterion == "f" else criterion
     headers = [Phrase("select.step"), "", Phrase("term"), "F", "p", Phrase("adj_r_squared"), criterion]

@@ -103,6 +103,19 @@ JOBS = [
         regcli("fit", "--robust", "hc3"),
         {"our fit": (FIT, 1 / 3)},
     ),
+    ("fit --robust hac, 10M rows", "narrow", regcli("fit", "--robust", "hac"), {"our fit": (FIT, 1 / 2.5)}),
+    (
+        "fit --robust hac, 2M rows by 20 x",
+        "wide",
+        regcli("fit", "--robust", "hac"),
+        {"our fit": (FIT, 1 / 2.5)},
+    ),
+    (
+        "fit --cluster, 10,000 clusters",
+        "groups_10k",
+        regcli("fit", "--cluster", "g"),
+        {"our fit": (regcli("fit", "-x", "x", "-y", "y"), 1 / 2.5)},
+    ),
     *(
         (f"fit, 5M rows, messy: {label}", name, FIT, {"clean twin": (regcli("fit", on=twin), 1 / 2)})
         for label, name, twin in [

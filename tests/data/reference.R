@@ -10,7 +10,13 @@ describe <- function(formula, weights = NULL) {
   m <- if (is.null(weights)) lm(as.formula(formula), parts) else lm(as.formula(formula), parts, weights = w)
   s <- summary(m)
   w <- if (is.null(weights)) 1 else eval(parse(text = weights), new)
-  dropped <- drop1(m, attr(terms(m), "term.labels"), test = "F")[-1, ]
+  labels <- attr(terms(m), "term.labels")
+  tests <- Anova(m)[labels, ]
+  covariances <- list(
+    hc3 = vcovHC(m, "HC3"), hac = NeweyWest(m, lag = 3, prewhite = FALSE, adjust = TRUE),
+    hac_7 = NeweyWest(m, lag = 7, prewhite = FALSE, adjust = TRUE), cluster = vcovCL(m, floor(parts$speed), type = "HC1")
+  )
+  slopes <- diag(length(coef(m)))[names(coef(m)) != "(Intercept)", , drop = FALSE]
   several <- length(attr(terms(m), "term.labels")) > 1 && attr(terms(m), "intercept") == 1
   list(
     formula = formula, weights = weights, coefficients = unname(cbind(coef(s), confint(m))),
@@ -20,7 +26,11 @@ describe <- function(formula, weights = NULL) {
     predictions = unname(cbind(predict(m, new, interval = "confidence"), predict(m, new, interval = "prediction", weights = w)[, -1])),
     rows = unname(cbind(fitted(m), resid(m), hatvalues(m), rstandard(m), rstudent(m), cooks.distance(m)))[1:4, ],
     press = sum((weighted.residuals(m) / (1 - hatvalues(m)))^2),
-    drop_f = I(dropped$`F value`), drop_p = I(dropped$`Pr(>F)`),
+    term_ss = I(tests$`Sum Sq`), term_f = I(tests$`F value`), term_p = I(tests$`Pr(>F)`),
+    sandwiches = lapply(covariances, function(v) list(
+      std_errors = unname(sqrt(diag(v))), wald = linearHypothesis(m, slopes, vcov. = v)$F[2],
+      term_f = I(Anova(m, vcov. = v)[labels, "F"])
+    )),
     vif = if (several) unname(as.matrix(suppressMessages(vif(m)))[, 1]),
     durbin_watson = if (is.null(weights)) unname(dwtest(m)$statistic),
     breusch_pagan = if (is.null(weights) && several) unname(c(bptest(m)$statistic, bptest(m)$p.value)),

@@ -1,6 +1,7 @@
 """A file or a pipe as bytes that can be read from the start more than once."""
 
 import io
+import math
 import os
 import stat
 import weakref
@@ -30,7 +31,8 @@ class Input:
         self.position = 0
         self.size: int | None = None
         self._pipe: io.BufferedReader | None = None
-        self._keeps = True
+        self._lines_to_keep: float = math.inf
+        self._spent = False
 
     def open(self, member: str | None = None) -> None:
         """`member` names a file in a zip."""
@@ -50,8 +52,8 @@ class Input:
         else:
             self._pipe, self._kept = file, scratch_file()
 
-    def stop_keeping(self) -> None:
-        self._keeps = False
+    def stop_keeping(self, more_lines: int = 0) -> None:
+        self._lines_to_keep = min(self._lines_to_keep, more_lines or -1)
 
     def pieces(self) -> Iterator[bytes]:
         """The content, unpacked."""
@@ -88,7 +90,7 @@ class Input:
             return file.read(len(magic)) == magic
 
     def require_unchanged(self) -> None:
-        if self._pipe and not self._keeps:
+        if self._spent:
             raise DataError("pipe_is_spent", file=self.name)
         if self._pipe is None:
             with self._errors():
@@ -117,7 +119,10 @@ class Input:
         yield from iter(lambda: self._kept.read(self.piece_bytes), b"")
         while not self._pipe.closed:
             piece = _read_piece(self._pipe, self.piece_bytes)
-            if self._keeps:
+            if self._lines_to_keep < math.inf and not self._spent:
+                self._lines_to_keep -= piece.count(b"\n") or piece.count(b"\r")
+                self._spent = self._lines_to_keep < 0 and bool(piece)
+            if not self._spent:
                 with scratch_space():
                     self._kept.write(piece)
             yield piece

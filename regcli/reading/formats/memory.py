@@ -89,6 +89,8 @@ class MemoryTable:
             if isinstance(column.cells, np.ndarray):
                 self._raw[index] = column._replace(cells=column.cells.copy())
                 self._arrays.pop(index, None)
+            elif isinstance(self._arrays.get(index), np.ndarray):
+                self._arrays[index] = self._arrays[index].copy()
 
     def head(self, column: int) -> Array:
         return self._array(column)[:SAMPLE_ROWS]

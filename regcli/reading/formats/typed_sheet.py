@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -83,11 +83,12 @@ class TypedSheet:
 
     def _mark_counter(self) -> None:
         first = next((column for column in self.columns if not column.row_names), None)
-        if first and first.kind is Kind.NUMBER:
-            head = whole(self._table.head(first.index))
-            cells = head.tolist()
-            if counts_rows(first.name, [cell if isinstance(cell, int | float) else None for cell in cells]):
-                self.columns[first.index] = replace(first, counter=True)
+        if first and first.kind is Kind.NUMBER and counts_rows(first, self._first_numbers(first)):
+            self.columns[first.index] = replace(first, counter=True)
+
+    def _first_numbers(self, column: Column) -> Iterator[float | None]:
+        for cell in whole(self._table.head(column.index)).tolist():
+            yield cell if isinstance(cell, int | float) and cell == cell else None
 
     def account(self) -> Account:
         return self._account
@@ -97,6 +98,9 @@ class TypedSheet:
 
     def header_text(self) -> str:
         return quoting.record((field.title for field in self._table.fields), ",")
+
+    def hold(self) -> None:
+        self._table.hold()
 
     def declared_levels(self, column: Column) -> Sequence[str] | None:
         if self._table.fields[column.index].categorical:
@@ -144,7 +148,10 @@ class TypedSheet:
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
         if wanted.text:
             self._table.hold()
-        used = {column.index for column in (*wanted.numbers.values(), *wanted.labels.values())}
+        used = {
+            column.index
+            for column in (*wanted.numbers.values(), *wanted.labels.values(), *wanted.spare.values())
+        }
         forms = {name: self._table.float_form(column.index) for name, column in wanted.numbers.items()}
         return self._jobs(wanted, range(len(self.columns)) if wanted.text else sorted(used), forms)
 
@@ -178,14 +185,34 @@ class TypedSheet:
             name: typed_cells.labels_of(rows.used_cells(column.index))
             for name, column in wanted.labels.items()
         }
-        return [Chunk(self.name, lines, numbers, labels, rows if wanted.text else None, typed=True)]
+        spare = partial(self._spare, wanted, rows) if wanted.spare else None
+        return [
+            Chunk(self.name, lines, numbers, labels, rows if wanted.text else None, typed=True, spare=spare)
+        ]
 
-    def _numbers(self, array: Array, form: FloatForm, lines: "range | Ints", column: Column) -> Numbers:
+    def _spare(self, wanted: Wanted, rows: "_TypedRows", name: str, places: Ints) -> Any:
+        if (column := wanted.spare.get(name)) is None:
+            return None
+        array = typed_cells.rows_of(rows.used_cells(column.index), places)
+        if column.kind is Kind.TEXT:
+            cells = arrow.cells(typed_cells.labels_of(array))
+            return np.array([cell.decode(errors="replace").strip() for cell in cells], object)
+        if typed_cells.is_text(array):
+            return None
+        with suppress(Infinite):
+            return self._numbers(array, FloatForm(binary=True), None, column).values
+        return None
+
+    def _numbers(
+        self, array: Array, form: FloatForm, lines: "range | Ints | None", column: Column
+    ) -> Numbers:
         if self._options.na:
             array = _without(array, self._missing_codes(column))
         try:
             return typed_cells.numbers_of(array, form)
         except Infinite as fault:
+            if lines is None:
+                raise
             place = Phrase("place.cell", file=self.name, line=int(lines[fault.row]), column=column.name)
             raise DataError("infinite", place=place, cell=fault.cell) from None
 

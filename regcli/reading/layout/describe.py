@@ -13,6 +13,8 @@ from regcli.reading.columns import Column, fold
 from regcli.reading.options import ReadOptions
 
 COUNTER_NAMES = re.compile(r"(row|sample|run|obs|case)?[ _.]?(id|no\.?|index|number|#)?|hour|時刻|.*番号")
+# What programs call a column that had no name.
+_UNNAMED = re.compile(r"unnamed: ?0|rownames?|\.\.\.1|column0|row|obs\.|n°|nr\.?|№|行|回|測定回")
 # Not "lap time" or "run time", which are durations.
 _TIME_NAMES = re.compile(
     r"((local|utc|sample|log|start)[ _]?)?(time|clock|hour|hh:?mm|utc|uhrzeit|zeit|tijd|heure|h?ora|время)"
@@ -50,7 +52,7 @@ def describe(
             column = replace(column, date_orders=(options.date_order,) if options.date_order else orders)
         elif column_kind is Kind.NUMBER and (column.index == columns[0].index or columns[0].row_names):
             numbers = (value(cell, notation.mark or ".") for cell in sample)
-            column = replace(column, counter=counts_rows(column.name, numbers))
+            column = replace(column, counter=counts_rows(column, numbers))
         described.append(column)
     return [
         replace(column, time=_time_columns(column.index, described, samples))
@@ -92,13 +94,18 @@ def _kind_of_most(sample: Sequence[str]) -> Kind:
     return max(tally, key=tally.__getitem__) if any(tally.values()) else Kind.EMPTY
 
 
-def counts_rows(name: str, cells: Iterable[float | None]) -> bool:
-    """1, 2, 3…, but for one odd cell; from 0 or 1 in any order, if the name is that of a counter."""
-    named, numbers = COUNTER_NAMES.fullmatch(fold(name)), []
-    for place, number in enumerate(cells, 1):
-        if not named and number not in (None, place):
-            return False
-        numbers.append(number)
+def counts_rows(column: Column, cells: Iterable[float | None]) -> bool:
+    """From 0 or 1 in any order, but for one odd cell, under no name or a counter's.
+
+    A dose of 1, 2, 3 is not.
+    """
+    if (
+        any(column.labels)
+        and not COUNTER_NAMES.fullmatch(fold(column.name))
+        and not _UNNAMED.fullmatch(fold(column.name))
+    ):
+        return False
+    numbers = list(cells)
     while numbers and numbers[-1] is None:
         numbers.pop()
     known = [number for number in numbers if number is not None]

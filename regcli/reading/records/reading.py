@@ -1,8 +1,8 @@
 """One reading of a text table from top to bottom: blocks in, chunks of its rows of data out."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -88,7 +88,7 @@ class Reading:
         fields, verdicts, wanted = parsed.fields, parsed.verdicts, self._wanted
         numbers = {name: column.numbers for name, column in parsed.columns.items()}
         labels = {name: fields.labels([column.index]) for name, column in wanted.labels.items()}
-        lines = fields.lines
+        lines, rows = fields.lines, None
         if verdicts.max(initial=0) > Verdict.LABEL:
             rows = np.flatnonzero(verdicts <= Verdict.LABEL)
             lines = as_array(lines)[rows]
@@ -97,7 +97,22 @@ class Reading:
         for name, column in labels.items() if self._text.is_workbook else ():
             self._refuse_error_cells(name, column, lines)
         text = TextRows(fields, verdicts, len(self._layout.columns)) if wanted.text else None
-        return Chunk(self._text.name, lines, numbers, labels, text)
+        spare = partial(self._spare, fields, rows) if wanted.spare else None
+        return Chunk(self._text.name, lines, numbers, labels, text, spare=spare)
+
+    def _spare(self, fields: Fields, kept: "Ints | None", name: str, places: Ints) -> Any:
+        if (column := self._wanted.spare.get(name)) is None:
+            return None
+        rows, options = places if kept is None else kept[places], self._text.options
+        if column.kind is Kind.TEXT:
+            cells, missing = fields.cells([column.index], rows), cache(Missing(options.na))
+            labels = (cells.text(row) for row in range(len(cells)))
+            return np.array(["" if missing(label) else label for label in labels], object)
+        readers = Readers(self._text.name, options)
+        readers.prepare({name: column}, lambda _: ())
+        return readers.read([name], lambda indexes: fields.cells(indexes, rows), len(rows))[
+            name
+        ].numbers.values
 
     def _refuse_error_cells(self, name: str, labels: Arrow, lines: "range | Ints") -> None:
         """A formula that failed, or was never calculated, is no label."""

@@ -79,6 +79,9 @@ class TextSheet:
         ]
         return quoting.record(header[0].cells[:width] if whole else names, self.delimiter)
 
+    def hold(self) -> None:
+        """A file that changes is refused instead."""
+
     def declared_levels(self, column: Column) -> None:
         return None
 

@@ -51,8 +51,7 @@ MESSAGES = {
         "No degrees of freedom are left for the residuals, so there are no standard errors or tests."
     ),
     "notice.perfect": "The fit is exact (S_E = 0), so t, F and their p-values do not exist.",
-    "notice.robust": "The variance table and its F test still assume equal variances.",
-    "notice.robust_undefined": "These robust errors do not exist when a row has leverage 1.",
+    "notice.robust_undefined": "Some robust errors do not exist, because a row has leverage 1.",
     "notice.robust_intervals": (
         "The intervals use the {kind} covariance of the fit. A new observation is still taken to scatter as "
         "the average row does."
@@ -69,32 +68,44 @@ MESSAGES = {
         "A pair has no r if a column is constant, no p with under 3 rows, and no interval with under 4."
     ),
     "notice.extrapolated": (
-        "{count:,} {count:point lies|points lie} outside the range of the data, where the model is untested."
-    ),
-    "notice.unit_weight": (
-        "The weight ({weights}) of a new point is not given, so prediction intervals are for weight 1."
+        "{count:,} {count:point lies|points lie} outside the data, in some column or in their combination, "
+        "where the model is untested."
     ),
     "notice.scale": "The numbers are on the scale of {response}, not of {name}.",
     "notice.original_scale": (
         "The fit is on the scale of {response}. Taken back to {name} (the original scale), a fitted value "
         "is a median, not a mean."
     ),
-    "notice.optimistic": "The p-values and intervals are optimistic, because the same data chose the terms.",
+    "notice.optimistic": (
+        "The same data chose these terms, so the p-values and intervals are optimistic, and even noise can "
+        "look significant. Confirm the model on new data."
+    ),
     "notice.recovery": (
         "{count} {count:standard reads|standards read} back badly; the worst, at {x}, is {error}% off."
     ),
-    "notice.recovery.unweighted": (
-        "{count} {count:standard reads|standards read} back badly; the worst, at {x}, is {error}% off. If "
-        "the scatter grows with x, try [--weights 1/x^2] (without blanks); if the line bends, [--degree 2]."
-    ),
     "notice.first_standards": "Only the first {count:,} standards are read back.",
     "notice.no_replicates": (
-        "Lack of fit is not tested: it needs repeated x values, and more distinct ones than coefficients."
+        "Lack of fit is not tested: it needs repeated x values with different responses, and more distinct "
+        "x values than coefficients."
     ),
     "notice.many_distinct": "Lack of fit is not tested with more than {limit:,} distinct x values.",
     "notice.full_leverage": (
         "A row of leverage 1 has no scaled residual or Cook's D, and leaves PRESS undefined."
     ),
+    "notice.guessed_response": "Taking {name}, the last numeric column, as y. To choose, add [-y NAME].",
+    "notice.few_clusters": (
+        "With only {count} {count:cluster|clusters} of {name}, the standard errors may be far too small. "
+        "To allow for {name} itself, make it a term."
+    ),
+    "notice.untested_clusters": (
+        "Some tests do not exist: they need more clusters of {name} than coefficients, and none is "
+        "possible for a cluster's own level or slope."
+    ),
+    "notice.few_ranks": "Ranks give no interval with under 10 rows, or if they match perfectly.",
+    "notice.no_limits": (
+        "x is a date or has negative values, so it is not an amount, and has no LOD, LOQ or recovery."
+    ),
+    "notice.no_blank": "The curve has no value at zero, so it gives no LOD or LOQ.",
     # Errors in files
     "error": "Error: {text}",
     "place.cell": '{file}, line {line}, column "{column}"',
@@ -262,7 +273,7 @@ MESSAGES = {
     "error.no_folder": "cannot write {file}: it is a folder, or its folder does not exist.",
     "error.extension": (
         "cannot write {file} in the format of its extension. Reports are .txt, .json, .csv, .tsv, .md or "
-        ".html; regcli plot also writes .png, .svg and .pdf."
+        ".html; plot and diagnose also write .png, .svg and .pdf."
     ),
     # Errors in columns and models
     "error.no_column": '{file} has no column "{name}". Nearest: {nearest}',
@@ -276,6 +287,9 @@ MESSAGES = {
     "error.few_columns": (
         "{file} has too few numeric columns for a fit. Its columns: {columns}.\n"
         "Name them with [-x] and [-y], or check the delimiter ([-d])."
+    ),
+    "error.name_the_labels": (
+        "{file} has no other numeric column. To compare the levels of a column of text, add [-x {name}]"
     ),
     "error.name_the_date": "{file} has only one numeric column. To fit it on the dates, add [-x {name}]",
     "error.two_columns": "a correlation needs two numeric columns of {file}. Name them with [-c].",
@@ -381,5 +395,28 @@ MESSAGES = {
     "error.off_curve": "the fitted curve never reaches the signal {signal}.",
     "error.different_models": (
         "the fits are of different models, and cannot be merged.\n{first}: {model}\n{file}: {other}"
+    ),
+    "error.lags": "[--lags {lags}] needs more than the {n:,} rows that there are.",
+    "error.lags_alone": "[--lags] is only for [--robust hac].",
+    "error.one_cluster": "all the rows have the same {name}, and [--cluster] needs at least two clusters.",
+    "error.unlikely_response": (
+        "{file}: the last numeric column, {name}, does not look like a response. The numeric columns: "
+        "{columns}.\n"
+        "Choose one, such as [-y {other}], and perhaps its predictors with [-x]."
+    ),
+    "error.sparse_guess": (
+        "with every numeric column in the fit, {lost:,} of {rows:,} rows lack a value ({gaps}).\n"
+        "Choose the columns with [-y] and [-x], from: {columns}"
+    ),
+    "error.no_guess": (
+        "{command} does not guess among several columns: {columns}.\n"
+        "Name the known values with [-x], and the signal with [-y]."
+    ),
+    "error.at_weight": (
+        "a prediction interval needs the weight of the new point. Give it too: [--at {example}]"
+    ),
+    "error.new_weight": (
+        "{file} has no column {name}, and a prediction interval needs the weight of each new row. Add that "
+        "column."
     ),
 }

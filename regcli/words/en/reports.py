@@ -49,13 +49,12 @@ REPORTS = {
     # The fit
     "equation.label": "",
     "significant": "significant at the {level} level",
-    "not_significant": "not significant at the 5% level",
     "conclusion.positive": "The correlation is positive and {verdict} (p {p:=}).",
     "conclusion.negative": "The correlation is negative and {verdict} (p {p:=}).",
-    "conclusion.zero": "The correlation is zero and {verdict} (p {p:=}).",
     "conclusion.regression": "The regression is {verdict} (p {p:=}).",
+    "conclusion.no_correlation": "No correlation is shown: it is not significant at the 5% level (p {p:=}).",
+    "conclusion.no_regression": "The regression is not significant at the 5% level (p {p:=}).",
     "coefficients": "Coefficients",
-    "coefficients.robust": "Coefficients, with {kind} standard errors",
     "term": "term",
     "intercept": "(Intercept)",
     "intercept.word": "intercept",
@@ -67,6 +66,10 @@ REPORTS = {
     "standardised": "Standardised:",
     "anova": "Analysis of variance",
     "anova.legend": "S sum of squares, φ degrees of freedom, V = S/φ; significant at ** 1%, * 5%",
+    "anova.legend.split": "S sum of squares, φ degrees of freedom, V = S/φ",
+    "anova.legend.wald": (
+        "S sum of squares, φ degrees of freedom, V = S/φ; robust F({df}, {df_residual}) = {f}"
+    ),
     "marks.legend": "Significant at ** 1%, * 5%",
     "source": "source",
     "ss": "S",
@@ -132,6 +135,8 @@ REPORTS = {
     "chart.residuals": "Residuals against fitted",
     "chart.qq": "Normal Q-Q plot",
     "chart.normal": "normal quantile",
+    "chart.in_order": "Residuals in row order",
+    "chart.against": "Residuals against {name}",
     "fitted_value": "fitted",
     "residual.word": "residual",
     "residual.weighted": "weighted residual",
@@ -157,11 +162,33 @@ REPORTS = {
     "calibrate.loq": "quantitation limit (LOQ)",
     "calibrate.below_lod": "below LOD",
     "calibrate.below_loq": "below LOQ",
-    "calibrate.outside": "outside the standards",
     "calibrate.standards": "The standards, read back from the curve",
     "calibrate.found": "found",
     "calibrate.recovery": "recovery %",
     "calibrate.legend": "! more than {percent}% from the true value",
+    "calibrate.extrapolated": "outside the standards",
+    "calibrate.unbounded": "no bound",
+    "calibrate.replicates_disagree": "readings disagree",
+    "calibrate.slip": (
+        "The {lines:standard at line|standards at lines} {lines} {lines:disagrees|disagree} with the "
+        "others and {lines:distorts|distort} every result, so no LOD or LOQ is given. Check for a slip or, "
+        "to leave {lines:it|them} out, add [--exclude {exclude}]"
+    ),
+    "calibrate.fan": (
+        "The scatter grows with {name}, so this unweighted fit gives no sound LOD or LOQ, and its "
+        "intervals are too wide at the low end. Add [--weights {weights}]"
+    ),
+    "calibrate.spread": (
+        "The scatter of the weighted residuals changes with {name}, so the fit gives no sound LOD or LOQ, "
+        "and its intervals are off. Choose [--weights] that even it out."
+    ),
+    "calibrate.curvature": (
+        "The standards bend away from this curve, which biases the results. Try a higher [--degree]."
+    ),
+    "calibrate.intercept": (
+        "The standards miss the origin (intercept {intercept}), which biases the results. Fit an intercept."
+    ),
+    "calibrate.legend.slip": "! disagrees with the others",
     # Selection
     "select.selected": "Selected from {count} {count:term|terms}: {names}",
     "select.stepwise": "Stepwise selection by {by}",
@@ -191,7 +218,6 @@ REPORTS = {
     "checks.curvature": "curvature",
     "checks.lack_of_fit": "misfit beyond pure error",
     "predicted_r_squared": "predicted R²",
-    "drop_one": "Dropping each term",
     "influential": "The most influential rows",
     "leverage": "leverage",
     "student_residual": "studentised residual",
@@ -200,52 +226,125 @@ REPORTS = {
         "No sign of trouble: the residuals look like independent noise of even spread, and no row decides "
         "the fit."
     ),
-    "finding.few_rows": "There are too few rows to judge the residuals. Look at the plots.",
+    "finding.few_rows": (
+        "Nothing stands out, but there are too few rows for the tests to find most faults. Look at the plots."
+    ),
     "finding.leverage": (
-        "The fit rests on {lines:line|lines} {lines} (leverage {leverage}): it passes through "
-        "{lines:that row|those rows} whatever the value, and no other row can check it. Collect more data "
-        "near there."
+        "The fit rests on {count:line|lines} {lines}: it passes through {count:that row|those rows} "
+        "whatever the value, and no other row can check it. Collect more data near there."
     ),
     "finding.influence": (
-        "{lines:Line|Lines} {lines} {lines:lies|lie} far from the other x values and {lines:pulls|pull} "
-        "the fit (leverage {leverage}, Cook's D {cooks}). Compare the fit without {lines:it|them}."
+        "{count:Line|Lines} {lines} {count:lies|lie} far from the other x values, "
+        "{count:disagrees|disagree} with their trend, and {count:pulls|pull} the fit. Compare the fit "
+        "without {count:it|them}."
     ),
     "finding.curvature": (
-        "The residuals follow a curve (RESET p {p:=}): the model has the wrong shape, and its predictions "
-        "are biased. Add a power or transform a column."
+        "The residuals follow a curve, which is {share} of their variation: the model has the wrong shape, "
+        "and its predictions are biased."
     ),
     "finding.lack_of_fit": (
         "The model misses the means of repeated x values by more than their own scatter explains (lack of "
-        "fit, p {p:=})."
+        "fit, p {p:=}). Its shape is wrong, or replicates share an error and are not independent."
     ),
     "finding.spread": (
-        "The spread of the residuals is unequal (Breusch–Pagan p {p:=}). The estimates stand, but their "
-        "standard errors and intervals do not: use robust errors or weights."
+        "The spread of the residuals changes with {name}, about {ratio}-fold. The estimates stand, but "
+        "their standard errors and intervals do not."
     ),
     "finding.outliers": (
-        "{count:There is an outlier|There are outliers} at {lines:line|lines} {lines} (studentised "
-        "residual {t}). Check for a slip in measuring or typing before you trust the fit."
+        "{count:There is an outlier|There are outliers} at {count:line|lines} {lines}, far from the fit of "
+        "the other rows. Check for a slip in measuring or typing before you trust the fit."
     ),
     "finding.not_normal": (
         "The residuals are not normal (skewness {skew}, excess kurtosis {kurtosis}). Prediction intervals "
-        "are unreliable, and so are p-values if rows are few. A transform such as log(y) may help."
+        "are unreliable, and so are p-values if rows are few."
     ),
     "finding.autocorrelation": (
-        "Neighbouring rows are not independent: the residuals are autocorrelated (Durbin–Watson {dw}, "
-        "where 2 is none). The rows hold less information than their number suggests, so the p-values are "
-        "too small and the intervals too narrow. Look at the residuals in row order."
-    ),
-    "finding.autocorrelation.bent": (
-        "The residuals are also autocorrelated (Durbin–Watson {dw}, where 2 is none). If that remains once "
-        "the shape is right, neighbouring rows are not independent: the p-values are too small and the "
+        "Neighbouring rows are not independent: the residuals are autocorrelated (about {rho}). The rows "
+        "hold less information than their number suggests. As a rule, the p-values are too small and the "
         "intervals too narrow."
     ),
+    "finding.autocorrelation.bent": (
+        "The residuals are also autocorrelated (about {rho}). If that remains once the model is right, "
+        "neighbouring rows are not independent: the p-values are too small and the intervals too narrow."
+    ),
     "finding.alternating": (
-        "The residuals alternate from row to row: they are negatively autocorrelated (Durbin–Watson {dw}, "
-        "where 2 is none), so the p-values are unreliable."
+        "The residuals alternate from row to row: they are negatively autocorrelated (about {rho}), so the "
+        "p-values are unreliable."
     ),
     "finding.collinear": (
         "Some terms are nearly collinear: {names} (VIF up to {vif}). Predictions are sound, but the "
         "separate coefficients are unstable."
     ),
+    "finding.sound.robust": "No sign of trouble that the robust errors do not allow for.",
+    "finding.sound.exact": "The model fits exactly, but for rounding in the last digits.",
+    "finding.leverage.decisive": (
+        "The result rests on {count:line|lines} {lines}, far from the other x values. The other rows show "
+        "no relation (p {p:=}). Check {count:that row|those rows}, or collect data in the gap."
+    ),
+    "finding.autocorrelation.subjects": (
+        "Rows with the same {name} share their error, so they are not independent: the p-values are too "
+        "small and the intervals too narrow."
+    ),
+    "finding.borderline.lasting": (
+        "The residuals drift for longer than the {lags} {lags:lag allows|lags allow} for, so the robust "
+        "errors may still be too small. Collect a longer series, or model the drift."
+    ),
+    "finding.borderline": "Nothing is clearly wrong, but there is a hint of {hints}. Look at the plots.",
+    "finding.outliers.many": (
+        "Many rows lie far from the fit of the others, such as lines {lines}. They may be slips, or of "
+        "another kind than the rest."
+    ),
+    "finding.curvature.product": (
+        "The effect of one column depends on another: {term} would explain {share} of the residual "
+        "variation. Without it, predictions are biased."
+    ),
+    "finding.spread.fan": (
+        "The spread of the residuals grows with {name}, about {ratio}-fold. Standard errors and intervals "
+        "are wrong unless the rows are weighted."
+    ),
+    "finding.left_out": (
+        "The column {name} is not in the model, but explains {share} of the residual variation. If it is a "
+        "cause, and not a result or a repeat of the response, put it in."
+    ),
+    "finding.binary_response": (
+        "{name} takes only the values {values}. A line through them can predict a share below 0 or above "
+        "1, and its residuals are neither normal nor of even spread. Logistic regression suits such data."
+    ),
+    "finding.intercept": (
+        "The data do not pass through the origin: with an intercept it is {intercept} (p {p:=}). Forcing "
+        "it to zero biases the slope."
+    ),
+    "errors.robust": "{title}, with {kind} standard errors",
+    "errors.hac": "{title}, with Newey–West standard errors ({lags} {lags:lag|lags})",
+    "errors.clustered": "{title}, with standard errors clustered by {name} ({count:,} clusters)",
+    "term_tests": "Each term, given the others (Type II)",
+    "the_fitted_value": "the fitted value",
+    "hint.curvature": "curvature",
+    "hint.spread": "unequal spread",
+    "hint.autocorrelation": "autocorrelation",
+    "brief.intercept": "But the data miss the origin (intercept {intercept}): fit an intercept.",
+    "brief.binary_response": "But the response has only two values, which a straight line does not suit.",
+    "brief.outliers": (
+        "But {count:line|lines} {lines} {count:is an outlier|are outliers}: check {count:it|them}, or see "
+        "diagnose."
+    ),
+    "brief.outliers.many": "But many rows are outliers: see diagnose.",
+    "brief.leverage": "But the fit rests on {count:line|lines} {lines}, which no other row can check.",
+    "brief.influence": (
+        "But {count:line|lines} {lines}, far out in x, {count:pulls|pull} the fit away from the others."
+    ),
+    "brief.leverage.decisive": "But it rests on {count:line|lines} {lines}: the other rows show no relation.",
+    "brief.autocorrelation.subjects": "But rows of one {name} are not independent: add [--cluster {name}].",
+    "brief.borderline.lasting": "But the drift outlasts {lags} {lags:lag|lags}, so p may still be too small.",
+    "brief.left_out": "But {name}, not in the model, explains {share} of the residual variation.",
+    "brief.curvature": "But the residuals follow a curve, so the shape is wrong: see diagnose.",
+    "brief.curvature.product": "But the model lacks the interaction {term}: see diagnose.",
+    "brief.lack_of_fit": "But the model misses the means of the replicates: see diagnose.",
+    "brief.autocorrelation": "But the residuals are autocorrelated, so p is unsound: add [--robust hac].",
+    "brief.autocorrelation.bent": "But the residuals are autocorrelated: see diagnose.",
+    "brief.alternating": "But the residuals alternate in sign, so p is off: add [--robust hac].",
+    "brief.spread": "But the scatter changes with {name}, so p is off: add [--robust hc3].",
+    "brief.spread.fan": "But the scatter grows with {name}: add [--weights {weights}].",
+    "brief.not_normal": "But the residuals are not normal: see diagnose.",
+    "brief.collinear": "But some terms are nearly collinear, so their coefficients are unstable.",
 }

@@ -44,8 +44,7 @@ MESSAGES = {
     "notice.constant_y": "{name} が一定なので、r、R²、検定は計算できません。",
     "notice.no_df": "残差の自由度がないため、標準誤差と検定は計算できません。",
     "notice.perfect": "残差がゼロ（S_E = 0）なので、t、F、p値は計算できません。",
-    "notice.robust": "分散分析表とF検定は等分散を仮定したままです。",
-    "notice.robust_undefined": "てこ比が1の行があるため、この頑健標準誤差は計算できません。",
+    "notice.robust_undefined": "てこ比が1の行があるため、求められない頑健な標準誤差があります。",
     "notice.robust_intervals": (
         "区間には回帰の {kind} 共分散を使っています。新しい観測値のばらつきは、平均的な行と同じとしています。"
     ),
@@ -61,24 +60,33 @@ MESSAGES = {
     "notice.pairwise": "欠測値があるため、n は組ごとに異なります。",
     "notice.no_correlation": "一定の列があると r、3行未満では p、4行未満では区間を計算できません。",
     "notice.extrapolated": "{count:,} 点がデータの範囲外（外挿）で、モデルが成り立つかは不明です。",
-    "notice.unit_weight": "新しい点の重み（{weights}）がないため、予測区間は重み1として計算しました。",
     "notice.scale": "値は {name} ではなく {response} の尺度です。",
     "notice.original_scale": (
         "回帰は {response} の尺度です。元の尺度（{name}）に戻した予測値は、平均ではなく中央値です。"
     ),
-    "notice.optimistic": "同じデータで項を選んだため、p値と区間は楽観的です。",
-    "notice.recovery": "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。",
-    "notice.recovery.unweighted": (
-        "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。ばらつきが x "
-        "とともに増えるなら [--weights 1/x^2]（ブランクは除く）、曲がっているなら [--degree 2] "
-        "を試してください。"
+    "notice.optimistic": (
+        "同じデータで変数を選んだため、p 値と区間は楽観的で、偶然の変動でも有意に見えることがあります。"
+        "新しいデータで確かめてください。"
     ),
+    "notice.recovery": "{count} 個の標準試料で逆算値のずれが大きく、最大は {x} での {error}% です。",
     "notice.first_standards": "逆算したのは最初の {count:,} 個の標準試料だけです。",
     "notice.no_replicates": (
-        "当てはまりの悪さの検定には、同じ x の繰り返しと、係数の数より多い x の水準が必要です。"
+        "当てはまりの悪さは検定していません。同じ x で値の異なる繰返しと、係数より多い x の水準が必要です。"
     ),
     "notice.many_distinct": "x の値が {limit:,} 通りを超えるため、当てはまりの悪さは検定しません。",
     "notice.full_leverage": "てこ比が1の行では、標準化残差、クックの距離、PRESS を計算できません。",
+    "notice.guessed_response": "最後の数値列「{name}」を目的変数としました。選ぶには [-y NAME] を付けます。",
+    "notice.few_clusters": (
+        "{name} のクラスターが {count} 個しかなく、標準誤差が小さすぎるおそれがあります。{name} "
+        "の影響を除くには、説明変数に加えてください。"
+    ),
+    "notice.untested_clusters": (
+        "行えない検定があります。{name} のクラスター数が係数より多い必要があり、"
+        "クラスター自身の水準や傾きは検定できません。"
+    ),
+    "notice.few_ranks": "10行未満の場合と順位が完全に一致する場合、順位相関の区間は求めません。",
+    "notice.no_limits": "x が日付か負の値を含み、量ではないため、LOD、LOQ、回収率はありません。",
+    "notice.no_blank": "この検量線は 0 での値がないため、LOD と LOQ はありません。",
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
@@ -247,8 +255,8 @@ MESSAGES = {
     "error.same_output": "[-o] と [--save] の両方に {file} が指定されています。",
     "error.no_folder": "{file} に書き込めません。フォルダーの名前か、存在しないフォルダーの中です。",
     "error.extension": (
-        "{file} の拡張子の形式では出力できません。レポートは .txt、.json、.csv、.tsv、.md、.html、regcli "
-        "plot は .png、.svg、.pdf にも対応します。"
+        "{file} の拡張子の形式では書き出せません。使えるのは .txt、.json、.csv、.tsv、.md、.html で、plot "
+        "と diagnose では .png、.svg、.pdf も使えます。"
     ),
     # Errors in columns and models
     "error.no_column": "{file} に列「{name}」はありません。近い名前: {nearest}",
@@ -262,6 +270,9 @@ MESSAGES = {
     "error.few_columns": (
         "{file} には回帰に必要な数値の列が足りません。列: {columns}。\n"
         "[-x] と [-y] で指定するか、区切り文字（[-d]）を確かめてください。"
+    ),
+    "error.name_the_labels": (
+        "{file} にはほかに数値の列がありません。文字の列の水準を比べるには [-x {name}] を付けてください"
     ),
     "error.name_the_date": (
         "{file} には数値の列が1つしかありません。日付で回帰するには [-x {name}] を付けてください。"
@@ -374,4 +385,23 @@ MESSAGES = {
     "error.not_monotonic": "回帰曲線が {name} の範囲で単調でないため、測定値から値が1つに決まりません。",
     "error.off_curve": "回帰曲線は測定値 {signal} に達しません。",
     "error.different_models": "モデルが異なるため結合できません。\n{first}: {model}\n{file}: {other}",
+    "error.lags": "[--lags {lags}] には、今の {n:,} 行より多くの行が必要です。",
+    "error.lags_alone": "[--lags] は [--robust hac] と一緒にしか使えません。",
+    "error.one_cluster": "{name} がすべての行で同じです。[--cluster] には2つ以上のクラスターが必要です。",
+    "error.unlikely_response": (
+        "{file}: 最後の数値列「{name}」は目的変数らしくありません。数値の列: {columns}。\n"
+        "[-y {other}] のように選び、必要なら説明変数も [-x] で指定してください。"
+    ),
+    "error.sparse_guess": (
+        "数値の列をすべて使うと、{rows:,} 行のうち {lost:,} 行に欠測があります（{gaps}）。\n"
+        "[-y] と [-x] で次の列から選んでください: {columns}"
+    ),
+    "error.no_guess": (
+        "{command} では列を推測しません。候補: {columns}。\n"
+        "既知の値を [-x]、測定値を [-y] で指定してください。"
+    ),
+    "error.at_weight": "予測区間には新しい点の重みが必要です。[--at {example}] のように指定してください。",
+    "error.new_weight": (
+        "{file} に列「{name}」がありません。予測区間には各行の重みが必要なので、この列を加えてください。"
+    ),
 }

@@ -49,13 +49,12 @@ REPORTS = {
     # The fit
     "equation.label": "回帰式:",
     "significant": "{level}水準で有意です",
-    "not_significant": "5%水準で有意ではありません",
     "conclusion.positive": "相関は正で、{verdict}（p {p:=}）。",
     "conclusion.negative": "相関は負で、{verdict}（p {p:=}）。",
-    "conclusion.zero": "相関はゼロで、{verdict}（p {p:=}）。",
     "conclusion.regression": "回帰は{verdict}（p {p:=}）。",
+    "conclusion.no_correlation": "有意水準5%で、相関があるとはいえません（p {p:=}）。",
+    "conclusion.no_regression": "有意水準5%で、回帰は有意ではありません（p {p:=}）。",
     "coefficients": "回帰係数",
-    "coefficients.robust": "回帰係数（{kind} 標準誤差）",
     "term": "項",
     "intercept": "切片",
     "intercept.word": "切片",
@@ -67,6 +66,8 @@ REPORTS = {
     "standardised": "標準偏回帰係数:",
     "anova": "分散分析表",
     "anova.legend": "** 1%水準で有意、* 5%水準で有意",
+    "anova.legend.split": "S 平方和、φ 自由度、V = S/φ",
+    "anova.legend.wald": "S 平方和、φ 自由度、V = S/φ。頑健な F({df}, {df_residual}) = {f}",
     "marks.legend": "** 1%水準で有意、* 5%水準で有意",
     "source": "要因",
     "ss": "平方和S",
@@ -129,6 +130,8 @@ REPORTS = {
     "chart.residuals": "残差と予測値",
     "chart.qq": "正規Q-Qプロット",
     "chart.normal": "正規分布の分位点",
+    "chart.in_order": "行の順に見た残差",
+    "chart.against": "{name}と残差",
     "fitted_value": "予測値",
     "residual.word": "残差",
     "residual.weighted": "重み付き残差",
@@ -154,11 +157,32 @@ REPORTS = {
     "calibrate.loq": "定量下限（LOQ）",
     "calibrate.below_lod": "検出限界未満",
     "calibrate.below_loq": "定量下限未満",
-    "calibrate.outside": "検量線の範囲外",
     "calibrate.standards": "標準試料の逆算値",
     "calibrate.found": "逆算値",
     "calibrate.recovery": "回収率 %",
     "calibrate.legend": "! 真の値からのずれが{percent}%を超えます",
+    "calibrate.extrapolated": "検量線の範囲外",
+    "calibrate.unbounded": "区間に限界なし",
+    "calibrate.replicates_disagree": "測定値が不一致",
+    "calibrate.slip": (
+        "{lines} 行目の標準試料がほかと合わず、結果全体をゆがめているため、LOD と LOQ は示しません。"
+        "誤りがないか確かめるか、除くなら [--exclude {exclude}] を付けてください。"
+    ),
+    "calibrate.fan": (
+        "ばらつきが{name}とともに増えるため、重みなしでは LOD と LOQ を正しく求められず、"
+        "低濃度側の区間も広すぎます。[--weights {weights}] を付けてください。"
+    ),
+    "calibrate.spread": (
+        "重み付き残差のばらつきが{name}で変わるため、LOD と LOQ を正しく求められず、区間も不正確です。"
+        "ばらつきがそろう [--weights] を選んでください。"
+    ),
+    "calibrate.curvature": (
+        "標準試料がこの検量線から曲がって外れるため、結果に偏りが出ます。[--degree] を上げてみてください。"
+    ),
+    "calibrate.intercept": (
+        "標準試料は原点を通らず（切片 {intercept}）、結果に偏りが出ます。切片を入れてください。"
+    ),
+    "calibrate.legend.slip": "! ほかの標準試料と合いません",
     # Selection
     "select.selected": "{count}個の候補から選んだ項: {names}",
     "select.stepwise": "変数増減法（{by}）",
@@ -188,7 +212,6 @@ REPORTS = {
     "checks.curvature": "曲がり",
     "checks.lack_of_fit": "純誤差を超えるずれ",
     "predicted_r_squared": "予測寄与率",
-    "drop_one": "各項を除いたときのF検定",
     "influential": "影響の大きい行",
     "leverage": "てこ比",
     "student_residual": "スチューデント化残差",
@@ -196,47 +219,115 @@ REPORTS = {
     "finding.sound": (
         "問題は見つかりません。残差は独立でばらつきも一様に見え、回帰式を左右する行もありません。"
     ),
-    "finding.few_rows": "残差を判定するには行数が足りません。図で確かめてください。",
+    "finding.few_rows": (
+        "目立つ問題はありませんが、行数が少なく、検定では多くの問題を見つけられません。図で確かめてください。"
+    ),
     "finding.leverage": (
-        "回帰式は {lines} 行目だけで決まっています（てこ比 {leverage}）。値が何であってもその点を通り、"
-        "ほかの行では確かめられません。近くのデータを追加してください。"
+        "回帰は {lines} 行目（{count} 行）で決まっています。値が何であってもその点を通り、"
+        "ほかの行では確かめられません。その付近のデータを増やしてください。"
     ),
     "finding.influence": (
-        "{lines} 行目は x がほかから離れていて、回帰式を強く引っ張っています（てこ比 {leverage}、"
-        "クックの距離 {cooks}）。除いた場合と比べてください。"
+        "{lines} 行目（{count} 行）は x がほかから離れ、ほかの行の傾向とも合わず、回帰を引っ張っています。"
+        "除いた場合と比べてください。"
     ),
     "finding.curvature": (
-        "残差に曲がりがあります（RESET p {p:=}）。モデルの形が合わず、予測に偏りが出ます。"
-        "高次の項か変数変換を試してください。"
+        "残差が曲線を描いています（残差変動の {share}）。モデルの形が合っておらず、予測に偏りが出ます。"
     ),
     "finding.lack_of_fit": (
-        "同じ x の繰り返しの平均から、純誤差では説明できないほどずれています（当てはまりの悪さ p {p:=}）。"
+        "同じ x での平均からのずれが、繰返しのばらつきでは説明できません（当てはまりの悪さ、p {p:=}）。"
+        "モデルの形が違うか、繰返しが誤差を共有していて独立ではありません。"
     ),
     "finding.spread": (
-        "残差のばらつきが一様ではありません（p {p:=}）。推定値は使えますが、標準誤差と区間は不正確です。"
-        "頑健標準誤差か重みを使ってください。"
+        "残差のばらつきが{name}によって約 {ratio} 倍変わります。推定値は使えますが、"
+        "標準誤差と区間は正しくありません。"
     ),
     "finding.outliers": (
-        "{lines} 行目は外れ値です（{count} 行、スチューデント化残差 {t}）。"
+        "{lines} 行目（{count} 行）は外れ値で、ほかの行の回帰から大きく離れています。"
         "測定や入力の誤りがないか確かめてください。"
     ),
     "finding.not_normal": (
-        "残差が正規分布に従っていません（歪度 {skew}、尖度 {kurtosis}）。予測区間は不正確で、"
-        "行数が少なければp値も不正確です。log(y) などの変換を試してください。"
+        "残差が正規分布に従っていません（歪度 {skew}、尖度 {kurtosis}）。予測区間は信頼できず、"
+        "行数が少なければ p 値も同様です。"
     ),
     "finding.autocorrelation": (
-        "隣り合う行が独立ではなく、残差に自己相関があります（ダービン・ワトソン比 {dw}、2なら無し）。"
-        "行数ほどの情報がないため、p値は小さすぎ、区間は狭すぎます。残差を行の順に見てください。"
+        "隣り合う行が独立ではなく、残差に自己相関があります（約 {rho}）。情報は行数ほど多くないため、"
+        "一般にp値は小さすぎ、区間は狭すぎます。"
     ),
     "finding.autocorrelation.bent": (
-        "残差には自己相関もあります（ダービン・ワトソン比 {dw}、2なら無し）。"
-        "モデルの形を直しても残るなら隣り合う行は独立でなく、p値は小さすぎ、区間は狭すぎます。"
+        "残差には自己相関もあります（約 {rho}）。モデルを直しても残るなら、隣り合う行は独立ではなく、p "
+        "値は小さすぎ、区間は狭すぎます。"
     ),
     "finding.alternating": (
-        "残差が行ごとに交互に振れる負の自己相関があり（ダービン・ワトソン比 {dw}、2なら無し）、"
-        "p値は不正確です。"
+        "残差の符号が行ごとに入れ替わります（負の自己相関、約 {rho}）。p 値は信頼できません。"
     ),
     "finding.collinear": (
         "多重共線性があります: {names}（VIF 最大 {vif}）。予測には使えますが、個々の係数は不安定です。"
     ),
+    "finding.sound.robust": "頑健な標準誤差で対処できない問題は見当たりません。",
+    "finding.sound.exact": "末尾の桁の丸めを除いて、モデルは完全に当てはまります。",
+    "finding.leverage.decisive": (
+        "結果は x の離れた {lines} 行目（{count} 行）によるもので、ほかの行には関係が見られません（p "
+        "{p:=}）。その行を確かめるか、間のデータを増やしてください。"
+    ),
+    "finding.autocorrelation.subjects": (
+        "{name} が同じ行は誤差を共有しており、独立ではありません。p 値は小さすぎ、区間は狭すぎます。"
+    ),
+    "finding.borderline.lasting": (
+        "残差の変動がラグ {lags} より長く続くため、頑健な標準誤差でも小さすぎるおそれがあります。"
+        "期間を延ばすか、変動をモデルに入れてください。"
+    ),
+    "finding.borderline": "はっきりした問題はありませんが、{hints}の兆しがあります。図で確かめてください。",
+    "finding.outliers.many": (
+        "{lines} 行目など、多くの行がほかの行の回帰から大きく離れています。誤りか、"
+        "性質の違うデータが混じっているおそれがあります。"
+    ),
+    "finding.curvature.product": (
+        "ある列の効果が別の列によって変わります。{term} で残差変動の {share} を説明でき、"
+        "入れないと予測に偏りが出ます。"
+    ),
+    "finding.spread.fan": (
+        "残差のばらつきが{name}とともに約 {ratio} 倍に増えます。重みを付けないと、"
+        "標準誤差と区間は正しくありません。"
+    ),
+    "finding.left_out": (
+        "列「{name}」はモデルに入っていませんが、残差変動の {share} を説明します。"
+        "目的変数の結果や繰返しではなく原因なら、モデルに入れてください。"
+    ),
+    "finding.binary_response": (
+        "{name} の値は {values} だけです。直線では 0 未満や 1 を超える割合を予測することがあり、"
+        "残差も正規・等分散になりません。ロジスティック回帰が適しています。"
+    ),
+    "finding.intercept": (
+        "データは原点を通りません。切片を入れると {intercept} です（p {p:=}）。0 に固定すると傾きが偏ります。"
+    ),
+    "errors.robust": "{title}（{kind} 標準誤差）",
+    "errors.hac": "{title}（Newey–West 標準誤差、ラグ {lags}）",
+    "errors.clustered": "{title}（{name} によるクラスター標準誤差、{count:,} クラスター）",
+    "term_tests": "各項の検定（タイプ II）",
+    "the_fitted_value": "予測値",
+    "hint.curvature": "曲がり",
+    "hint.spread": "不等分散",
+    "hint.autocorrelation": "自己相関",
+    "brief.intercept": "ただしデータは原点を通りません（切片 {intercept}）。切片を入れてください。",
+    "brief.binary_response": "ただし目的変数は2値で、直線には向きません。",
+    "brief.outliers": "ただし {lines} 行目（{count} 行）は外れ値です。diagnose を参照。",
+    "brief.outliers.many": "ただし外れ値が多数あります。diagnose を参照。",
+    "brief.leverage": "ただし回帰は {lines} 行目（{count} 行）で決まり、ほかの行では確かめられません。",
+    "brief.influence": "ただし x の離れた {lines} 行目（{count} 行）が回帰を引っ張っています。",
+    "brief.leverage.decisive": "ただし {lines} 行目（{count} 行）を除くと、関係は見られません。",
+    "brief.autocorrelation.subjects": "ただし {name} が同じ行は独立ではありません。対策: [--cluster {name}]",
+    "brief.borderline.lasting": (
+        "ただし残差の変動がラグ {lags} より長く続き、p 値はなお小さすぎるおそれがあります。"
+    ),
+    "brief.left_out": "ただしモデルにない「{name}」が残差変動の {share} を説明します。",
+    "brief.curvature": "ただし残差が曲がっており、モデルの形が合いません。diagnose を参照。",
+    "brief.curvature.product": "ただし交互作用 {term} がモデルにありません。diagnose を参照。",
+    "brief.lack_of_fit": "ただし繰返しの平均に当てはまっていません。diagnose を参照。",
+    "brief.autocorrelation": "ただし残差に自己相関があり、p 値は信頼できません。対策: [--robust hac]",
+    "brief.autocorrelation.bent": "ただし残差に自己相関があります。diagnose を参照。",
+    "brief.alternating": "ただし残差の符号が交互で、p 値は不正確です。対策: [--robust hac]",
+    "brief.spread": "ただしばらつきが{name}で変わり、p 値は不正確です。対策: [--robust hc3]",
+    "brief.spread.fan": "ただしばらつきが{name}とともに増えます。対策: [--weights {weights}]",
+    "brief.not_normal": "ただし残差が正規分布に従っていません。diagnose を参照。",
+    "brief.collinear": "ただし多重共線性があり、個々の係数は不安定です。",
 }

@@ -6,17 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import Floats, Ints
-from regcli.core.distributions import t_critical
 from regcli.core.influence import freedom
 from regcli.core.residual_tests import Replicates, ResidualSums, row_keys
 from regcli.design.rows import Rows
+from regcli.estimate.checks.sample import Sample, Sampling
 from regcli.estimate.evaluator import Evaluator, RowValues
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.scatter import Points, Scatter
 
 ROWS_LISTED = 5
-# The chance that sound data raises any one alarm.
-ALARM_LEVEL = 0.01
 
 
 class NotableRow(NamedTuple):
@@ -32,17 +30,12 @@ def _by_influence(row: NotableRow) -> float:
     return -math.inf if math.isnan(row.cooks_d) else -row.cooks_d
 
 
-def _by_miss(row: NotableRow) -> float:
-    return -abs(row.student_residual)
-
-
 class _Partial(NamedTuple):
     sums: ResidualSums
     press: float
     influential: list[NotableRow]
-    outliers: list[NotableRow]
-    outlier_count: int
-    replicates: tuple[Ints, Floats, Floats] | None
+    sample: Sample | None
+    replicates: tuple[Ints, Floats, Floats, Floats] | None
     points: Points | None
 
 
@@ -60,13 +53,9 @@ class ResidualChecks:
         has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
         self._centre = float(fitted.products.mean(-1)) if has_constant else 0.0
         self._spread = math.sqrt(estimates.ss_total[0] / float(fitted.products.value(0, 0)))
-        self._outlying = float(
-            t_critical(1 - max(ALARM_LEVEL / estimates.n[0], 1e-15), estimates.df_residual - 1)[0]
-        )
         self.sums, self.replicates, self.scatter = ResidualSums(len(fitted.names)), Replicates(), Scatter()
-        self.press, self.outlier_count = 0.0, 0
+        self.press, self.sampling = 0.0, Sampling(fitted)
         self.influential: list[NotableRow] = []
-        self.outliers: list[NotableRow] = []
 
     def value(self) -> "ResidualChecks":
         return self
@@ -76,9 +65,8 @@ class ResidualChecks:
             return
         self.sums.extend(part.sums)
         self.press += part.press
-        self.outlier_count += part.outlier_count
+        self.sampling.merge(part.sample)
         self.influential = sorted(self.influential + part.influential, key=_by_influence)[:ROWS_LISTED]
-        self.outliers = sorted(self.outliers + part.outliers, key=_by_miss)[:ROWS_LISTED]
         if part.replicates:
             self.replicates.add(*part.replicates)
         self.scatter.merge(part.points)
@@ -115,25 +103,18 @@ class ResidualChecks:
                 for line, row in zip(rows.lines(index), index)
             ]
 
-        misses = np.nan_to_num(np.abs(student))
-        outliers = int(np.count_nonzero(misses > self._outlying))
         replicates = None
         if not self.replicates.overflowed:
             columns = [
                 *(rows.numbers[name].values for name in self._fitted.model.variables),
                 *(rows.levels[category] for category in self._fitted.model.categories),
             ]
-            replicates = (
-                row_keys(columns, len(rows)),
-                counts * roots**2,
-                counts * roots * residuals / self._sd,
-            )
+            replicates = row_keys(columns, len(rows)), counts, roots, residuals / self._sd
         return _Partial(
             sums,
             float(counts @ np.square(residuals / freedom(leverage))),
             top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),
-            top(misses, min(outliers, ROWS_LISTED)) if outliers else [],
-            outliers,
+            self.sampling.add(rows, values),
             replicates,
             Points([values.fitted, residuals, np.nan_to_num(standard)], rows.counts)
             if self._charts

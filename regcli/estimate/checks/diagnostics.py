@@ -5,41 +5,32 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regcli.arrays import Floats
 from regcli.core.distributions import normal_quantile
-from regcli.core.f_test import p_values
 from regcli.core.residual_tests import Test
 from regcli.errors import DataError
+from regcli.estimate.checks.residual_checks import ResidualChecks
+from regcli.estimate.checks.sample import Sample
 from regcli.estimate.drawing import Drawing
 from regcli.estimate.fitted import FittedModel
-from regcli.estimate.residual_checks import ResidualChecks
-from regcli.estimate.scatter import Scatter
-from regcli.estimate.selection import Selector
+from regcli.estimate.scatter import Points, Scatter
 from regcli.report.blocks import Curve, Series
 
 _QUANTILE_BINS = 2048
 
 
-class TermCheck(NamedTuple):
-    """The F test for dropping a term, and its variance inflation factor."""
-
-    term: str
-    df: int
-    statistic: float
-    p_value: float
-    vif: float
-
-
 class Diagnostics(NamedTuple):
     checks: ResidualChecks
     tests: Mapping[str, Test]
-    terms: list[TermCheck]
+    sample: Sample
 
 
 def diagnostics(fitted: FittedModel, charts: bool) -> Diagnostics:
     estimates = fitted.estimates
     if not estimates.residual_sd[0] > 0:
         raise DataError("no_residuals")
-    checks = fitted.reduce(ResidualChecks(fitted, charts))
+    checks = ResidualChecks(fitted, charts)
+    fitted.reduce(checks, checks.sampling.spare)
     df = int(estimates.df_residual[0])
     tests = {
         "breusch_pagan": checks.sums.breusch_pagan,
@@ -47,18 +38,14 @@ def diagnostics(fitted: FittedModel, charts: bool) -> Diagnostics:
         "curvature": checks.sums.curvature(df),
         "lack_of_fit": checks.replicates.lack_of_fit(int(estimates.rank[0]), df),
     }
-    return Diagnostics(checks, tests, _term_checks(fitted))
+    return Diagnostics(checks, tests, checks.sampling.value())
 
 
-def _term_checks(fitted: FittedModel) -> list[TermCheck]:
-    selector = Selector(fitted)
-    submodels = selector.submodels
-    smaller = submodels.dropping(submodels.terms)
-    tests = [selector.f_test(smaller[term], selector.full) for term in submodels.terms]
-    return [
-        TermCheck(term.name(), test.df, test.statistic, p_value, vif)
-        for term, test, p_value, vif in zip(fitted.model.terms, tests, p_values(tests), submodels.inflation())
-    ]
+def against(x: Floats, sample: Sample, sd: float) -> Drawing:
+    """The weighted residuals of the rows in the sample."""
+    scatter = Scatter()
+    scatter.merge(Points([x, sample.residuals * sd]))
+    return against_fitted(scatter)
 
 
 def against_fitted(scatter: Scatter) -> Drawing:

@@ -1,0 +1,173 @@
+"""Tests for the ways in which residuals in memory depart from independent noise of even spread."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints, Mask
+from regcli.core.distributions import chi2_tail, f_tail
+from regcli.core.f_test import f_test, p_values
+from regcli.core.ranks import mid_ranks
+from regcli.lazy import lazy
+
+_NEGLIGIBLE = 1e-10
+
+
+class Departure(NamedTuple):
+    """`effect` says how large it is, in a measure of its own."""
+
+    p_value: float = 1.0
+    effect: float = 0.0
+
+    def among(self, count: int) -> "Departure":
+        """As the strongest of so many that were tried."""
+        return self._replace(p_value=min(self.p_value * max(count, 1), 1))
+
+
+def _orthonormal(columns: Floats, sizes: Floats) -> Floats:
+    """A basis of the columns' span, without directions that are negligible beside `sizes`."""
+    scaled = columns / np.where(sizes > 0, sizes, 1)
+    squares, directions = np.linalg.eigh(scaled.T @ scaled)
+    kept = squares > _NEGLIGIBLE
+    return scaled @ (directions[:, kept] / np.sqrt(squares[kept]))
+
+
+class Refit:
+    """Residuals, fitted again on some columns.
+
+    `roots` are the square roots of the weights that are in both.
+    """
+
+    def __init__(self, columns: Floats, residuals: Floats, roots: Floats) -> None:
+        self.basis, self.roots = _orthonormal(columns, np.linalg.norm(columns, axis=0)), roots
+        self.residuals = residuals - self.basis @ (residuals @ self.basis)
+        self.squares = float(self.residuals @ self.residuals)
+        self.n, self.df = len(residuals), len(residuals) - self.basis.shape[1]
+
+    def of_rows(self, rows: Mask) -> "Refit":
+        return self if rows.all() else Refit(self.basis[rows], self.residuals[rows], self.roots[rows])
+
+    def reweighted(self, variances: Floats) -> "Refit":
+        factors = np.sqrt(variances.mean() / variances)
+        return Refit(self.basis * factors[:, None], self.residuals * factors, self.roots * factors)
+
+    def plus(self, columns: Floats) -> "Refit":
+        return Refit(np.hstack([self.basis, self._beyond(columns)]), self.residuals, self.roots)
+
+    def _beyond(self, columns: Floats) -> Floats:
+        weighted = columns * self.roots[:, None]
+        return _orthonormal(
+            weighted - self.basis @ (self.basis.T @ weighted), np.linalg.norm(weighted, axis=0)
+        )
+
+    def spans(self, column: Floats) -> bool:
+        return not self._beyond(column[:, None]).size
+
+    @lazy
+    def leverage(self) -> Floats:
+        return np.minimum((self.basis**2).sum(axis=1), 1)
+
+    @lazy
+    def standardised(self) -> Floats:
+        """Zero for a row that is fitted exactly whatever its value."""
+        free = np.where(self.leverage < 1 - 1e-8, 1 - self.leverage, np.inf)
+        return self.residuals / np.sqrt(free * (self.squares / max(self.df, 1) or 1))
+
+    def gain(self, columns: Floats, inflation: float = 1) -> Departure:
+        """The F test for adding columns, and the share of S_E that they explain.
+
+        `inflation` is the factor by which dependence between the rows overstates the evidence.
+        """
+        added = self._beyond(columns)
+        return self._share(float(((self.residuals @ added) ** 2).sum()), added.shape[1], inflation)
+
+    def _share(self, explained: float, df: int, inflation: float = 1) -> Departure:
+        if not 0 < df < self.df or not self.squares:
+            return Departure()
+        test = f_test(explained / inflation, df, max(self.squares - explained, 0), self.df - df)
+        return Departure(p_values([test])[0], explained / self.squares)
+
+    def lack_of_fit(self, settings: Ints) -> Departure:
+        """Rows with the same `settings` are replicates."""
+        sums, weights = (
+            np.bincount(settings, self.residuals * self.roots),
+            np.bincount(settings, self.roots**2),
+        )
+        between = float((sums[weights > 0] ** 2 / weights[weights > 0]).sum())
+        if between > self.squares * (1 - _NEGLIGIBLE):
+            return Departure()
+        return self._share(between, int(np.count_nonzero(weights)) - self.basis.shape[1])
+
+    def autocorrelation(self) -> Departure:
+        """Durbin and Watson's test, two-sided, by the beta distribution with its exact mean and variance.
+
+        The effect is the autocorrelation beyond what the fit itself gives to independent errors.
+        """
+        if self.df < 3 or not self.squares:
+            return Departure()
+        steps = np.diff(self.basis, axis=0)
+        inner, bends = steps.T @ steps, np.diff(steps, axis=0, prepend=0, append=0)
+        trace = 2 * (self.n - 1) - np.trace(inner)
+        trace_of_square = 2 * (3 * self.n - 4) - 2 * (bends**2).sum() + (inner**2).sum()
+        mean = trace / self.df
+        variance = 2 * (trace_of_square - trace * mean) / (self.df * (self.df + 2))
+        if variance < _NEGLIGIBLE:
+            return Departure()
+        size = mean * (4 - mean) / variance - 1
+        low, high = size * mean / 4, size * (1 - mean / 4)
+        statistic = min(max(self.durbin_watson, 1e-9), 4 - 1e-9)
+        above = float(f_tail(statistic / low / ((4 - statistic) / high), 2 * low, 2 * high))
+        return Departure(2 * min(above, 1 - above), float(mean - statistic) / 2)
+
+    @property
+    def durbin_watson(self) -> float:
+        return float((np.diff(self.residuals) ** 2).sum()) / self.squares
+
+    def unequal_spread(self, columns: Floats) -> Departure:
+        """Whether the size of the residuals depends on the columns. It needs no normal errors.
+
+        The effect is the ratio of the SDs of the thirds of the rows with the most and the least spread.
+        """
+        informed = self.standardised != 0
+        sizes, columns = np.abs(self.standardised[informed]), columns[informed]
+        if len(sizes) < 6:
+            return Departure()
+        flat = Refit(np.ones((len(sizes), 1)), np.sqrt(sizes), np.ones(len(sizes)))
+        order = np.argsort(flat.residuals - flat.plus(columns).residuals, kind="stable")
+        third = len(sizes) // 3
+        return Departure(
+            flat.gain(columns).p_value, float(sizes[order[-third:]].mean() / sizes[order[:third]].mean())
+        )
+
+    def likelihood_gain(self, variances: Floats) -> float:
+        """Twice the rise in the restricted log-likelihood, if the rows' variances are in this ratio."""
+        if not self.squares:
+            return 0.0
+        relative = variances / np.exp(np.log(variances).mean())
+        weighted = self.basis.T / relative
+        products, with_residuals = weighted @ self.basis, weighted @ self.residuals
+        squares = (
+            self.residuals**2 @ (1 / relative) - with_residuals @ np.linalg.lstsq(products, with_residuals)[0]
+        )
+        return float(self.df * math.log(self.squares / max(squares, 1e-300)) - np.linalg.slogdet(products)[1])
+
+    def shape(self) -> tuple[float, float, float]:
+        """Skewness, excess kurtosis, and the p-value of Jarque and Bera's test."""
+        scaled = (self.residuals - self.residuals.mean()) / (self.residuals.std() or 1)
+        skew, excess = float((scaled**3).mean()), float((scaled**4).mean() - 3)
+        return skew, excess, chi2_tail(self.n * (skew**2 / 6 + excess**2 / 24), 2)
+
+
+def ranked(values: Floats) -> Floats:
+    return mid_ranks(values, np.argsort(values), None)
+
+
+def standard(values: Floats) -> Floats:
+    """About zero, and within ±1."""
+    centred = values - values.mean()
+    return centred / (np.abs(centred).max() or 1)
+
+
+def indicators(codes: Ints) -> Floats:
+    return (codes[:, None] == np.unique(codes)).astype(float)

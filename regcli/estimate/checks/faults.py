@@ -1,0 +1,384 @@
+"""What is wrong with a fit's residuals, in numbers. docs/methods.md gives the rules and their rates.
+
+An alarm needs both a small p-value and an effect large enough to matter, since with many rows every test
+finds something.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Mask
+from regcli.core.departures import Departure, Refit, indicators, ranked, standard
+from regcli.core.distributions import chi2_tail, t_tails
+from regcli.core.resistant import outlying
+from regcli.design.expressions import Call, Constant, Operation, Variable
+from regcli.design.terms import Category, Term
+from regcli.estimate.checks.sample import Sample
+
+# The chance that sound data raises any one alarm.
+ALARM_LEVEL = 0.01
+BORDERLINE_LEVEL = 0.025
+# The least effects: shares of S_E, a ratio of SDs, and an autocorrelation.
+_LEAST_BEND, _LEAST_LEFT_OUT, _LEAST_SPREAD, _LEAST_AUTOCORRELATION = 0.01, 0.1, 1.4, 0.2
+_MOST_VARIABLES_PAIRED = 6
+_MOST_LEVELS = 30
+_HIGHEST_POWER = 6
+# Beside another fault, an outlier must miss by so many times what any other row does.
+_CLEAR_GAP = 2.5
+# A curve that is this share of S_E is one, however the rest drifts. In rows sorted by x, the rest always
+# does.
+_PLAIN_BEND = 0.6
+# Rows that have this much leverage, each and together, might make a relation on their own.
+_FAR_LEVERAGE, _DECISIVE_LEVERAGE = 0.3, 0.7
+# From so many rows on, a fan must also show in the test that needs no normal errors.
+_ROWS_FOR_RANKS = 25
+
+# Columns that might be added, and the terms that they stand for.
+_Candidate = tuple[Floats, tuple[Term, ...]]
+
+
+class Addition(NamedTuple):
+    """Columns that the model lacks. `terms` would bring them in, if any simply can."""
+
+    departure: Departure
+    columns: Floats
+    terms: tuple[Term, ...] = ()
+    tried: int = 1
+
+
+class Fan(NamedTuple):
+    """The variance is as (variable + offset)^power."""
+
+    variable: str
+    offset: float
+    power: int
+
+    def variances(self, sample: Sample) -> Floats:
+        shifted = sample.variables[self.variable] + self.offset
+        return (shifted / shifted.max()) ** self.power
+
+
+class Spread(NamedTuple):
+    """`along` names the column that it depends on; None is the fitted value."""
+
+    departure: Departure
+    along: str | None = None
+    fan: Fan | None = None
+
+
+class Faults(NamedTuple):
+    """Of the rows that are neither `outliers` nor `far` and in disagreement.
+
+    `borderline` names near misses.
+    """
+
+    outliers: Mask
+    far: Mask
+    bend: Addition | None = None
+    left_out: Addition | None = None
+    spread: Spread | None = None
+    autocorrelation: Departure | None = None
+    lack_of_fit: Departure | None = None
+    shape: tuple[float, float] | None = None
+    borderline: Sequence[str] = ()
+
+    @property
+    def explain_misses(self) -> bool:
+        return any(
+            (self.bend, self.left_out, self.spread, self.autocorrelation, self.lack_of_fit, self.shape)
+        )
+
+
+class Examination:
+    """`least_sd` is the scatter that rounding alone gives.
+
+    `ordered` says that the order of the rows means something.
+    """
+
+    def __init__(self, sample: Sample, total: int, least_sd: float, weighted: bool, ordered: bool) -> None:
+        self._sample, self._total, self._least_sd = sample, total, least_sd
+        self._weighted, self._ordered = weighted, ordered
+        self._all = Refit(sample.basis, sample.residuals, sample.roots)
+
+    def faults(self) -> Faults:
+        outliers, fit = self._outliers()
+        faults = self._without(outliers, self._far(outliers))
+        if not faults.explain_misses or not (outliers | faults.far).any():
+            return faults
+        # A curve, a fan or a long tail also leaves a few rows far from the fit of the rest.
+        clear = self._clearly_apart(outliers, fit)
+        if clear.any() and faults.bend:
+            curves = np.hstack([columns for columns, _ in _bends(self._sample, fit)])
+            bent = fit.plus(curves)
+            outliers = outlying(bent.basis, bent.residuals, ALARM_LEVEL, self._least_sd, self._total)
+            clear &= self._clearly_apart(outliers, bent)
+        return self._without(clear, np.zeros(len(clear), bool))
+
+    def decisive(self, response: Floats) -> tuple[Mask, float] | None:
+        """A few far rows without which nothing is significant, and the p-value of the others.
+
+        `response` is weighted. The others are then too vague to disagree with them, whatever their values.
+        """
+        fit = self._all
+        far = fit.leverage > max(
+            _FAR_LEVERAGE, min(3 * fit.basis.shape[1] / fit.n, _DECISIVE_LEVERAGE - 0.25)
+        )
+        if fit.leverage[far].sum() < _DECISIVE_LEVERAGE or not 0 < far.sum() <= min(fit.n // 6, fit.df - 3):
+            return None
+        flat, columns = Refit(fit.roots[:, None], response, fit.roots), fit.basis / fit.roots[:, None]
+        others = flat.of_rows(~far).gain(columns[~far]).p_value
+        return (
+            (far, others) if flat.gain(columns).p_value < ALARM_LEVEL and others > 10 * ALARM_LEVEL else None
+        )
+
+    def _outliers(self) -> tuple[Mask, Refit]:
+        """And the fit that they were found in, which is weighted if a fan explains them better."""
+        sample, fit = self._sample, self._all
+        outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, self._least_sd, self._total)
+        if outliers.any():
+            departure, fan = self._best_fan(sample, fit)
+            if fan and departure.p_value < ALARM_LEVEL:
+                variances = fan.variances(sample)
+                if fit.of_rows(~outliers).likelihood_gain(variances[~outliers]) > 0:
+                    fit = fit.reweighted(variances)
+                    least_sd = self._least_sd * float(np.median(fit.roots / sample.roots))
+                    outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
+        return outliers, fit
+
+    @staticmethod
+    def _clearly_apart(outliers: Mask, fit: Refit) -> Mask:
+        inside, outside = fit.basis[~outliers], fit.basis[outliers]
+        inverse = np.linalg.pinv(inside.T @ inside, hermitian=True)
+        misses = np.abs(fit.residuals - fit.basis @ (inverse @ (inside.T @ fit.residuals[~outliers])))
+        misses[outliers] /= np.sqrt(1 + (outside @ inverse * outside).sum(axis=1))
+        sizes = np.append(misses[~outliers].max(), np.sort(misses[outliers]))
+        gaps = np.flatnonzero(sizes[1:] > _CLEAR_GAP * sizes[:-1])
+        return outliers & (misses >= sizes[gaps[0] + 1]) if len(gaps) else np.zeros(len(outliers), bool)
+
+    def _far(self, outliers: Mask) -> Mask:
+        """Rows far from the others in x, that move the fit and disagree with the others."""
+        fit, far = self._all.of_rows(~outliers), np.zeros(len(outliers), bool)
+        size, squares = fit.basis.shape[1], fit.standardised**2
+        moving = squares * fit.leverage > size * (1 - fit.leverage)
+        rows = np.flatnonzero(moving & (fit.leverage > max(3 * size / self._total, 0.2)) & (squares > 0))
+        if len(rows) and fit.df > 3 and fit.squares > fit.df * self._least_sd**2:
+            t = np.sqrt(squares[rows] * (fit.df - 1) / np.maximum(fit.df - squares[rows], 1e-12))
+            far[np.flatnonzero(~outliers)[rows]] = t_tails(t, fit.df - 1) < ALARM_LEVEL
+        return far
+
+    def _without(self, outliers: Mask, far: Mask) -> Faults:
+        rows = self._sample.drawn & ~(outliers | far)
+        sample, fit = self._sample.take(rows), self._all.of_rows(rows)
+        # Once the slips are gone, there may be nothing left but rounding.
+        if fit.df < 3 or (outliers.any() and fit.squares <= fit.df * max(self._least_sd, 1e-7) ** 2):
+            return Faults(outliers, far)
+        bend, left_out, borderline = self._additions(sample, fit)
+        for addition in filter(None, (bend, left_out)):
+            fit = fit.plus(addition.columns)
+        spread, serial = self._spread(sample, fit), self._autocorrelation(sample, fit)
+        dependent = serial.p_value < ALARM_LEVEL
+        # Neighbours that share their error also share its size.
+        uneven = spread.departure.p_value < (ALARM_LEVEL / 100 if dependent else ALARM_LEVEL)
+        if dependent and uneven:
+            serial = self._autocorrelation(sample, self._evened(sample, fit, spread))
+            dependent = serial.p_value < ALARM_LEVEL
+        faults = Faults(
+            outliers, far, bend, left_out, spread if uneven else None, serial if dependent else None
+        )
+        if faults.explain_misses:
+            return faults
+        misfit = fit.lack_of_fit(sample.settings())
+        if misfit.p_value < ALARM_LEVEL and misfit.effect > _LEAST_BEND:
+            return faults._replace(lack_of_fit=misfit)
+        skew, excess, p_value = fit.shape()
+        # Whole numbers that scatter by about one are never normal, and need not be.
+        coarse = fit.squares < fit.df * (3 * self._least_sd) ** 2
+        if p_value < ALARM_LEVEL / 10 and (abs(skew) > 0.5 or excess > 1) and not coarse:
+            return faults._replace(shape=(skew, excess))
+        near = {
+            "spread": spread.departure.p_value,
+            "autocorrelation": serial.p_value if serial.effect > 0 else 1,
+        }
+        return faults._replace(
+            borderline=[*borderline, *(name for name, p in near.items() if p < BORDERLINE_LEVEL)]
+        )
+
+    @staticmethod
+    def _evened(sample: Sample, fit: Refit, spread: Spread) -> Refit:
+        return fit.reweighted(spread.fan.variances(sample)) if spread.fan else fit
+
+    def _additions(self, sample: Sample, fit: Refit) -> tuple[Addition | None, Addition | None, list[str]]:
+        """A bend and a column that was left out, each given the other if that explains more."""
+        spread = self._spread(sample, fit)
+        if spread.departure.p_value < ALARM_LEVEL:
+            fit = self._evened(sample, fit, spread)
+        bend, left_out = _best_bend(sample, fit), _best_spare(sample, fit)
+        borderline = ["curvature"] if bend and bend.departure.p_value < BORDERLINE_LEVEL else []
+        bend, left_out = self._confirmed(sample, fit, bend), self._confirmed(sample, fit, left_out)
+        if bend and left_out:
+            if left_out.departure.effect > bend.departure.effect + _LEAST_BEND:
+                fit = fit.plus(left_out.columns)
+                bend = self._confirmed(sample, fit, _best_bend(sample, fit))
+            else:
+                fit = fit.plus(bend.columns)
+                left_out = self._confirmed(sample, fit, _best_spare(sample, fit))
+        return bend, left_out, borderline
+
+    def _confirmed(self, sample: Sample, fit: Refit, addition: Addition | None) -> Addition | None:
+        """Any smooth column seems to explain residuals that drift, so those count as fewer rows."""
+        if addition is None or addition.departure.p_value >= ALARM_LEVEL:
+            return None
+        if addition.departure.effect > _PLAIN_BEND:
+            return addition
+        serial = self._autocorrelation(sample, fit.plus(addition.columns))
+        if serial.p_value < 5 * ALARM_LEVEL and serial.effect > 0:
+            rho = min(serial.effect + 4 / fit.n, 0.97)
+            if fit.gain(addition.columns, (1 + rho) / (1 - rho)).among(addition.tried).p_value >= ALARM_LEVEL:
+                return None
+        return addition
+
+    def _autocorrelation(self, sample: Sample, fit: Refit) -> Departure:
+        if not self._ordered or _is_sorted_by_response(sample):
+            return Departure()
+        departure = fit.autocorrelation()
+        return departure if abs(departure.effect) > _LEAST_AUTOCORRELATION else Departure()
+
+    def _spread(self, sample: Sample, fit: Refit) -> Spread:
+        by_likelihood, fan = self._best_fan(sample, fit)
+        if fan and by_likelihood.p_value < BORDERLINE_LEVEL:
+            by_ranks = fit.unequal_spread(ranked(sample.variables[fan.variable])[:, None])
+            if fit.n < _ROWS_FOR_RANKS or (by_ranks.p_value < 0.1 and by_ranks.effect > _LEAST_SPREAD):
+                return Spread(
+                    Departure(min(by_likelihood.p_value, by_ranks.p_value), by_ranks.effect),
+                    fan.variable,
+                    fan,
+                )
+        columns: dict[str | None, Floats] = {name: ranked(x)[:, None] for name, x in sample.variables.items()}
+        columns |= {
+            name: indicators(codes) for name, codes in sample.levels.items() if codes.max() < _MOST_LEVELS
+        }
+        if len(columns) > 1:
+            columns[None] = ranked(sample.fitted)[:, None]
+        spreads = [
+            Spread(fit.unequal_spread(each).among(len(columns)), name) for name, each in columns.items()
+        ]
+        large = [spread for spread in spreads if spread.departure.effect > _LEAST_SPREAD]
+        return min(large, key=lambda spread: spread.departure.p_value, default=Spread(Departure()))
+
+    def _best_fan(self, sample: Sample, fit: Refit) -> tuple[Departure, Fan | None]:
+        fans = [] if self._weighted else list(_fans(sample))
+        gains = [fit.likelihood_gain(fan.variances(sample)) for fan in fans]
+        if max(gains, default=0) <= 0:
+            return Departure(), None
+        one_sided = Departure(chi2_tail(max(gains), 1) / 2)
+        return one_sided.among(len({fan.variable for fan in fans})), fans[int(np.argmax(gains))]
+
+
+def _fans(sample: Sample) -> Iterator[Fan]:
+    """The usual weights, 1/x and 1/x², for each x that measures an amount.
+
+    A blank counts as a low standard.
+    """
+    for name, x in list(sample.variables.items())[:_MOST_VARIABLES_PAIRED]:
+        if x.min() >= 0 and len(np.unique(x)) > 2:
+            offset = 0.0 if x.min() > 0 else float(f"{x[x > 0].min():.2g}")
+            if 2 < (x.max() + offset) / (x.min() + offset) < 1e7:
+                yield from (Fan(name, offset, power) for power in (1, 2))
+
+
+def _is_sorted_by_response(sample: Sample) -> bool:
+    """Overall, or within each setting of x. Then the order of the residuals is the sorter's doing."""
+
+    def steady(steps: Floats) -> bool:
+        return bool((steps >= 0).all() or (steps <= 0).all())
+
+    steps, replicated = np.diff(sample.response), np.diff(sample.settings()) == 0
+    if sample.variables and np.count_nonzero(steps[replicated]) >= 6 and steady(steps[replicated]):
+        return True
+    return (
+        bool(sample.variables)
+        and steady(steps)
+        and not any(steady(np.diff(x)) for x in sample.variables.values())
+    )
+
+
+def _strongest(fit: Refit, candidates: Sequence[_Candidate], least: float) -> Addition | None:
+    count = len(candidates)
+    additions = [
+        Addition(fit.gain(columns).among(count), columns, terms, count) for columns, terms in candidates
+    ]
+    large = [addition for addition in additions if addition.departure.effect > least]
+    return min(large, key=lambda each: (each.departure.p_value, -each.departure.effect), default=None)
+
+
+def _bends(sample: Sample, fit: Refit) -> list[_Candidate]:
+    """Curves in each variable, products of two, and the square and cube of the fitted values."""
+    scaled = {name: standard(x) for name, x in sample.variables.items()}
+    candidates: list[_Candidate] = []
+    for name, x in sample.variables.items():
+        # A variable that enters only through a function, as in log(x), is left to the fitted values.
+        if fit.spans(scaled[name]):
+            candidates += _curves(Variable(name), x, fit, alone=len(scaled) == 1)
+    if len(scaled) + len(sample.levels) <= _MOST_VARIABLES_PAIRED:
+        for (a, first), (b, second) in combinations(scaled.items(), 2):
+            candidates.append(((first * second)[:, None], (Term((Variable(a), Variable(b))),)))
+        for name, codes in sample.levels.items():
+            for a, x in scaled.items() if codes.max() < _MOST_LEVELS else ():
+                candidates.append((indicators(codes) * x[:, None], (Term((Variable(a), Category(name))),)))
+    if len(scaled) + len(sample.levels) > 1 or not candidates:
+        candidates.append((standard(sample.fitted)[:, None] ** np.array([2, 3]), ()))
+    return candidates
+
+
+def _curves(variable: Variable, x: Floats, fit: Refit, alone: bool) -> Iterator[_Candidate]:
+    """The next power. For a model's only variable, also its logarithm, its reciprocal, and two powers."""
+    scaled = standard(x)[:, None]
+    power = next((k for k in range(2, _HIGHEST_POWER + 1) if not fit.spans(scaled[:, 0] ** k)), None)
+    if power is None:
+        return
+    first, second = (Term((Operation("^", variable, Constant(str(k))),)) for k in (power, power + 1))
+    yield scaled**power, (first,)
+    if alone:
+        if power == 2 and 0 < 4 * x.min() < x.max():
+            yield standard(np.log(x))[:, None], (Term((Call("log", variable),)),)
+            yield standard(x.min() / x)[:, None], (Term((Operation("/", Constant("1"), variable),)),)
+        yield scaled ** np.array([power, power + 1]), (first, second)
+
+
+def _best_bend(sample: Sample, fit: Refit) -> Addition | None:
+    candidates = _bends(sample, fit)
+    best = _strongest(fit, candidates, _LEAST_BEND)
+    # The simplest term that does nearly as well is the one to suggest.
+    for columns, terms in candidates if best and best.departure.p_value < ALARM_LEVEL else ():
+        assert best is not None
+        if (
+            terms
+            and fit.plus(columns).gain(best.columns).p_value > ALARM_LEVEL
+            and fit.gain(columns).p_value < ALARM_LEVEL
+        ):
+            return best._replace(terms=terms)
+    return best
+
+
+def _best_spare(sample: Sample, fit: Refit) -> Addition | None:
+    candidates: list[_Candidate] = []
+    for name, cells in sample.spare.items():
+        if cells.dtype == object:
+            labels, codes = np.unique(cells.astype(str), return_inverse=True)
+            if 1 < len(labels) <= min(_MOST_LEVELS, fit.df // 3) and np.mean(cells == "") < 0.1:
+                candidates.append((indicators(codes), (Term((Category(name),)),)))
+        elif np.mean(known := np.isfinite(cells)) > 0.9 and not _restates(
+            cells[known], sample.response[known]
+        ):
+            filled = np.where(known, cells, cells[known].mean())
+            candidates.append((standard(filled)[:, None], (Term((Variable(name),)),)))
+    return _strongest(fit, candidates, _LEAST_LEFT_OUT)
+
+
+def _restates(column: Floats, response: Floats) -> bool:
+    """Whether a column is the response again, as it is in another unit."""
+    first, second = standard(column), standard(response)
+    return float(first @ second) ** 2 > (1 - 1e-4) * float(first @ first) * float(second @ second)

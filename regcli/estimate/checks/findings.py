@@ -1,0 +1,331 @@
+"""What is wrong with a fit, in plain words, and what to try next. The worst comes first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Mask
+from regcli.core.covariance import FEWEST_CLUSTERS
+from regcli.core.departures import Refit
+from regcli.core.residual_tests import are_mere_repeats, row_keys
+from regcli.core.rounding import nearest
+from regcli.design.expressions import Call as Function
+from regcli.design.expressions import Variable
+from regcli.design.terms import Model, Term
+from regcli.estimate.checks.faults import ALARM_LEVEL, Addition, Examination, Faults, Spread
+from regcli.estimate.checks.sample import MOST_EXTREMES, Sample
+from regcli.estimate.checks.suggestions import Suggestions
+from regcli.estimate.fitted import FittedModel
+from regcli.reading.columns import quoted_if_needed
+from regcli.words.calls import Call, Option
+from regcli.words.phrase import Phrase, Probability, Rough, first_of, percent, some
+
+# These say that nothing was found.
+CLEAR_CODES = ("sound", "borderline", "few_rows")
+LASTING_DRIFT = "finding.borderline.lasting"
+# The autocorrelation that may be left just beyond the last lag.
+_MOST_BEYOND_LAGS = 0.5
+_LARGEST_VIF = 10
+# With fewer residual degrees of freedom, the tests miss even a strong fan one time in five.
+_DF_FOR_POWER = 16
+_LINES_SHOWN = 8
+_FEWEST_BINARY_ROWS = 8
+# Rounding to a unit has an SD of 0.29 of it.
+_ROUNDING_SD = 0.35
+_LEAST_GAIN_OF_INTERCEPT = 0.1
+# What a number loses when it is saved at 15 digits.
+_LAST_DIGITS = 1e-14
+
+
+class Conclusion(NamedTuple):
+    """`lines` are those of the rows that it is about: numbers or, with several files, FILE:LINE."""
+
+    text: Phrase
+    remedy: Call | None = None
+    lines: Sequence[int | str] = ()
+
+    @property
+    def code(self) -> str:
+        return self.text.key.split(".")[1]
+
+
+def missing_intercept(fitted: FittedModel) -> list[Conclusion]:
+    """It needs only the sums."""
+    if fitted.model.intercept or not fitted.estimates.residual_sd[0] > 0:
+        return []
+    free = FittedModel(replace(fitted.sums, model=replace(fitted.model, intercept=True)))
+    added, squares = free.estimates.rank[0] > fitted.estimates.rank[0], free.estimates.ss_residual[0]
+    if (
+        not added
+        or not free.estimates.df_residual[0]
+        or squares > (1 - _LEAST_GAIN_OF_INTERCEPT) * fitted.estimates.ss_residual[0]
+    ):
+        return []
+    p_value = free.inference(0.95).p_value[0, 0] if squares else 0.0
+    if not p_value < ALARM_LEVEL:
+        return []
+    text = Phrase(
+        "finding.intercept", intercept=float(free.estimates.coefficients[0, 0]), p=Probability(p_value)
+    )
+    return [Conclusion(text, Suggestions(fitted).with_model(free.model) if fitted.origin else None)]
+
+
+def conclusions(fitted: FittedModel, sample: Sample) -> list[Conclusion]:
+    """Never none: if no fault is found, one says how much that means."""
+    if intercept := missing_intercept(fitted):
+        return intercept
+    return _Judge(fitted, _without_mere_repeats(sample)).conclusions()
+
+
+def _without_mere_repeats(sample: Sample) -> Sample:
+    settings = sample.settings()
+    first = np.unique(row_keys([settings, sample.response], len(sample)), return_index=True)[1]
+    if are_mere_repeats(np.bincount(settings), np.bincount(settings[first]) > 1):
+        return sample.take(np.sort(first))
+    return sample
+
+
+class _Judge:
+    def __init__(self, fitted: FittedModel, sample: Sample) -> None:
+        self._fitted, self._model, self._sample = fitted, fitted.model, sample
+        self._suggestions, self._kind = Suggestions(fitted), fitted.covariance.kind
+        self._total = len(sample) if sample.drawn.all() else int(fitted.sums.n[0])
+
+    def conclusions(self) -> list[Conclusion]:
+        if binary := self._binary_response():
+            return [binary]
+        model, sample = self._model, self._sample
+        if (
+            self._fitted.estimates.residual_sd[0]
+            < _LAST_DIGITS * np.abs(sample.response * sample.roots).max()
+        ):
+            return [Conclusion(Phrase("finding.sound.exact"))]
+        examination = Examination(
+            self._sample, self._total, self._least_sd(), bool(model.weights), not model.counts
+        )
+        faults = examination.faults()
+        every = [
+            self._outliers(faults.outliers),
+            self._unchecked_rows() or self._far_rows(faults.far) or self._decisive_rows(examination, faults),
+            faults.left_out and self._left_out(faults.left_out),
+            faults.bend and self._bend(faults.bend),
+            self._lack_of_fit(faults),
+            self._autocorrelation(faults),
+            faults.spread and self._spread(faults.spread),
+            faults.shape and self._not_normal(*faults.shape),
+            self._collinearity(),
+        ]
+        return [each for each in every if isinstance(each, Conclusion)] or [self._clear(faults)]
+
+    def _clear(self, faults: Faults) -> Conclusion:
+        sandwich = self._fitted.sandwich
+        if faults.autocorrelation and sandwich and sandwich.lags is not None:
+            lags = int(sandwich.lags[0])
+            if max(faults.autocorrelation.effect, 0) ** (lags + 1) > _MOST_BEYOND_LAGS:
+                return Conclusion(Phrase(LASTING_DRIFT, lags=lags))
+        if faults.borderline:
+            return Conclusion(
+                Phrase("finding.borderline", hints=[Phrase(f"hint.{name}") for name in faults.borderline])
+            )
+        if len(self._sample) - self._fitted.estimates.rank[0] < _DF_FOR_POWER:
+            return Conclusion(Phrase("finding.few_rows"))
+        return Conclusion(Phrase("finding.sound.robust" if self._kind else "finding.sound"))
+
+    def _least_sd(self) -> float:
+        """In the units of the sample's residuals.
+
+        The response's unit is its last digit, or its step if it has few.
+        """
+        values = np.unique(self._sample.response)
+        unit = float(self._fitted.products.units[-1]) if isinstance(self._model.response, Variable) else 0.0
+        if 1 < len(values) <= len(self._sample) / 3:
+            unit = max(unit, float(np.diff(values).min()))
+        return (
+            _ROUNDING_SD
+            * unit
+            * float(np.median(self._sample.roots))
+            / float(self._fitted.estimates.residual_sd[0])
+        )
+
+    def _lines(self, rows: Mask) -> list[int | str]:
+        sheets = self._fitted.require_origin().data.sheets
+        places = sorted(set(zip(self._sample.inputs[rows].tolist(), self._sample.lines[rows].tolist())))
+        return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
+
+    def _about_rows(self, key: str, rows: Mask, excluded: bool = True) -> Conclusion | None:
+        if not (lines := self._lines(rows)):
+            return None
+        # Of a large table, only the most extreme rows are at hand.
+        every = self._sample.drawn.all() or np.count_nonzero(rows & ~self._sample.drawn) < MOST_EXTREMES
+        text = Phrase(
+            key if every else "finding.outliers.many",
+            count=len(lines),
+            lines=first_of(lines[:_LINES_SHOWN], len(lines)),
+        )
+        if not excluded:
+            return Conclusion(text, None, lines)
+        remedy = (
+            self._suggestions.excluding(lines)
+            if every
+            else self._suggestions.call("residuals", Option("--influence"))
+        )
+        return Conclusion(text, remedy, lines)
+
+    def _outliers(self, rows: Mask) -> Conclusion | None:
+        return self._about_rows("finding.outliers", rows)
+
+    def _far_rows(self, rows: Mask) -> Conclusion | None:
+        return self._about_rows("finding.influence", rows)
+
+    def _decisive_rows(self, examination: Examination, faults: Faults) -> Conclusion | None:
+        if faults.outliers.any() or not (self._model.intercept and self._sample.variables):
+            return None
+        if (found := examination.decisive(self._sample.response * self._sample.roots)) is None:
+            return None
+        lines = self._lines(found[0])
+        text = Phrase(
+            "finding.leverage.decisive", count=len(lines), lines=some(lines), p=Probability(found[1])
+        )
+        return Conclusion(text, self._suggestions.excluding(lines), lines)
+
+    def _unchecked_rows(self) -> Conclusion | None:
+        """A level with only a row or two of its own is no surprise, and its wide interval shows."""
+        sample = self._sample
+        alone = (sample.basis**2).sum(axis=1) > 1 - 1e-9
+        for codes in sample.levels.values():
+            alone &= np.bincount(codes)[codes] > 1 + len(sample.variables)
+        enough = self._fitted.estimates.df_residual[0] >= 3 and bool(sample.variables)
+        return self._about_rows("finding.leverage", alone, excluded=False) if enough else None
+
+    def _binary_response(self) -> Conclusion | None:
+        values, counts = np.unique(self._sample.response, return_counts=True)
+        coded = values.tolist() == [0, 1] or (len(values) == 2 and counts.min() > 2)
+        if not coded or len(self._sample) < _FEWEST_BINARY_ROWS or not self._model.terms:
+            return None
+        text = Phrase("finding.binary_response", name=self._model.response_name, values=values.tolist())
+        return Conclusion(
+            text, None if self._kind else self._suggestions.call("fit", Option("--robust", "hc3"))
+        )
+
+    def _with_terms(self, terms: Sequence[Term]) -> Model:
+        return replace(self._model, terms=tuple(dict.fromkeys([*self._model.terms, *terms])))
+
+    def _left_out(self, addition: Addition) -> Conclusion:
+        text = Phrase(
+            "finding.left_out", name=addition.terms[0].name(), share=_share(addition.departure.effect)
+        )
+        return Conclusion(text, self._suggestions.with_model(self._with_terms(addition.terms)))
+
+    def _bend(self, addition: Addition) -> Conclusion:
+        share = _share(addition.departure.effect)
+        if not addition.terms or self._is_straight_in_logs(addition):
+            return Conclusion(Phrase("finding.curvature", share=share), self._logged())
+        key = "finding.curvature.product" if len(addition.terms[0].factors) > 1 else "finding.curvature"
+        text = Phrase(key, share=share, term=addition.terms[0].name())
+        return Conclusion(text, self._suggestions.with_model(self._with_terms(addition.terms)))
+
+    def _is_straight_in_logs(self, addition: Addition) -> bool:
+        """Whether log y leaves less of S_E than the addition does, on Box and Cox's common scale."""
+        if not self._can_be_logged or self._model.weights or len(addition.terms[0].factors) > 1:
+            return False
+        sample = self._sample
+        logs = np.log(sample.response)
+        logged, plain = (
+            Refit(sample.basis, values, sample.roots).squares
+            for values in (logs * np.exp(logs.mean()), sample.response)
+        )
+        return logged < plain * (1 - addition.departure.effect) / 2
+
+    @property
+    def _can_be_logged(self) -> bool:
+        model = self._model
+        return model.intercept and isinstance(model.response, Variable) and self._sample.response.min() > 0
+
+    def _logged(self) -> Call | None:
+        if not self._can_be_logged:
+            return None
+        return self._suggestions.with_model(
+            replace(self._model, response=Function("log", self._model.response))
+        )
+
+    def _lack_of_fit(self, faults: Faults) -> Conclusion | None:
+        if faults.lack_of_fit is None:
+            return None
+        variable = self._model.only_variable
+        # Replicates that share an error, as those of one preparation do, are what a smooth curve cannot mend.
+        remedy = (
+            self._suggestions.call("fit", Option("--cluster", variable))
+            if variable and not self._kind
+            else None
+        )
+        return Conclusion(Phrase("finding.lack_of_fit", p=Probability(faults.lack_of_fit.p_value)), remedy)
+
+    def _autocorrelation(self, faults: Faults) -> Conclusion | None:
+        if faults.autocorrelation is None or self._kind in ("hac", "cr1"):
+            return None
+        rho, explained = faults.autocorrelation.effect, faults.bend or faults.left_out
+        key = "alternating" if rho < 0 else "autocorrelation.bent" if explained else "autocorrelation"
+        text = Phrase(f"finding.{key}", rho=round(max(min(rho, 1), -1), 2))
+        subject = self._subject_column() if rho > 0 else None
+        remedy = Option("--cluster", subject) if subject else Option("--robust", "hac")
+        if subject and not explained:
+            text = Phrase("finding.autocorrelation.subjects", name=subject)
+        return Conclusion(text, self._suggestions.call("fit", remedy))
+
+    def _subject_column(self) -> str | None:
+        """An unused column whose runs of rows go through the same x values again: repeated measures."""
+        settings = int(self._sample.settings().max()) + 1
+        for name, cells in self._sample.spare.items():
+            runs = 1 + np.count_nonzero(cells[1:] != cells[:-1])
+            if FEWEST_CLUSTERS <= runs == len(set(cells.tolist())) and 2 < settings <= 2 * len(cells) / runs:
+                return name
+        return None
+
+    def _spread(self, spread: Spread) -> Conclusion | None:
+        if self._kind:
+            return None
+        about = {
+            "name": spread.along or Phrase("the_fitted_value"),
+            "ratio": float(f"{spread.departure.effect:.2g}"),
+        }
+        if spread.fan is None:
+            return Conclusion(
+                Phrase("finding.spread", **about), self._suggestions.call("fit", Option("--robust", "hc3"))
+            )
+        name, offset, power = spread.fan
+        base = f"({quoted_if_needed(name)}+{offset:g})" if offset else quoted_if_needed(name)
+        weights = f"1/{base}^{power}" if power > 1 else f"1/{base}"
+        return Conclusion(
+            Phrase("finding.spread.fan", weights=weights, **about),
+            self._suggestions.call("fit", Option("--weights", weights)),
+        )
+
+    def _not_normal(self, skew: float, excess: float) -> Conclusion:
+        text = Phrase("finding.not_normal", skew=Rough(skew), kurtosis=Rough(excess))
+        return Conclusion(text, self._logged() if skew > 0.5 else None)
+
+    def _collinearity(self) -> Conclusion | None:
+        inflated = dict(self._inflated_terms())
+        if not inflated:
+            return None
+        text = Phrase("finding.collinear", names=some(list(inflated)), vif=Rough(max(inflated.values())))
+        return Conclusion(text, self._suggestions.call("select"))
+
+    def _inflated_terms(self) -> Iterator[tuple[str, float]]:
+        """Powers and interactions are expected to resemble the terms that they are made of."""
+        fitted, estimates = self._fitted, self._fitted.estimates
+        sources = [{*term.variables, *(each.name for each in term.categories)} for term in self._model.terms]
+        for term, own, places in zip(self._model.terms, sources, fitted.term_columns):
+            if not term.categories and sum(bool(own & other) for other in sources) == 1:
+                column = places[0] + 1 - self._model.intercept
+                relative = float(estimates.std_errors[0, places[0]] / estimates.residual_sd[0])
+                if (
+                    vif := relative * relative * nearest(fitted.products.centred(column, column))
+                ) > _LARGEST_VIF:
+                    yield term.name(), vif
+
+
+def _share(effect: float) -> str:
+    return percent(min(round(effect, 2), 0.99))

@@ -1,0 +1,46 @@
+"""What is wrong with a fit, as fit, diagnose and calibrate all give it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from regcli.errors import DataError
+from regcli.estimate.checks.findings import Conclusion, conclusions, missing_intercept
+from regcli.estimate.checks.sample import Sampling
+from regcli.estimate.fitted import FittedModel
+from regcli.results.records import Record, RecordList
+from regcli.words.phrase import Message
+
+
+@dataclass(frozen=True)
+class Finding(Record):
+    """`command` is what to try next, and `lines` are the rows that it is about."""
+
+    code: str
+    message: str
+    command: str | None
+    lines: list[int | str]
+
+
+def findings_of(concluded: Iterable[Conclusion]) -> RecordList[Finding]:
+    return RecordList(
+        Finding(
+            each.code,
+            Message.of(each.text),
+            Message.of(each.remedy) if each.remedy else None,
+            list(each.lines),
+        )
+        for each in concluded
+    )
+
+
+def quick_findings(fitted: FittedModel) -> RecordList[Finding] | None:
+    """Those of a small table. Of any other fit, only what the sums show; None if they show nothing."""
+    if fitted.is_small:
+        if not fitted.estimates.residual_sd[0] > 0:
+            return RecordList()
+        # A fit must not fail for the sake of its checks, as when a file is still being written.
+        with suppress(DataError):
+            sampling = Sampling(fitted)
+            return findings_of(conclusions(fitted, fitted.reduce(sampling, sampling.spare)))
+    return findings_of(missing_intercept(fitted)) or None
