@@ -16,3 +16,12 @@ Arrow: TypeAlias = Any
 def as_array(numbers: "range | Ints") -> Ints:
     """NumPy would take a range's items one by one."""
     return np.arange(numbers.start, numbers.stop) if isinstance(numbers, range) else numbers
+
+
+# Asked for these in the plain way, NumPy loads its masked arrays, which takes longer than a small fit does.
+def distinct(values: "Floats | Ints") -> Any:
+    return np.unique(values, return_counts=True)[0]
+
+
+def middle(values: Floats) -> float:
+    return float(np.sort(values)[len(values) // 2])

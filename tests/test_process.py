@@ -28,6 +28,7 @@ def test_only_what_is_needed_is_loaded():
     assert "numpy" in loaded and not loaded & {
         "rich",
         "pyarrow",
+        "numpy.ma",
         "pandas",
         "chardet",
         "flint",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats, Ints, Mask
+from regcli.arrays import Floats, Ints, Mask, distinct
 from regcli.core.distributions import chi2_tail, f_tail
 from regcli.core.f_test import f_test, p_values
 from regcli.core.ranks import mid_ranks
@@ -170,4 +170,4 @@ def standard(values: Floats) -> Floats:
 
 
 def indicators(codes: Ints) -> Floats:
-    return (codes[:, None] == np.unique(codes)).astype(float)
+    return (codes[:, None] == distinct(codes)).astype(float)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats, Mask
+from regcli.arrays import Floats, Mask, distinct, middle
 from regcli.core.departures import Departure, Refit, indicators, ranked, standard
 from regcli.core.distributions import chi2_tail, t_tails
 from regcli.core.resistant import outlying
@@ -144,7 +144,7 @@ class Examination:
                 variances = fan.variances(sample)
                 if fit.of_rows(~outliers).likelihood_gain(variances[~outliers]) > 0:
                     fit = fit.reweighted(variances)
-                    least_sd = self._least_sd * float(np.median(fit.roots / sample.roots))
+                    least_sd = self._least_sd * middle(fit.roots / sample.roots)
                     outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
         return outliers, fit
 
@@ -175,10 +175,13 @@ class Examination:
         # Once the slips are gone, there may be nothing left but rounding.
         if fit.df < 3 or (outliers.any() and fit.squares <= fit.df * max(self._least_sd, 1e-7) ** 2):
             return Faults(outliers, far)
-        bend, left_out, borderline = self._additions(sample, fit)
-        for addition in filter(None, (bend, left_out)):
-            fit = fit.plus(addition.columns)
-        spread, serial = self._spread(sample, fit), self._autocorrelation(sample, fit)
+        spread = self._spread(sample, fit)
+        evened = self._evened(sample, fit, spread) if spread.departure.p_value < ALARM_LEVEL else fit
+        bend, left_out, borderline = self._additions(sample, evened)
+        if additions := [each.columns for each in (bend, left_out) if each]:
+            fit = fit.plus(np.hstack(additions))
+            spread = self._spread(sample, fit)
+        serial = self._autocorrelation(sample, fit)
         dependent = serial.p_value < ALARM_LEVEL
         # Neighbours that share their error also share its size.
         uneven = spread.departure.p_value < (ALARM_LEVEL / 100 if dependent else ALARM_LEVEL)
@@ -212,9 +215,6 @@ class Examination:
 
     def _additions(self, sample: Sample, fit: Refit) -> tuple[Addition | None, Addition | None, list[str]]:
         """A bend and a column that was left out, each given the other if that explains more."""
-        spread = self._spread(sample, fit)
-        if spread.departure.p_value < ALARM_LEVEL:
-            fit = self._evened(sample, fit, spread)
         bend, left_out = _best_bend(sample, fit), _best_spare(sample, fit)
         borderline = ["curvature"] if bend and bend.departure.p_value < BORDERLINE_LEVEL else []
         bend, left_out = self._confirmed(sample, fit, bend), self._confirmed(sample, fit, left_out)
@@ -283,7 +283,7 @@ def _fans(sample: Sample) -> Iterator[Fan]:
     A blank counts as a low standard.
     """
     for name, x in list(sample.variables.items())[:_MOST_VARIABLES_PAIRED]:
-        if x.min() >= 0 and len(np.unique(x)) > 2:
+        if x.min() >= 0 and len(distinct(x)) > 2:
             offset = 0.0 if x.min() > 0 else float(f"{x[x > 0].min():.2g}")
             if 2 < (x.max() + offset) / (x.min() + offset) < 1e7:
                 yield from (Fan(name, offset, power) for power in (1, 2))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Mask
+from regcli.arrays import Mask, distinct, middle
 from regcli.core.covariance import FEWEST_CLUSTERS
 from regcli.core.departures import Refit
 from regcli.core.residual_tests import are_mere_repeats, row_keys
@@ -138,16 +138,11 @@ class _Judge:
 
         The response's unit is its last digit, or its step if it has few.
         """
-        values = np.unique(self._sample.response)
+        values = distinct(self._sample.response)
         unit = float(self._fitted.products.units[-1]) if isinstance(self._model.response, Variable) else 0.0
         if 1 < len(values) <= len(self._sample) / 3:
             unit = max(unit, float(np.diff(values).min()))
-        return (
-            _ROUNDING_SD
-            * unit
-            * float(np.median(self._sample.roots))
-            / float(self._fitted.estimates.residual_sd[0])
-        )
+        return _ROUNDING_SD * unit * middle(self._sample.roots) / float(self._fitted.estimates.residual_sd[0])
 
     def _lines(self, rows: Mask) -> list[int | str]:
         sheets = self._fitted.require_origin().data.sheets
