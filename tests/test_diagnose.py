@@ -5,7 +5,7 @@ import shlex
 import numpy as np
 import pytest
 from scipy import stats
-from support import DATA, PARTS, SO2, STANDARDS, estimates, notices, refusal, result, table, text
+from support import DATA, PARTS, SAMPLES, SO2, STANDARDS, estimates, notices, refusal, result, table, text
 
 
 def codes(document):
@@ -239,3 +239,8 @@ def test_repeated_measures_get_clusters(diagnosed):
 def test_rounding_is_not_examined(diagnosed):
     x = np.arange(1, 30) / 7
     assert codes(diagnosed("xy", x, 0.1 + x / 3)) == ["sound"]
+
+
+def test_a_folded_table_is_drawn_in_the_order_of_its_rows():
+    chart = text("diagnose", SAMPLES / "so2_no2_pasted.tsv").split("in row order")[1].split("Normal")[0]
+    assert "row number" in chart and " 20 " in chart.splitlines()[-3]

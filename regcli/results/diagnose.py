@@ -15,7 +15,7 @@ from regcli.estimate.checks.diagnostics import (
     against_normal,
     diagnostics,
 )
-from regcli.estimate.checks.findings import conclusions
+from regcli.estimate.checks.findings import CLEAR_CODES, conclusions
 from regcli.estimate.drawing import Drawing
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.term_tests import type_two
@@ -55,8 +55,11 @@ class InfluentialRow(Record):
 
 
 class ResidualPlots(NamedTuple):
+    """`in_order` is against the line numbers or, if lines hold several rows each, the rows' own numbers."""
+
     by_fitted: Drawing
-    by_line: Drawing
+    in_order: Drawing
+    by_lines: bool
     by_variable: dict[str, Drawing]
     by_quantile: Drawing
 
@@ -86,6 +89,10 @@ class Diagnosis(Result[DiagnosisDetail]):
     terms: RecordList[TermCheck]
     influential: RecordList[InfluentialRow]
     notices: RecordList[Notice]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*(each.message for each in self.findings if each.code not in CLEAR_CODES), *super().warnings]
 
     @property
     def residual_tests(self) -> dict[str, ResidualTest]:
@@ -140,11 +147,13 @@ def _plots(fitted: FittedModel, measured: Diagnostics) -> ResidualPlots:
     ends = np.zeros(sample.inputs.max() + 1)
     np.maximum.at(ends, sample.inputs, sample.lines)
     lines = sample.lines + (np.cumsum(ends) - ends)[sample.inputs]
+    by_lines = bool((np.diff(lines[sample.drawn]) >= 0).all())
+    order = lines if by_lines else np.arange(1.0, len(sample) + 1)
     by_variable = {
         name: against(x, sample, sd) for name, x in list(sample.variables.items())[:_VARIABLES_DRAWN]
     }
     return ResidualPlots(
-        against_fitted(scatter), against(lines, sample, sd), by_variable, against_normal(scatter)
+        against_fitted(scatter), against(order, sample, sd), by_lines, by_variable, against_normal(scatter)
     )
 
 

@@ -28,7 +28,8 @@ def blocks(result: Diagnosis) -> Iterator[Block]:
             yield Chart(
                 Phrase("chart.against", name=name), name, residual, *drawing, x_dates=dates, small=True
             )
-        yield Chart(Phrase("chart.in_order"), Phrase("line"), residual, *plots.by_line, small=True)
+        axis = Phrase("chart.line" if plots.by_lines else "chart.row")
+        yield Chart(Phrase("chart.in_order"), axis, residual, *plots.in_order, small=True)
         yield Chart(
             Phrase("chart.qq"), Phrase("chart.normal"), Phrase("std_residual"), *plots.by_quantile, small=True
         )

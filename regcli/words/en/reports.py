@@ -135,6 +135,8 @@ REPORTS = {
     "chart.residuals": "Residuals against fitted",
     "chart.qq": "Normal Q-Q plot",
     "chart.normal": "normal quantile",
+    "chart.line": "line number",
+    "chart.row": "row number",
     "chart.in_order": "Residuals in row order",
     "chart.against": "Residuals against {name}",
     "fitted_value": "fitted",

@@ -130,6 +130,8 @@ REPORTS = {
     "chart.residuals": "残差と予測値",
     "chart.qq": "正規Q-Qプロット",
     "chart.normal": "正規分布の分位点",
+    "chart.line": "行番号",
+    "chart.row": "データの順番",
     "chart.in_order": "行の順に見た残差",
     "chart.against": "{name}と残差",
     "fitted_value": "予測値",
