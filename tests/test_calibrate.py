@@ -1,11 +1,12 @@
 """regcli calibrate."""
 
+import json
 import math
 
 import numpy as np
 import pytest
 from scipy import stats
-from support import SAMPLES, STANDARDS, refusal, result, run, table, text
+from support import SAMPLES, STANDARDS, process, refusal, result, run, table, text
 
 CONC, SIGNAL = np.loadtxt(STANDARDS, delimiter=",", skiprows=1).T
 
@@ -130,3 +131,19 @@ def test_only_an_amount_with_a_blank_has_limits():
     assert calibrated([1, 10, 100, 1000, 10000], signals, "--formula", "signal ~ log10(conc)")["lod"] is None
     dated = calibrated([f"2024-0{month}-01" for month in range(1, 6)], signals, "-x", "conc")
     assert dated["lod"] is None and dated["standards"][0]["recovery"] is None
+
+
+def test_a_slip_among_very_many_standards():
+    x = np.arange(12_000) % 100
+    y = (x + np.random.default_rng(0).normal(size=len(x))).round(2)
+    y[5] += 500
+    done = process("calibrate", "--format", "json", input=table("xy", zip(x, y)).encode())
+    got = json.loads(done.stdout)
+    assert got["lod"] is None and got["findings"][0]["lines"] == [7]
+
+
+def test_standards_listed_signal_first():
+    data = table(["Absorbance", "Concentration"], [(0.01, 0), (0.11, 1), (0.2, 2), (0.52, 5), (1.01, 10)])
+    assert "add -y Absorbance" in refusal("calibrate", "--signal", 0.4, data=data)
+    got = result("calibrate", "-y", "Absorbance", "--signal", 0.4, data=data)
+    assert got["estimates"][0]["x"] == pytest.approx(3.9, abs=0.05)

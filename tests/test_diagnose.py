@@ -1,11 +1,14 @@
 """regcli diagnose: the verdicts."""
 
 import shlex
+from itertools import product
 
 import numpy as np
 import pytest
 from scipy import stats
 from support import DATA, PARTS, SAMPLES, SO2, STANDARDS, estimates, notices, refusal, result, table, text
+
+import regcli
 
 
 def codes(document):
@@ -243,4 +246,59 @@ def test_rounding_is_not_examined(diagnosed):
 
 def test_a_folded_table_is_drawn_in_the_order_of_its_rows():
     chart = text("diagnose", SAMPLES / "so2_no2_pasted.tsv").split("in row order")[1].split("Normal")[0]
-    assert "row number" in chart and " 20 " in chart.splitlines()[-3]
+    assert "row number" in chart and "20" in chart.split("└")[1]
+
+
+def test_clusters_allow_only_for_drift_within_them():
+    rng, x, y = lined(200)
+    y = (y + np.convolve(rng.normal(size=205), np.ones(6), "valid")).round(2)
+    for lots, allowed in ((np.arange(200) // 10, True), (np.arange(200) % 20, False)):
+        got = result("fit", "--cluster", "lot", data=table(["x", "y", "lot"], zip(x, y, lots)))
+        assert ("autocorrelation" not in codes(got)) == allowed
+
+
+def test_a_slip_and_its_duplicate_are_both_named_with_the_same_options():
+    _, x, y = lined(30)
+    y[10] += 20
+    rows = [*zip(x, y), (x[10], y[10])]
+    finding = result("fit", "--robust", "hac", "--lags", 9, data=table("xy", rows))["findings"][0]
+    assert finding["command"].endswith("--robust hac --lags 9 --exclude 12,32")
+
+
+@pytest.mark.parametrize(
+    ("formula", "design"),
+    [
+        ("y ~ C(a)", [range(10), [0], [0, 1]]),
+        ("y ~ C(a) + C(b)", [range(10), [0, 1], [0]]),
+        ("y ~ C(a)*C(b)", [range(10), range(3), [0, 1]]),
+        ("y ~ a*b", [[-1, 1], [-1, 1], [0, 1]]),
+    ],
+)
+def test_the_two_residuals_of_a_pair_are_no_sign_of_uneven_spread(formula, design):
+    a, b, _ = np.array(list(product(*design))).T
+    noises = np.random.default_rng(0).normal(size=(40, len(a)))
+    fits = [regcli.fit({"a": a, "b": b, "y": a + b + noise}, formula=formula) for noise in noises]
+    assert sum("spread" in codes(fit.to_dict()) for fit in fits) <= 3
+
+
+def test_groups_that_do_differ_in_spread(diagnosed):
+    group = np.repeat([0, 1, 2], 15)
+    y = np.random.default_rng(0).normal(10, np.array([1, 1, 5])[group]).round(2)
+    got = diagnosed("gy", np.array(list("ABC"))[group], y, options=["-x", "g"])
+    assert "spread" in codes(got)
+
+
+def test_rounding_is_no_sign_of_uneven_spread(diagnosed):
+    assert codes(diagnosed("xy", range(1, 9), [3, 5, 7, 9, 11, 13, 15.1, 17])) == ["few_rows"]
+    got = diagnosed("gy", list("aaabbbccc"), [20, 19, 20, 22, 21, 21, 22, 22, 22], options=["-x", "g"])
+    assert codes(got) == ["few_rows"]
+
+
+def test_a_slip_among_five_rows(diagnosed):
+    assert diagnosed("xy", range(1, 6), [10.1, 11.0, 121, 12.9, 14.0])["findings"][0]["lines"] == [4]
+
+
+def test_either_of_two_duplicates_may_be_the_slip(diagnosed):
+    y = [10.1, 10.3, 12.0, 12.2, 11.2, 21.5, 14.0, 14.3, 9.1, 9.0, 13.3, 13.1]
+    finding = diagnosed("gy", list("aabbccddeeff"), y, options=["-x", "g"])["findings"][0]
+    assert (finding["code"], finding["lines"], finding["command"]) == ("outliers", [6, 7], None)

@@ -82,6 +82,7 @@ def test_a_new_point_has_its_own_weight():
     assert point["pred_high"] - point["fitted"] == pytest.approx(
         weighted_reach(x, y, x**-2, 50, lambda _: 0.002)
     )
+    assert "no positive weight" in notices(result("predict", "--weights", "w", "--at", "x=50,w=0", data=data))
     assert "x=50,w=" in refusal("predict", "--weights", "w", "--at", 50, data=data, status=2)
 
 

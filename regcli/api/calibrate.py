@@ -1,5 +1,6 @@
 """regcli.calibrate"""
 
+import re
 from collections.abc import Sequence
 from typing import Unpack
 
@@ -7,14 +8,19 @@ from regcli.api import arguments
 from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords
 from regcli.api.models import level_of, open_model, revisited
+from regcli.design.choice import Choice
 from regcli.design.expressions import variables
 from regcli.design.terms import Model
 from regcli.errors import DataError
 from regcli.estimate.calibration import FirstStandards
 from regcli.estimate.estimator import Ability
+from regcli.reading.columns import fold
 from regcli.results.calibrate import Calibration, calibration_of
 from regcli.results.fit import ModelResult
 from regcli.words.phrase import some
+
+_SIGNAL = re.compile(r"^(abs|od)(?![a-z])|absorbance|signal|area|intensity|response|吸光度|面積|強度|信号")
+_AMOUNT = re.compile(r"^conc(?![a-z])|concentration|amount|濃度")
 
 
 @command
@@ -44,9 +50,18 @@ def calibrate(
                 columns=some(sorted(problem.choice.guessed, key=lambda name: problem.data.find(name).index)),
             )
         _require_one_x(problem.choice.model)
-        problem.data.keep_short_pipes()
+        _require_signal_as_response(problem.choice)
+        problem.data.keep_columns()
         fitted = problem.fit(standards)
     return calibration_of(fitted, standards.value(), samples, level)
+
+
+def _require_signal_as_response(choice: Choice) -> None:
+    """The last column is the response by default, but standards are often listed signal first."""
+    x, y, options = choice.model.variables[0], choice.model.response_name, choice.options
+    chosen = options.y or options.x or options.formula
+    if not chosen and _SIGNAL.search(fold(x)) and _AMOUNT.search(fold(y)) and not _SIGNAL.search(fold(y)):
+        raise DataError("signal_first", signal=x, amount=y)
 
 
 def _require_one_x(model: Model) -> None:

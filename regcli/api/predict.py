@@ -17,8 +17,8 @@ from regcli.api.saved import named_fit
 from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, estimator_of
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.leverage import can_hide_extrapolation, measure_leverage
 from regcli.estimate.points import parse_points
-from regcli.estimate.prediction import can_hide_extrapolation, measure_leverage
 from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset
 from regcli.reading.formats.typed_cells import label_of

@@ -7,11 +7,12 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask, distinct
 from regcli.core.distributions import chi2_tail, f_tail
-from regcli.core.f_test import f_test, p_values
 from regcli.core.ranks import mid_ranks
+from regcli.core.residual_tests import jarque_bera, share_test
 from regcli.lazy import lazy
 
 _NEGLIGIBLE = 1e-10
+_FULL_LEVERAGE = 1 - 1e-8
 
 
 class Departure(NamedTuple):
@@ -68,10 +69,15 @@ class Refit:
     def leverage(self) -> Floats:
         return np.minimum((self.basis**2).sum(axis=1), 1)
 
+    @property
+    def unchecked(self) -> Mask:
+        """The rows that are fitted exactly whatever their values."""
+        return self.leverage >= _FULL_LEVERAGE
+
     @lazy
     def standardised(self) -> Floats:
-        """Zero for a row that is fitted exactly whatever its value."""
-        free = np.where(self.leverage < 1 - 1e-8, 1 - self.leverage, np.inf)
+        """Zero for a row that is unchecked."""
+        free = np.where(self.unchecked, np.inf, 1 - self.leverage)
         return self.residuals / np.sqrt(free * (self.squares / max(self.df, 1) or 1))
 
     def gain(self, columns: Floats, inflation: float = 1) -> Departure:
@@ -85,8 +91,9 @@ class Refit:
     def _share(self, explained: float, df: int, inflation: float = 1) -> Departure:
         if not 0 < df < self.df or not self.squares:
             return Departure()
-        test = f_test(explained / inflation, df, max(self.squares - explained, 0), self.df - df)
-        return Departure(p_values([test])[0], explained / self.squares)
+        counted = explained / inflation
+        test = share_test(counted, df, counted + max(self.squares - explained, 0), self.df)
+        return Departure(test.p_value, explained / self.squares)
 
     def lack_of_fit(self, settings: Ints) -> Departure:
         """Rows with the same `settings` are replicates."""
@@ -124,21 +131,28 @@ class Refit:
     def durbin_watson(self) -> float:
         return float((np.diff(self.residuals) ** 2).sum()) / self.squares
 
-    def unequal_spread(self, columns: Floats) -> Departure:
-        """Whether the size of the residuals depends on the columns. It needs no normal errors.
+    def unequal_spread(self, columns: Floats, least_sd: float) -> Departure:
+        """Whether the size of the residuals depends on the columns, by two tests that must agree.
 
-        The effect is the ratio of the SDs of the thirds of the rows with the most and the least spread.
+        One needs no normal errors. The other, a score test, knows that the two residuals of a pair are one
+        piece of evidence. The effect is the ratio of the SDs of the thirds of the rows with the most and the
+        least spread, where none is under `least_sd`.
         """
-        informed = self.standardised != 0
+        informed = ~self.unchecked
         sizes, columns = np.abs(self.standardised[informed]), columns[informed]
-        if len(sizes) < 6:
+        if len(sizes) < 6 or not self.squares:
             return Departure()
         flat = Refit(np.ones((len(sizes), 1)), np.sqrt(sizes), np.ones(len(sizes)))
+        roots = np.sqrt(1 - self.leverage[informed])
+        squares = Refit(roots[:, None], sizes**2 * roots, roots)
+        added = squares._beyond(columns)
+        if not added.size:
+            return Departure()
+        by_score = chi2_tail(float(((squares.residuals @ added) ** 2).sum()) / 2, added.shape[1])
         order = np.argsort(flat.residuals - flat.plus(columns).residuals, kind="stable")
-        third = len(sizes) // 3
-        return Departure(
-            flat.gain(columns).p_value, float(sizes[order[-third:]].mean() / sizes[order[:third]].mean())
-        )
+        third, least = len(sizes) // 3, max(least_sd / math.sqrt(self.squares / self.df), 1e-3)
+        ratio = sizes[order[-third:]].mean() / max(sizes[order[:third]].mean(), least)
+        return Departure(max(flat.gain(columns).p_value, by_score), float(ratio))
 
     def likelihood_gain(self, variances: Floats) -> float:
         """Twice the rise in the restricted log-likelihood, if the rows' variances are in this ratio."""
@@ -156,7 +170,7 @@ class Refit:
         """Skewness, excess kurtosis, and the p-value of Jarque and Bera's test."""
         scaled = (self.residuals - self.residuals.mean()) / (self.residuals.std() or 1)
         skew, excess = float((scaled**3).mean()), float((scaled**4).mean() - 3)
-        return skew, excess, chi2_tail(self.n * (skew**2 / 6 + excess**2 / 24), 2)
+        return skew, excess, jarque_bera(self.n, skew, excess).p_value
 
 
 def ranked(values: Floats) -> Floats:

@@ -83,10 +83,6 @@ def normal_quantile(probability: float) -> float:
     return NormalDist().inv_cdf(probability)
 
 
-def normal_tails(z: float) -> float:
-    return math.erfc(abs(z) / math.sqrt(2))
-
-
 def _tail_and_density(f: Floats, df1: Floats, df2: Floats) -> tuple[Floats, Floats]:
     """The upper tail I_x(a, b), and the density of log F."""
     a, b, odds = df2 / 2, df1 / 2, f * (df1 / df2)

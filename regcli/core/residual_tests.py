@@ -10,16 +10,15 @@ from regcli.arrays import Floats, Ints, Mask
 from regcli.core.distributions import chi2_tail
 from regcli.core.f_test import f_test, p_values
 
+# As a fraction of 2^64. Its multiples fall evenly, and in no short cycle.
+GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 MOST_DISTINCT_ROWS = 100_000
 
 
 class Test(NamedTuple):
-    """`effect` is the share of the variation that the departure accounts for."""
-
     statistic: float = math.nan
     p_value: float = math.nan
     df: int = 0
-    effect: float = math.nan
 
 
 class ResidualSums:
@@ -89,9 +88,7 @@ class ResidualSums:
 
     @property
     def jarque_bera(self) -> Test:
-        skew, excess = self.shape
-        statistic = float(self._moments[0]) * (skew**2 / 6 + excess**2 / 24)
-        return Test(statistic, chi2_tail(statistic, 2), 2)
+        return jarque_bera(float(self._moments[0]), *self.shape)
 
     @property
     def breusch_pagan(self) -> Test:
@@ -102,13 +99,18 @@ class ResidualSums:
         if not df or centred[-1, -1] < 1e-12 * sums[-1, -1]:
             return Test()
         share = float(explained / centred[-1, -1])
-        return Test(float(n) * share, chi2_tail(n * share, df), df, share)
+        return Test(float(n) * share, chi2_tail(n * share, df), df)
 
     def curvature(self, df_residual: int) -> Test:
         """Ramsey's RESET: the F for adding the square and the cube of the fitted values."""
         along, own, with_residuals = self._bends[:, :-3], self._bends[:, -3:-1], self._bends[:, -1]
         explained, df = _explained(own - along @ along.T, with_residuals, np.diag(own))
-        return _share_test(explained, df, float(self._moments[2]), df_residual)
+        return share_test(explained, df, float(self._moments[2]), df_residual)
+
+
+def jarque_bera(n: float, skew: float, excess: float) -> Test:
+    statistic = n * (skew**2 / 6 + excess**2 / 24)
+    return Test(statistic, chi2_tail(statistic, 2), 2)
 
 
 def _explained(products: Floats, with_response: Floats, sizes: Floats) -> tuple[float, int]:
@@ -121,12 +123,13 @@ def _explained(products: Floats, with_response: Floats, sizes: Floats) -> tuple[
     )
 
 
-def _share_test(explained: float, df: int, total: float, df_total: int) -> Test:
+def share_test(explained: float, df: int, total: float, df_total: int) -> Test:
+    """The F test of a part of a sum of squares against the rest."""
     if df <= 0 or df_total <= df:
         return Test()
     left = total - explained
     test = f_test(explained, df, left if left > 1e-13 * total else 0, df_total - df)
-    return Test(test.statistic, p_values([test])[0], df, explained / total)
+    return Test(test.statistic, p_values([test])[0], df)
 
 
 class Replicates:
@@ -155,7 +158,7 @@ class Replicates:
         between = sums**2 / weights
         if are_mere_repeats(counts, between < squares * (1 - 1e-10)):
             return Test()
-        return _share_test(float(between.sum()), len(self._keys) - rank, df_residual, df_residual)
+        return share_test(float(between.sum()), len(self._keys) - rank, df_residual, df_residual)
 
 
 def are_mere_repeats(counts: "Floats | Ints", varies: Mask) -> bool:
@@ -173,5 +176,5 @@ def row_keys(columns: Sequence[Any], rows: int) -> Ints:
         keys ^= (column + 0.0).view(np.uint64)
         for _ in range(2):
             keys ^= keys >> np.uint64(31)
-            keys *= np.uint64(0x9E3779B97F4A7C15)
+            keys *= GOLDEN_RATIO
     return keys.view(np.int64)

@@ -11,7 +11,10 @@ _STEPS = 3
 _ROWS_SEARCHED = 400
 # With more columns, a random start is unlikely to be clean, and the ordinary fit is the only one.
 _MOST_COLUMNS_SEARCHED = 20
+# So many stay with the rest, or one fewer if a single row is set aside.
 _FEWEST_DF = 3
+# So many times what any other row misses by.
+_CLEAR_GAP = 2.5
 # Holds a column that the chosen rows lack, such as a rare level, at its ordinary estimate.
 _RIDGE = 1e-9
 
@@ -23,7 +26,7 @@ def outlying(basis: Floats, residuals: Floats, level: float, least_sd: float, to
     to scatter by at least `least_sd`, as rounded values do.
     """
     n, size = basis.shape
-    most = min(n // 4, n - size - _FEWEST_DF)
+    most = min(n // 4, max(n - size - _FEWEST_DF, int(n - size >= _FEWEST_DF)))
     clean = _trimmed(basis, residuals, n - most) if most > 0 else np.ones(n, bool)
     while len(suspects := np.flatnonzero(~clean)):
         squares, df = _squared_misses(basis, residuals, clean, least_sd)
@@ -34,6 +37,14 @@ def outlying(basis: Floats, residuals: Floats, level: float, least_sd: float, to
             break
         clean[suspects[squares < alone] if squares.min() < alone else suspects[squares.argmin()]] = True
     return ~clean
+
+
+def clearly_apart(basis: Floats, residuals: Floats, outliers: Mask) -> Mask:
+    """Those of the outliers that are not merely the end of a long tail."""
+    misses = np.abs(_misses(basis, residuals, ~outliers))
+    sizes = np.append(misses[~outliers].max(), np.sort(misses[outliers]))
+    gaps = np.flatnonzero(sizes[1:] > _CLEAR_GAP * sizes[:-1])
+    return outliers & (misses >= sizes[gaps[0] + 1]) if len(gaps) else np.zeros(len(outliers), bool)
 
 
 def _trimmed(basis: Floats, residuals: Floats, kept: int) -> Mask:
@@ -73,11 +84,16 @@ def _solved(basis: Floats, residuals: Floats, chosen: Mask) -> Floats:
     return np.asarray(np.linalg.solve(products, (weighted @ residuals)[..., None])[..., 0], float)
 
 
-def _squared_misses(basis: Floats, residuals: Floats, clean: Mask, least_sd: float) -> tuple[Floats, int]:
-    """t² for each other row as a new observation of the clean rows' fit, and its degrees of freedom."""
+def _misses(basis: Floats, residuals: Floats, clean: Mask) -> Floats:
+    """Residuals from the clean rows' fit. Each other row's is scaled as that of a new observation."""
     inside, outside = basis[clean], basis[~clean]
     inverse = np.linalg.inv(inside.T @ inside + _RIDGE * np.eye(basis.shape[1]))
     misses = residuals - basis @ (inverse @ (inside.T @ residuals[clean]))
-    df = len(inside) - basis.shape[1]
-    variance = max(float(misses[clean] @ misses[clean]) / df, least_sd**2, 1e-16)
-    return misses[~clean] ** 2 / (variance * (1 + (outside @ inverse * outside).sum(axis=1))), df
+    misses[~clean] /= np.sqrt(1 + (outside @ inverse * outside).sum(axis=1))
+    return misses
+
+
+def _squared_misses(basis: Floats, residuals: Floats, clean: Mask, least_sd: float) -> tuple[Floats, int]:
+    """t² for each row that is not clean, and its degrees of freedom."""
+    misses, df = _misses(basis, residuals, clean), int(clean.sum()) - basis.shape[1]
+    return misses[~clean] ** 2 / max(float(misses[clean] @ misses[clean]) / df, least_sd**2, 1e-16), df

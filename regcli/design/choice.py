@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from regcli.design.expressions import Constant, Expression, Operation, Variable, variables
+from regcli.design.expressions import Expression, Variable, raised, variables
 from regcli.design.formula import check_terms, parse_expression, parse_formula
 from regcli.design.terms import Category, Model, Term
 from regcli.errors import DataError, UsageError
@@ -257,10 +257,7 @@ def _from_columns(
     for factor in map(_factor, xs or without_counter(free, 1)):
         terms.append(Term((factor,)))
         if isinstance(factor, Variable):
-            terms += [
-                Term((Operation("^", factor, Constant(str(power))),))
-                for power in range(2, options.degree + 1)
-            ]
+            terms += [Term((raised(factor, power),)) for power in range(2, options.degree + 1)]
     return Variable(ys[0].name), tuple(terms), tuple(column.name for column in guessed if among_many)
 
 

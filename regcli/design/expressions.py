@@ -75,6 +75,10 @@ def variables(expression: Expression | None) -> list[str]:
     return []
 
 
+def raised(base: Expression, power: int) -> Expression:
+    return Operation("^", base, Constant(str(power)))
+
+
 def whole_power(expression: Expression) -> int:
     """k if the expression is something to a whole power k of 1 or more, and otherwise 0."""
     match expression:

@@ -207,6 +207,11 @@ class Rows:
         return replace(self, numbers=numbers, levels=levels, kept=kept)
 
     @property
+    def roots(self) -> Floats:
+        """The square roots of the weights."""
+        return np.ones(len(self)) if self.weights is None else np.sqrt(self.weights)
+
+    @property
     def clusters(self) -> Ints:
         assert self.chunk_clusters is not None
         return self.chunk_clusters if self.kept is None else self.chunk_clusters[self.kept]

@@ -10,7 +10,7 @@ from regcli.arrays import Floats
 from regcli.core.f_test import f_test, p_values
 from regcli.core.numbers import Doubles
 from regcli.design import expressions
-from regcli.design.expressions import Constant, Operation, OutOfDomain, Variable
+from regcli.design.expressions import OutOfDomain, Variable
 from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
@@ -75,7 +75,7 @@ class CalibrationCurve:
         self._straight = model.terms[0].factors == (Variable(self._name),) and model.is_line
         powers = [
             Variable(self._name),
-            *(Operation("^", Variable(self._name), Constant(str(k))) for k in range(2, limits.DEGREE + 1)),
+            *(expressions.raised(Variable(self._name), k) for k in range(2, limits.DEGREE + 1)),
         ]
         self._polynomial = all(factor in powers for term in model.terms for factor in term.factors)
         self._slope = float(fitted.estimates.coefficients[0, -1])
@@ -181,11 +181,8 @@ class CalibrationCurve:
         if self._straight:
             pair = np.array([self.low, self.high])
         rise = float(np.diff(self._mean(pair))[0])
-        return (
-            self._predictor.t**2
-            * self._predictor.variance_of_difference(self._predictor.along(self._name, pair))
-            / rise**2
-        )
+        variance = self._predictor.variance_of_difference(self._predictor.along(self._name, pair))
+        return self._predictor.t**2 * variance / rise / rise if rise else np.inf
 
     def _band_edge(self, x: float, step: float, y: float, scatter: float) -> float:
         """The nearest x on the side of `step` at which y leaves the prediction band, or infinity."""

@@ -14,6 +14,7 @@ from regcli.design.terms import Model
 from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.leverage import leverage_limit
 from regcli.reading.chunk import Chunk
 from regcli.reading.options import ReadOptions
 from regcli.words.phrase import first_of
@@ -128,7 +129,7 @@ class Predictor:
                 seen = {column.levels for column in sums.columns if column.term == term}
                 unseen = np.array([key not in seen for key in list(self.design.classes[term].keys)])
                 outside |= unseen[column_set.codes.rows]
-        if (largest := _leverage_limit(self._fitted)) is not None:
+        if (largest := leverage_limit(self._fitted)) is not None:
             outside |= self._evaluator.apply(rows).leverage > largest * (1 + _ROUNDING)
         return outside
 
@@ -144,31 +145,3 @@ def weight_columns(model: Model) -> list[str]:
     return [
         name for name in variables(model.weights) if name not in (*model.variables, _predicted_column(model))
     ]
-
-
-def can_hide_extrapolation(model: Model) -> bool:
-    """With several columns, a point may be within the range of each and yet far from every row."""
-    return bool(model.variables) and len(model.variables) + len(model.categories) > 1
-
-
-def _leverage_limit(fitted: FittedModel) -> float | None:
-    if not can_hide_extrapolation(fitted.model):
-        return None
-    # No unweighted row has more than 1.
-    return fitted.largest_leverage or (None if fitted.model.weights else 1.0)
-
-
-def rounded_leverage(leverage: float) -> float:
-    """So that a saved fit does not depend on the order of its rows."""
-    return float(f"{leverage:.9g}")
-
-
-def measure_leverage(fitted: FittedModel) -> None:
-    """Takes a pass over the rows, if their largest leverage is of use and not yet known."""
-    if fitted.largest_leverage is None and can_hide_extrapolation(fitted.model) and fitted.origin:
-        data, design, _ = fitted.origin
-        evaluator = Evaluator(fitted, design, coordinates=True)
-        parts = data.map(
-            design.request(), lambda chunk: evaluator.apply(design.rows(chunk)).leverage.max(initial=0)
-        )
-        fitted.largest_leverage = rounded_leverage(max(parts))

@@ -92,6 +92,11 @@ class UnequalVariances(_Residuals):
         return Sandwich(self._kind, self._middle)
 
 
+def usual_lags(n: Ints) -> Ints:
+    # The nudge keeps 4 · 1^(2/9) and its like from rounding down.
+    return np.floor(4 * (n / 100) ** (2 / 9) + 1e-12).astype(int)
+
+
 class NeweyWest(_Residuals):
     """Bartlett's weights come from summing the scores over every window of lags + 1 rows, and squaring.
 
@@ -101,10 +106,7 @@ class NeweyWest(_Residuals):
     def __init__(self, fitted: FittedModel, lags: int | None) -> None:
         super().__init__(fitted)
         n = fitted.estimates.n
-        # The nudge keeps 4 · 1^(2/9) and its like from rounding down.
-        self._lags = (
-            np.floor(4 * (n / 100) ** (2 / 9) + 1e-12).astype(int) if lags is None else np.full(len(n), lags)
-        )
+        self._lags = usual_lags(n) if lags is None else np.full(len(n), lags)
         if lags is not None and lags >= n.max():
             raise DataError("lags", lags=lags, n=int(n.max()))
         self._carried = [np.zeros((self._size, count)) for count in self._lags.tolist()]

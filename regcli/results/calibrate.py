@@ -10,7 +10,7 @@ from regcli.estimate.calibration import MOST_STANDARDS, CalibrationCurve, Standa
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
-from regcli.results.findings import Finding, quick_findings
+from regcli.results.findings import Finding, findings_in_rows
 from regcli.results.fit import Fit, fit_of
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
@@ -20,7 +20,8 @@ TOLERATED_PERCENT = 15
 # The limits of detection and of quantitation, in multiples of the noise.
 _DETECTION, _QUANTITATION = 3.3, 10
 _SLIPS = "outliers", "influence"
-_OF_STANDARDS = *_SLIPS, "spread", "curvature", "intercept"
+_SPOIL_THE_SD = {*_SLIPS, "spread"}
+_OF_STANDARDS = {*_SPOIL_THE_SD, "curvature", "intercept"}
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,11 @@ def calibration_of(
     fitted: FittedModel, rows: Standards, samples: Sequence[Sequence[float]], level: float
 ) -> Calibration:
     curve = CalibrationCurve(fitted, level, rows)
-    findings = RecordList(each for each in quick_findings(fitted) or () if each.code in _OF_STANDARDS)
+    findings = RecordList(each for each in findings_in_rows(fitted) if each.code in _OF_STANDARDS)
     codes = {each.code for each in findings}
     # A limit is of an amount, and rests on the scatter near zero. A slip or a fan makes the residual SD far
     # larger.
-    has_limits = curve.is_of_amounts and curve.has_blank and not codes & {*_SLIPS, "spread"}
+    has_limits = curve.is_of_amounts and curve.has_blank and not codes & _SPOIL_THE_SD
     noise = curve.noise() if has_limits else math.nan
     estimates = RecordList(_estimate(curve, signals, noise) for signals in samples)
     columns = rows.lines.astype(int), rows.x, rows.signal, curve.solve(rows.response)
@@ -131,7 +132,7 @@ def _notices(
     if not (curve.is_of_amounts and curve.has_blank):
         notices.append(Phrase("notice.no_blank" if curve.is_of_amounts else "notice.no_limits"))
     off = [each for each in standards if each.percent_off > TOLERATED_PERCENT]
-    if off and not codes & {*_SLIPS, "spread"}:
+    if off and not codes & _SPOIL_THE_SD:
         worst = max(off, key=lambda each: each.percent_off)
         notices.append(Phrase("notice.recovery", count=len(off), x=worst.x, error=Rough(worst.percent_off)))
     if len(standards) == MOST_STANDARDS < fitted.sums.n[0]:

@@ -34,13 +34,17 @@ def findings_of(concluded: Iterable[Conclusion]) -> RecordList[Finding]:
     )
 
 
+def findings_in_rows(fitted: FittedModel) -> RecordList[Finding]:
+    if not fitted.estimates.residual_sd[0] > 0:
+        return RecordList()
+    sampling = Sampling(fitted)
+    return findings_of(conclusions(fitted, fitted.reduce(sampling, sampling.spare)))
+
+
 def quick_findings(fitted: FittedModel) -> RecordList[Finding] | None:
     """Those of a small table. Of any other fit, only what the sums show; None if they show nothing."""
     if fitted.is_small:
-        if not fitted.estimates.residual_sd[0] > 0:
-            return RecordList()
         # A fit must not fail for the sake of its checks, as when a file is still being written.
         with suppress(DataError):
-            sampling = Sampling(fitted)
-            return findings_of(conclusions(fitted, fitted.reduce(sampling, sampling.spare)))
+            return findings_in_rows(fitted)
     return findings_of(missing_intercept(fitted)) or None

@@ -91,7 +91,7 @@ class ModelResult(Result[FitDetail]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the fit, but not its rows, for `regcli.load`, `merge` and `predict`."""
-        from regcli.estimate.prediction import measure_leverage
+        from regcli.estimate.leverage import measure_leverage
         from regcli.estimate.saved import SavedFit
         from regcli.output.saving import save_fit
 

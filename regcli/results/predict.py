@@ -103,14 +103,14 @@ def _columns(predictor: Predictor, rows: Rows) -> list[Any]:
     return [*bands, predictor.extrapolated(rows), *(predictor.original(bands) or ())]
 
 
-def _notices(fitted: FittedModel, outside: int, reading: Sequence[Phrase] = ()) -> RecordList[Notice]:
+def _notices(fitted: FittedModel, outside: int, added: Sequence[Phrase] = ()) -> RecordList[Notice]:
     model, notices = fitted.model, fit_notices(fitted)
     if fitted.covariance.kind:
         notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
     if not isinstance(model.response, Variable):
         key = "notice.original_scale" if inverse(model.response) else "notice.scale"
         notices.append(Phrase(key, response=model.response_name, name=variables(model.response)[0]))
-    notices += reading
+    notices += added
     return notices_of([*notices, Phrase("notice.extrapolated", count=outside)] if outside else notices)
 
 
@@ -129,13 +129,15 @@ def at_points(
         Prediction(**dict(zip(_column_names(fitted), values)), at=dict(point))
         for values, point in zip(by_point, points)
     )
+    weightless = sum(each.pred_low is None and each.conf_low is not None for each in predictions)
+    notices = [Phrase("notice.no_weight", count=weightless)] if weightless else []
     return Predictions(
         response=fitted.model.response_name,
         level=level,
         predictions=predictions,
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
-        notices=_notices(fitted, sum(each.extrapolated for each in predictions)),
+        notices=_notices(fitted, sum(each.extrapolated for each in predictions), notices),
     ).backed_by(fitted, fitted.inputs)
 
 

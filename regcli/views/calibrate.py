@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from regcli.design.expressions import variables
-from regcli.report.blocks import Block, Facts, Marked, Paragraph, Table
+from regcli.report.blocks import Block, Command, Facts, Marked, Paragraph, Table
 from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Standard
 from regcli.results.findings import Finding
 from regcli.views.shared import equation, interval_headers, rows_and_columns
@@ -15,6 +15,8 @@ def blocks(result: Calibration) -> Iterator[Block]:
     x, y = fitted.model.variables[0], variables(fitted.model.response)[0]
     for finding in result.findings:
         yield _lead(finding)
+        if finding.code == "curvature" and finding.command:
+            yield Command(finding.command)
     if result.estimates:
         yield _estimate_table(result, x, y)
     yield equation(fitted)

@@ -63,9 +63,22 @@ def bent(rng, n):
     return x, y + 4 * ((x - 5.5) / 4.5) ** 2
 
 
+def replicated(rng, n):
+    """Groups of two."""
+    group = np.repeat([f"part {number}" for number in range(n // 2)], 2)
+    return {"group": group}, np.repeat(rng.normal(0, 5, n // 2), 2) + rng.normal(size=n)
+
+
+def rounded(rng, n):
+    x, y = line(rng, n, sd=0.3)
+    return x, y.round()
+
+
 CASES = [
-    ("any alarm on a good model", [8, 12, 20, 30, 100, 300], lambda rng, n: alarm(*line(rng, n))),
+    ("any alarm on a good model", [5, 8, 12, 20, 30, 100, 300], lambda rng, n: alarm(*line(rng, n))),
     ("the same with lognormal x", [20], lambda rng, n: alarm(*line(rng, n, rng.lognormal(0, 1, n)))),
+    ("the same in duplicates", [6, 20], lambda rng, n: alarm(*replicated(rng, n))),
+    ("the same with y rounded", [40], lambda rng, n: alarm(*rounded(rng, n))),
     ("two slips of 20 SD named", [12], two_slips),
     ("one at the end of the range named", [30], end_slip),
     ("a strong fan called sound", [12, 20, 30], lambda rng, n: codes(*fan(rng, n)) == ["sound"]),

@@ -5,29 +5,29 @@ finds something.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from regcli.arrays import Floats, Mask, distinct, middle
-from regcli.core.departures import Departure, Refit, indicators, ranked, standard
+from regcli.core.departures import Departure, Refit, indicators, ranked
 from regcli.core.distributions import chi2_tail, t_tails
-from regcli.core.resistant import outlying
-from regcli.design.expressions import Call, Constant, Operation, Variable
-from regcli.design.terms import Category, Term
+from regcli.core.resistant import clearly_apart, outlying
+from regcli.estimate.checks.additions import (
+    ALARM_LEVEL,
+    LEAST_BEND,
+    MOST_LEVELS,
+    MOST_VARIABLES,
+    Addition,
+    bends,
+    best_bend,
+    best_spare,
+)
 from regcli.estimate.checks.sample import Sample
 
-# The chance that sound data raises any one alarm.
-ALARM_LEVEL = 0.01
-BORDERLINE_LEVEL = 0.025
-# The least effects: shares of S_E, a ratio of SDs, and an autocorrelation.
-_LEAST_BEND, _LEAST_LEFT_OUT, _LEAST_SPREAD, _LEAST_AUTOCORRELATION = 0.01, 0.1, 1.4, 0.2
-_MOST_VARIABLES_PAIRED = 6
-_MOST_LEVELS = 30
-_HIGHEST_POWER = 6
-# Beside another fault, an outlier must miss by so many times what any other row does.
-_CLEAR_GAP = 2.5
+_BORDERLINE_LEVEL = 0.025
+# The least effects: a ratio of SDs, and an autocorrelation.
+_LEAST_SPREAD, _LEAST_AUTOCORRELATION = 1.4, 0.2
 # A curve that is this share of S_E is one, however the rest drifts. In rows sorted by x, the rest always
 # does.
 _PLAIN_BEND = 0.6
@@ -35,18 +35,6 @@ _PLAIN_BEND = 0.6
 _FAR_LEVERAGE, _DECISIVE_LEVERAGE = 0.3, 0.7
 # From so many rows on, a fan must also show in the test that needs no normal errors.
 _ROWS_FOR_RANKS = 25
-
-# Columns that might be added, and the terms that they stand for.
-_Candidate = tuple[Floats, tuple[Term, ...]]
-
-
-class Addition(NamedTuple):
-    """Columns that the model lacks. `terms` would bring them in, if any simply can."""
-
-    departure: Departure
-    columns: Floats
-    terms: tuple[Term, ...] = ()
-    tried: int = 1
 
 
 class Fan(NamedTuple):
@@ -86,7 +74,7 @@ class Faults(NamedTuple):
     borderline: Sequence[str] = ()
 
     @property
-    def explain_misses(self) -> bool:
+    def has_pattern(self) -> bool:
         return any(
             (self.bend, self.left_out, self.spread, self.autocorrelation, self.lack_of_fit, self.shape)
         )
@@ -106,16 +94,22 @@ class Examination:
     def faults(self) -> Faults:
         outliers, fit = self._outliers()
         faults = self._without(outliers, self._far(outliers))
-        if not faults.explain_misses or not (outliers | faults.far).any():
+        if not faults.has_pattern or not (outliers | faults.far).any():
             return faults
         # A curve, a fan or a long tail also leaves a few rows far from the fit of the rest.
-        clear = self._clearly_apart(outliers, fit)
+        clear = clearly_apart(fit.basis, fit.residuals, outliers)
         if clear.any() and faults.bend:
-            curves = np.hstack([columns for columns, _ in _bends(self._sample, fit)])
+            curves = np.hstack([columns for columns, _ in bends(self._sample, fit)])
             bent = fit.plus(curves)
             outliers = outlying(bent.basis, bent.residuals, ALARM_LEVEL, self._least_sd, self._total)
-            clear &= self._clearly_apart(outliers, bent)
+            clear &= clearly_apart(bent.basis, bent.residuals, outliers)
         return self._without(clear, np.zeros(len(clear), bool))
+
+    def partners(self, outliers: Mask) -> Mask:
+        """Rows that only the outliers could check. Either of such a pair may be the wrong one."""
+        partners = np.zeros(len(outliers), bool)
+        partners[~outliers] = self._all.of_rows(~outliers).unchecked
+        return partners & ~self._all.unchecked
 
     def decisive(self, response: Floats) -> tuple[Mask, float] | None:
         """A few far rows without which nothing is significant, and the p-value of the others.
@@ -147,16 +141,6 @@ class Examination:
                     least_sd = self._least_sd * middle(fit.roots / sample.roots)
                     outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
         return outliers, fit
-
-    @staticmethod
-    def _clearly_apart(outliers: Mask, fit: Refit) -> Mask:
-        inside, outside = fit.basis[~outliers], fit.basis[outliers]
-        inverse = np.linalg.pinv(inside.T @ inside, hermitian=True)
-        misses = np.abs(fit.residuals - fit.basis @ (inverse @ (inside.T @ fit.residuals[~outliers])))
-        misses[outliers] /= np.sqrt(1 + (outside @ inverse * outside).sum(axis=1))
-        sizes = np.append(misses[~outliers].max(), np.sort(misses[outliers]))
-        gaps = np.flatnonzero(sizes[1:] > _CLEAR_GAP * sizes[:-1])
-        return outliers & (misses >= sizes[gaps[0] + 1]) if len(gaps) else np.zeros(len(outliers), bool)
 
     def _far(self, outliers: Mask) -> Mask:
         """Rows far from the others in x, that move the fit and disagree with the others."""
@@ -191,23 +175,25 @@ class Examination:
         faults = Faults(
             outliers, far, bend, left_out, spread if uneven else None, serial if dependent else None
         )
-        if faults.explain_misses:
+        if faults.has_pattern:
             return faults
         misfit = fit.lack_of_fit(sample.settings())
-        if misfit.p_value < ALARM_LEVEL and misfit.effect > _LEAST_BEND:
+        if misfit.p_value < ALARM_LEVEL and misfit.effect > LEAST_BEND:
             return faults._replace(lack_of_fit=misfit)
         skew, excess, p_value = fit.shape()
-        # Whole numbers that scatter by about one are never normal, and need not be.
-        coarse = fit.squares < fit.df * (3 * self._least_sd) ** 2
-        if p_value < ALARM_LEVEL / 10 and (abs(skew) > 0.5 or excess > 1) and not coarse:
+        if p_value < ALARM_LEVEL / 10 and (abs(skew) > 0.5 or excess > 1) and not self._is_coarse(fit):
             return faults._replace(shape=(skew, excess))
         near = {
             "spread": spread.departure.p_value,
             "autocorrelation": serial.p_value if serial.effect > 0 else 1,
         }
         return faults._replace(
-            borderline=[*borderline, *(name for name, p in near.items() if p < BORDERLINE_LEVEL)]
+            borderline=[*borderline, *(name for name, p in near.items() if p < _BORDERLINE_LEVEL)]
         )
+
+    def _is_coarse(self, fit: Refit) -> bool:
+        """Whole numbers that scatter by about one are never normal or even, and need not be."""
+        return fit.squares < fit.df * (3 * self._least_sd) ** 2
 
     @staticmethod
     def _evened(sample: Sample, fit: Refit, spread: Spread) -> Refit:
@@ -215,16 +201,16 @@ class Examination:
 
     def _additions(self, sample: Sample, fit: Refit) -> tuple[Addition | None, Addition | None, list[str]]:
         """A bend and a column that was left out, each given the other if that explains more."""
-        bend, left_out = _best_bend(sample, fit), _best_spare(sample, fit)
-        borderline = ["curvature"] if bend and bend.departure.p_value < BORDERLINE_LEVEL else []
+        bend, left_out = best_bend(sample, fit), best_spare(sample, fit)
+        borderline = ["curvature"] if bend and bend.departure.p_value < _BORDERLINE_LEVEL else []
         bend, left_out = self._confirmed(sample, fit, bend), self._confirmed(sample, fit, left_out)
         if bend and left_out:
-            if left_out.departure.effect > bend.departure.effect + _LEAST_BEND:
+            if left_out.departure.effect > bend.departure.effect + LEAST_BEND:
                 fit = fit.plus(left_out.columns)
-                bend = self._confirmed(sample, fit, _best_bend(sample, fit))
+                bend = self._confirmed(sample, fit, best_bend(sample, fit))
             else:
                 fit = fit.plus(bend.columns)
-                left_out = self._confirmed(sample, fit, _best_spare(sample, fit))
+                left_out = self._confirmed(sample, fit, best_spare(sample, fit))
         return bend, left_out, borderline
 
     def _confirmed(self, sample: Sample, fit: Refit, addition: Addition | None) -> Addition | None:
@@ -247,10 +233,12 @@ class Examination:
         return departure if abs(departure.effect) > _LEAST_AUTOCORRELATION else Departure()
 
     def _spread(self, sample: Sample, fit: Refit) -> Spread:
+        if self._is_coarse(fit):
+            return Spread(Departure())
         by_likelihood, fan = self._best_fan(sample, fit)
-        if fan and by_likelihood.p_value < BORDERLINE_LEVEL:
-            by_ranks = fit.unequal_spread(ranked(sample.variables[fan.variable])[:, None])
-            if fit.n < _ROWS_FOR_RANKS or (by_ranks.p_value < 0.1 and by_ranks.effect > _LEAST_SPREAD):
+        if fan and by_likelihood.p_value < _BORDERLINE_LEVEL:
+            by_ranks = fit.unequal_spread(ranked(sample.variables[fan.variable])[:, None], self._least_sd)
+            if fit.n < _ROWS_FOR_RANKS or (by_ranks.p_value < 0.2 and by_ranks.effect > _LEAST_SPREAD):
                 return Spread(
                     Departure(min(by_likelihood.p_value, by_ranks.p_value), by_ranks.effect),
                     fan.variable,
@@ -258,12 +246,13 @@ class Examination:
                 )
         columns: dict[str | None, Floats] = {name: ranked(x)[:, None] for name, x in sample.variables.items()}
         columns |= {
-            name: indicators(codes) for name, codes in sample.levels.items() if codes.max() < _MOST_LEVELS
+            name: indicators(codes) for name, codes in sample.levels.items() if codes.max() < MOST_LEVELS
         }
         if len(columns) > 1:
             columns[None] = ranked(sample.fitted)[:, None]
         spreads = [
-            Spread(fit.unequal_spread(each).among(len(columns)), name) for name, each in columns.items()
+            Spread(fit.unequal_spread(each, self._least_sd).among(len(columns)), name)
+            for name, each in columns.items()
         ]
         large = [spread for spread in spreads if spread.departure.effect > _LEAST_SPREAD]
         return min(large, key=lambda spread: spread.departure.p_value, default=Spread(Departure()))
@@ -282,7 +271,7 @@ def _fans(sample: Sample) -> Iterator[Fan]:
 
     A blank counts as a low standard.
     """
-    for name, x in list(sample.variables.items())[:_MOST_VARIABLES_PAIRED]:
+    for name, x in list(sample.variables.items())[:MOST_VARIABLES]:
         if x.min() >= 0 and len(distinct(x)) > 2:
             offset = 0.0 if x.min() > 0 else float(f"{x[x > 0].min():.2g}")
             if 2 < (x.max() + offset) / (x.min() + offset) < 1e7:
@@ -303,82 +292,3 @@ def _is_sorted_by_response(sample: Sample) -> bool:
         and steady(steps)
         and not any(steady(np.diff(x)) for x in sample.variables.values())
     )
-
-
-def _strongest(fit: Refit, candidates: Sequence[_Candidate], least: float) -> Addition | None:
-    count = len(candidates)
-    additions = [
-        Addition(fit.gain(columns).among(count), columns, terms, count) for columns, terms in candidates
-    ]
-    large = [addition for addition in additions if addition.departure.effect > least]
-    return min(large, key=lambda each: (each.departure.p_value, -each.departure.effect), default=None)
-
-
-def _bends(sample: Sample, fit: Refit) -> list[_Candidate]:
-    """Curves in each variable, products of two, and the square and cube of the fitted values."""
-    scaled = {name: standard(x) for name, x in sample.variables.items()}
-    candidates: list[_Candidate] = []
-    for name, x in sample.variables.items():
-        # A variable that enters only through a function, as in log(x), is left to the fitted values.
-        if fit.spans(scaled[name]):
-            candidates += _curves(Variable(name), x, fit, alone=len(scaled) == 1)
-    if len(scaled) + len(sample.levels) <= _MOST_VARIABLES_PAIRED:
-        for (a, first), (b, second) in combinations(scaled.items(), 2):
-            candidates.append(((first * second)[:, None], (Term((Variable(a), Variable(b))),)))
-        for name, codes in sample.levels.items():
-            for a, x in scaled.items() if codes.max() < _MOST_LEVELS else ():
-                candidates.append((indicators(codes) * x[:, None], (Term((Variable(a), Category(name))),)))
-    if len(scaled) + len(sample.levels) > 1 or not candidates:
-        candidates.append((standard(sample.fitted)[:, None] ** np.array([2, 3]), ()))
-    return candidates
-
-
-def _curves(variable: Variable, x: Floats, fit: Refit, alone: bool) -> Iterator[_Candidate]:
-    """The next power. For a model's only variable, also its logarithm, its reciprocal, and two powers."""
-    scaled = standard(x)[:, None]
-    power = next((k for k in range(2, _HIGHEST_POWER + 1) if not fit.spans(scaled[:, 0] ** k)), None)
-    if power is None:
-        return
-    first, second = (Term((Operation("^", variable, Constant(str(k))),)) for k in (power, power + 1))
-    yield scaled**power, (first,)
-    if alone:
-        if power == 2 and 0 < 4 * x.min() < x.max():
-            yield standard(np.log(x))[:, None], (Term((Call("log", variable),)),)
-            yield standard(x.min() / x)[:, None], (Term((Operation("/", Constant("1"), variable),)),)
-        yield scaled ** np.array([power, power + 1]), (first, second)
-
-
-def _best_bend(sample: Sample, fit: Refit) -> Addition | None:
-    candidates = _bends(sample, fit)
-    best = _strongest(fit, candidates, _LEAST_BEND)
-    # The simplest term that does nearly as well is the one to suggest.
-    for columns, terms in candidates if best and best.departure.p_value < ALARM_LEVEL else ():
-        assert best is not None
-        if (
-            terms
-            and fit.plus(columns).gain(best.columns).p_value > ALARM_LEVEL
-            and fit.gain(columns).p_value < ALARM_LEVEL
-        ):
-            return best._replace(terms=terms)
-    return best
-
-
-def _best_spare(sample: Sample, fit: Refit) -> Addition | None:
-    candidates: list[_Candidate] = []
-    for name, cells in sample.spare.items():
-        if cells.dtype == object:
-            labels, codes = np.unique(cells.astype(str), return_inverse=True)
-            if 1 < len(labels) <= min(_MOST_LEVELS, fit.df // 3) and np.mean(cells == "") < 0.1:
-                candidates.append((indicators(codes), (Term((Category(name),)),)))
-        elif np.mean(known := np.isfinite(cells)) > 0.9 and not _restates(
-            cells[known], sample.response[known]
-        ):
-            filled = np.where(known, cells, cells[known].mean())
-            candidates.append((standard(filled)[:, None], (Term((Variable(name),)),)))
-    return _strongest(fit, candidates, _LEAST_LEFT_OUT)
-
-
-def _restates(column: Floats, response: Floats) -> bool:
-    """Whether a column is the response again, as it is in another unit."""
-    first, second = standard(column), standard(response)
-    return float(first @ second) ** 2 > (1 - 1e-4) * float(first @ first) * float(second @ second)

@@ -9,12 +9,13 @@ import numpy as np
 from regcli.arrays import Mask, distinct, middle
 from regcli.core.covariance import FEWEST_CLUSTERS
 from regcli.core.departures import Refit
-from regcli.core.residual_tests import are_mere_repeats, row_keys
+from regcli.core.residual_tests import are_mere_repeats
 from regcli.core.rounding import nearest
 from regcli.design.expressions import Call as Function
 from regcli.design.expressions import Variable
 from regcli.design.terms import Model, Term
-from regcli.estimate.checks.faults import ALARM_LEVEL, Addition, Examination, Faults, Spread
+from regcli.estimate.checks.additions import ALARM_LEVEL, Addition
+from regcli.estimate.checks.faults import Examination, Faults, Spread
 from regcli.estimate.checks.sample import MOST_EXTREMES, Sample
 from regcli.estimate.checks.suggestions import Suggestions
 from regcli.estimate.fitted import FittedModel
@@ -76,12 +77,12 @@ def conclusions(fitted: FittedModel, sample: Sample) -> list[Conclusion]:
     """Never none: if no fault is found, one says how much that means."""
     if intercept := missing_intercept(fitted):
         return intercept
-    return _Judge(fitted, _without_mere_repeats(sample)).conclusions()
+    return _Judge(fitted, sample).conclusions()
 
 
 def _without_mere_repeats(sample: Sample) -> Sample:
     settings = sample.settings()
-    first = np.unique(row_keys([settings, sample.response], len(sample)), return_index=True)[1]
+    first = np.unique(sample.keys(), return_index=True)[1]
     if are_mere_repeats(np.bincount(settings), np.bincount(settings[first]) > 1):
         return sample.take(np.sort(first))
     return sample
@@ -89,9 +90,10 @@ def _without_mere_repeats(sample: Sample) -> Sample:
 
 class _Judge:
     def __init__(self, fitted: FittedModel, sample: Sample) -> None:
-        self._fitted, self._model, self._sample = fitted, fitted.model, sample
+        self._fitted, self._model = fitted, fitted.model
+        self._every_row, self._sample = sample, _without_mere_repeats(sample)
         self._suggestions, self._kind = Suggestions(fitted), fitted.covariance.kind
-        self._total = len(sample) if sample.drawn.all() else int(fitted.sums.n[0])
+        self._total = len(self._sample) if sample.drawn.all() else int(fitted.sums.n[0])
 
     def conclusions(self) -> list[Conclusion]:
         if binary := self._binary_response():
@@ -107,7 +109,7 @@ class _Judge:
         )
         faults = examination.faults()
         every = [
-            self._outliers(faults.outliers),
+            self._outliers(faults.outliers, examination.partners(faults.outliers)),
             self._unchecked_rows() or self._far_rows(faults.far) or self._decisive_rows(examination, faults),
             faults.left_out and self._left_out(faults.left_out),
             faults.bend and self._bend(faults.bend),
@@ -146,7 +148,11 @@ class _Judge:
 
     def _lines(self, rows: Mask) -> list[int | str]:
         sheets = self._fitted.require_origin().data.sheets
-        places = sorted(set(zip(self._sample.inputs[rows].tolist(), self._sample.lines[rows].tolist())))
+        every = self._every_row
+        if len(every) > len(self._sample):
+            flagged = set(self._sample.keys()[rows].tolist())
+            rows = np.array([key in flagged for key in every.keys().tolist()])
+        places = sorted(set(zip(every.inputs[rows].tolist(), every.lines[rows].tolist())))
         return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
 
     def _about_rows(self, key: str, rows: Mask, excluded: bool = True) -> Conclusion | None:
@@ -168,7 +174,9 @@ class _Judge:
         )
         return Conclusion(text, remedy, lines)
 
-    def _outliers(self, rows: Mask) -> Conclusion | None:
+    def _outliers(self, rows: Mask, partners: Mask) -> Conclusion | None:
+        if partners.any():
+            return self._about_rows("finding.outliers.among", rows | partners, excluded=False)
         return self._about_rows("finding.outliers", rows)
 
     def _far_rows(self, rows: Mask) -> Conclusion | None:
@@ -258,7 +266,9 @@ class _Judge:
         return Conclusion(Phrase("finding.lack_of_fit", p=Probability(faults.lack_of_fit.p_value)), remedy)
 
     def _autocorrelation(self, faults: Faults) -> Conclusion | None:
-        if faults.autocorrelation is None or self._kind in ("hac", "cr1"):
+        # Clusters allow for it only if neighbours are in the same one.
+        clustered = self._kind == "cr1" and np.mean(np.diff(self._sample.clusters) == 0) > 0.5
+        if faults.autocorrelation is None or self._kind == "hac" or clustered:
             return None
         rho, explained = faults.autocorrelation.effect, faults.bend or faults.left_out
         key = "alternating" if rho < 0 else "autocorrelation.bent" if explained else "autocorrelation"

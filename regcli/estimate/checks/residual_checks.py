@@ -74,7 +74,7 @@ class ResidualChecks:
     def add(self, rows: Rows) -> _Partial | None:
         if not len(rows):
             return None
-        roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
+        roots = rows.roots
         counts = np.ones(len(rows)) if rows.counts is None else rows.counts
         sums = ResidualSums(len(self._fitted.names))
 

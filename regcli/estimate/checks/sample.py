@@ -8,7 +8,7 @@ import numpy as np
 
 from regcli import limits
 from regcli.arrays import Floats, Ints, Mask
-from regcli.core.residual_tests import row_keys
+from regcli.core.residual_tests import GOLDEN_RATIO, row_keys
 from regcli.design.rows import Rows
 from regcli.estimate.evaluator import Evaluator, RowValues
 from regcli.estimate.fitted import FittedModel
@@ -36,6 +36,7 @@ class Sample:
     roots: Floats
     fitted: Floats
     response: Floats
+    clusters: Ints
     variables: Mapping[str, Floats]
     levels: Mapping[str, Ints]
     spare: Mapping[str, Any]
@@ -66,6 +67,10 @@ class Sample:
         """A number for each distinct combination of the model's columns."""
         keys = row_keys([*self.variables.values(), *self.levels.values()], len(self))
         return np.unique(keys, return_inverse=True)[1]
+
+    def keys(self) -> Ints:
+        """The same for rows that repeat each other."""
+        return row_keys([*self.variables.values(), *self.levels.values(), self.response], len(self))
 
 
 def spare_columns(fitted: FittedModel) -> tuple[str, ...]:
@@ -101,7 +106,7 @@ class Sampling:
         chosen = np.flatnonzero(repeats)
         if self._share < 1:
             sizes = np.abs((values or self._evaluator.apply(rows)).residual)
-            sizes *= 1 if rows.weights is None else np.sqrt(rows.weights)
+            sizes *= rows.roots
             count = min(MOST_EXTREMES, len(sizes))
             chosen = np.union1d(chosen, np.argpartition(-sizes, count - 1)[:count])
         sample = self._sample(rows.only(chosen), repeats[chosen] > 0)
@@ -115,16 +120,13 @@ class Sampling:
         places = np.arange(len(rows))
         lines = rows.lines(places) + (rows.chunk.input_number << 40)
         runs = lines // _RUN_LINES if rows.counts is None else lines + (places << 20)
-        # Multiples of the golden ratio fall evenly between 0 and 1, and in no short cycle.
-        chances = (runs.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(11)).view(
-            np.int64
-        ) / 2.0**53
+        chances = (runs.astype(np.uint64) * GOLDEN_RATIO >> np.uint64(11)).view(np.int64) / 2.0**53
         return (counts * self._share + chances).astype(int)
 
     def _sample(self, rows: Rows, drawn: Mask) -> Sample:
         model, chunk, places = self._fitted.model, rows.chunk, np.arange(len(rows))
         outputs = np.hstack([each for _, each in self._evaluator.slices(rows)])
-        roots = np.ones(len(rows)) if rows.weights is None else np.sqrt(rows.weights)
+        roots = rows.roots
         return Sample(
             inputs=np.full(len(rows), chunk.input_number),
             lines=rows.lines(places),
@@ -134,6 +136,7 @@ class Sampling:
             roots=roots,
             fitted=outputs[0],
             response=rows.values(model.response),
+            clusters=np.zeros(len(rows), int) if rows.chunk_clusters is None else rows.clusters,
             variables={name: rows.numbers[name].values for name in model.variables},
             levels={category.name: rows.levels[category] for category in model.categories},
             spare={name: self._spare(rows, name) for name in self.spare},

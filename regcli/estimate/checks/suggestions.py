@@ -6,6 +6,7 @@ from dataclasses import fields, replace
 from regcli.design.choice import ModelOptions
 from regcli.design.terms import Model
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.sandwich import usual_lags
 from regcli.reading.options import ReadOptions
 from regcli.words.calls import Call, Option
 
@@ -49,9 +50,12 @@ class Suggestions:
     def _covariance(self) -> list[Option]:
         if (sandwich := self._fitted.sandwich) is None or not self._data.inputs:
             return []
-        return [
-            Option("--cluster", sandwich.cluster) if sandwich.cluster else Option("--robust", sandwich.kind)
-        ]
+        if sandwich.cluster:
+            return [Option("--cluster", sandwich.cluster)]
+        options = [Option("--robust", sandwich.kind)]
+        if sandwich.lags is not None and sandwich.lags[0] != usual_lags(self._fitted.sums.n)[0]:
+            options.append(Option("--lags", str(sandwich.lags[0])))
+        return options
 
     def _call(
         self, command: str, options: ModelOptions, reading: ReadOptions, added: Sequence[Option]

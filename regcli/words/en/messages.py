@@ -101,6 +101,9 @@ MESSAGES = {
         "Some tests do not exist: they need more clusters of {name} than coefficients, and none is "
         "possible for a cluster's own level or slope."
     ),
+    "notice.no_weight": (
+        "{count} {count:point has|points have} no positive weight, and so no prediction interval."
+    ),
     "notice.few_ranks": "Ranks give no interval with under 10 rows, or if they match perfectly.",
     "notice.no_limits": (
         "x is a date or has negative values, so it is not an amount, and has no LOD, LOQ or recovery."
@@ -290,6 +293,10 @@ MESSAGES = {
     ),
     "error.name_the_labels": (
         "{file} has no other numeric column. To compare the levels of a column of text, add [-x {name}]"
+    ),
+    "error.signal_first": (
+        "{amount} comes last, so it would be taken as the signal. To read {amount} from {signal}, add "
+        "[-y {signal}]"
     ),
     "error.name_the_date": "{file} has only one numeric column. To fit it on the dates, add [-x {name}]",
     "error.two_columns": "a correlation needs two numeric columns of {file}. Name them with [-c].",

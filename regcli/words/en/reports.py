@@ -181,12 +181,10 @@ REPORTS = {
         "intervals are too wide at the low end. Add [--weights {weights}]"
     ),
     "calibrate.spread": (
-        "The scatter of the weighted residuals changes with {name}, so the fit gives no sound LOD or LOQ, "
+        "The scatter changes with {name}, so the fit gives no sound LOD or LOQ, "
         "and its intervals are off. Choose [--weights] that even it out."
     ),
-    "calibrate.curvature": (
-        "The standards bend away from this curve, which biases the results. Try a higher [--degree]."
-    ),
+    "calibrate.curvature": ("The standards bend away from this curve, which biases the results."),
     "calibrate.intercept": (
         "The standards miss the origin (intercept {intercept}), which biases the results. Fit an intercept."
     ),
@@ -291,6 +289,10 @@ REPORTS = {
         "The residuals drift for longer than the {lags} {lags:lag allows|lags allow} for, so the robust "
         "errors may still be too small. Collect a longer series, or model the drift."
     ),
+    "finding.outliers.among": (
+        "There is an outlier among lines {lines}. They disagree far more than the other rows scatter, and "
+        "the data cannot tell which is right. Check them for a slip."
+    ),
     "finding.borderline": "Nothing is clearly wrong, but there is a hint of {hints}. Look at the plots.",
     "finding.outliers.many": (
         "Many rows lie far from the fit of the others, such as lines {lines}. They may be slips, or of "
@@ -338,6 +340,7 @@ REPORTS = {
     "brief.leverage.decisive": "But it rests on {count:line|lines} {lines}: the other rows show no relation.",
     "brief.autocorrelation.subjects": "But rows of one {name} are not independent: add [--cluster {name}].",
     "brief.borderline.lasting": "But the drift outlasts {lags} {lags:lag|lags}, so p may still be too small.",
+    "brief.outliers.among": "But there is an outlier among lines {lines}: check them.",
     "brief.left_out": "But {name}, not in the model, explains {share} of the residual variation.",
     "brief.curvature": "But the residuals follow a curve, so the shape is wrong: see diagnose.",
     "brief.curvature.product": "But the model lacks the interaction {term}: see diagnose.",

@@ -84,6 +84,7 @@ MESSAGES = {
         "行えない検定があります。{name} のクラスター数が係数より多い必要があり、"
         "クラスター自身の水準や傾きは検定できません。"
     ),
+    "notice.no_weight": "{count} 点は重みが正でないため、予測区間がありません。",
     "notice.few_ranks": "10行未満の場合と順位が完全に一致する場合、順位相関の区間は求めません。",
     "notice.no_limits": "x が日付か負の値を含み、量ではないため、LOD、LOQ、回収率はありません。",
     "notice.no_blank": "この検量線は 0 での値がないため、LOD と LOQ はありません。",
@@ -273,6 +274,10 @@ MESSAGES = {
     ),
     "error.name_the_labels": (
         "{file} にはほかに数値の列がありません。文字の列の水準を比べるには [-x {name}] を付けてください"
+    ),
+    "error.signal_first": (
+        "最後の列「{amount}」が信号として扱われます。{signal} から {amount} を求めるには [-y {signal}] "
+        "を付けてください"
     ),
     "error.name_the_date": (
         "{file} には数値の列が1つしかありません。日付で回帰するには [-x {name}] を付けてください。"

@@ -175,12 +175,10 @@ REPORTS = {
         "低濃度側の区間も広すぎます。[--weights {weights}] を付けてください。"
     ),
     "calibrate.spread": (
-        "重み付き残差のばらつきが{name}で変わるため、LOD と LOQ を正しく求められず、区間も不正確です。"
+        "ばらつきが{name}で変わるため、LOD と LOQ を正しく求められず、区間も不正確です。"
         "ばらつきがそろう [--weights] を選んでください。"
     ),
-    "calibrate.curvature": (
-        "標準試料がこの検量線から曲がって外れるため、結果に偏りが出ます。[--degree] を上げてみてください。"
-    ),
+    "calibrate.curvature": ("標準試料がこの検量線から曲がって外れるため、結果に偏りが出ます。"),
     "calibrate.intercept": (
         "標準試料は原点を通らず（切片 {intercept}）、結果に偏りが出ます。切片を入れてください。"
     ),
@@ -278,6 +276,10 @@ REPORTS = {
         "残差の変動がラグ {lags} より長く続くため、頑健な標準誤差でも小さすぎるおそれがあります。"
         "期間を延ばすか、変動をモデルに入れてください。"
     ),
+    "finding.outliers.among": (
+        "{lines} 行目のどれかが外れ値です。ほかの行のばらつきより大きく食い違いますが、"
+        "どれが正しいかはデータからは分かりません。誤りがないか確かめてください。"
+    ),
     "finding.borderline": "はっきりした問題はありませんが、{hints}の兆しがあります。図で確かめてください。",
     "finding.outliers.many": (
         "{lines} 行目など、多くの行がほかの行の回帰から大きく離れています。誤りか、"
@@ -321,6 +323,7 @@ REPORTS = {
     "brief.borderline.lasting": (
         "ただし残差の変動がラグ {lags} より長く続き、p 値はなお小さすぎるおそれがあります。"
     ),
+    "brief.outliers.among": "ただし {lines} 行目のどれかが外れ値です。確かめてください。",
     "brief.left_out": "ただしモデルにない「{name}」が残差変動の {share} を説明します。",
     "brief.curvature": "ただし残差が曲がっており、モデルの形が合いません。diagnose を参照。",
     "brief.curvature.product": "ただし交互作用 {term} がモデルにありません。diagnose を参照。",
