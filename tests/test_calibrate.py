@@ -8,6 +8,8 @@ import pytest
 from scipy import stats
 from support import SAMPLES, STANDARDS, process, refusal, result, run, table, text
 
+import regcli
+
 CONC, SIGNAL = np.loadtxt(STANDARDS, delimiter=",", skiprows=1).T
 
 
@@ -147,3 +149,10 @@ def test_standards_listed_signal_first():
     assert "add -y Absorbance" in refusal("calibrate", "--signal", 0.4, data=data)
     got = result("calibrate", "-y", "Absorbance", "--signal", 0.4, data=data)
     assert got["estimates"][0]["x"] == pytest.approx(3.9, abs=0.05)
+
+
+def test_the_top_standard_of_a_fan_is_no_slip_unless_it_is_mistyped():
+    x = np.array([1, 2, 5, 10, 50, 100.0])
+    signals = (x * np.random.default_rng(0).normal(1, 0.02, (40, 6))).round(3)
+    assert sum(bool(regcli.calibrate(x, y).slips) for y in signals) <= 4
+    assert sum(regcli.calibrate(x, y * [1, 1, 1, 1, 1, 10]).slips == [6] for y in signals) >= 36

@@ -281,11 +281,10 @@ def test_the_two_residuals_of_a_pair_are_no_sign_of_uneven_spread(formula, desig
     assert sum("spread" in codes(fit.to_dict()) for fit in fits) <= 3
 
 
-def test_groups_that_do_differ_in_spread(diagnosed):
-    group = np.repeat([0, 1, 2], 15)
-    y = np.random.default_rng(0).normal(10, np.array([1, 1, 5])[group]).round(2)
-    got = diagnosed("gy", np.array(list("ABC"))[group], y, options=["-x", "g"])
-    assert "spread" in codes(got)
+def test_the_rows_of_a_wide_group_are_not_slips():
+    noises = np.random.default_rng(0).normal(0, np.repeat([1, 1, 5], 12), (40, 36))
+    found = [regcli.fit({"g": np.repeat(list("ABC"), 12)}, noise).findings[0].code for noise in noises]
+    assert found.count("spread") >= 32 and found.count("outliers") <= 3
 
 
 def test_rounding_is_no_sign_of_uneven_spread(diagnosed):

@@ -33,6 +33,8 @@ _LEAST_SPREAD, _LEAST_AUTOCORRELATION = 1.4, 0.2
 _PLAIN_BEND = 0.6
 # Rows that have this much leverage, each and together, might make a relation on their own.
 _FAR_LEVERAGE, _DECISIVE_LEVERAGE = 0.3, 0.7
+# A ratio of variances, and twice a log-likelihood.
+_WIDE_FAN, _MOST_DOUBT = 1 / 400, 3
 # From so many rows on, a fan must also show in the test that needs no normal errors.
 _ROWS_FOR_RANKS = 25
 
@@ -94,7 +96,7 @@ class Examination:
     def faults(self) -> Faults:
         outliers, fit = self._outliers()
         faults = self._without(outliers, self._far(outliers))
-        if not faults.has_pattern or not (outliers | faults.far).any():
+        if not (outliers | faults.far).any() or not (faults.has_pattern or self._has_wide_level()):
             return faults
         # A curve, a fan or a long tail also leaves a few rows far from the fit of the rest.
         clear = clearly_apart(fit.basis, fit.residuals, outliers)
@@ -104,6 +106,14 @@ class Examination:
             outliers = outlying(bent.basis, bent.residuals, ALARM_LEVEL, self._least_sd, self._total)
             clear &= clearly_apart(bent.basis, bent.residuals, outliers)
         return self._without(clear, np.zeros(len(clear), bool))
+
+    def _has_wide_level(self) -> bool:
+        """Without its widest rows, a level that scatters more may look like the others."""
+        return any(
+            self._all.unequal_spread(indicators(codes), self._least_sd).p_value < ALARM_LEVEL
+            for codes in self._sample.levels.values()
+            if codes.max() < MOST_LEVELS
+        )
 
     def partners(self, outliers: Mask) -> Mask:
         """Rows that only the outliers could check. Either of such a pair may be the wrong one."""
@@ -134,13 +144,19 @@ class Examination:
         outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, self._least_sd, self._total)
         if outliers.any():
             departure, fan = self._best_fan(sample, fit)
-            if fan and departure.p_value < ALARM_LEVEL:
-                variances = fan.variances(sample)
-                if fit.of_rows(~outliers).likelihood_gain(variances[~outliers]) > 0:
-                    fit = fit.reweighted(variances)
-                    least_sd = self._least_sd * middle(fit.roots / sample.roots)
-                    outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
+            if fan and self._explains(fan, departure, outliers):
+                fit = fit.reweighted(fan.variances(sample))
+                least_sd = self._least_sd * middle(fit.roots / sample.roots)
+                outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
         return outliers, fit
+
+    def _explains(self, fan: Fan, departure: Departure, outliers: Mask) -> bool:
+        """Over decades of x a fan is the rule, so the other rows need only not speak against it."""
+        variances = fan.variances(self._sample)
+        gain = self._all.of_rows(~outliers).likelihood_gain(variances[~outliers])
+        if variances.min() < _WIDE_FAN:
+            return gain > -_MOST_DOUBT
+        return gain > 0 and departure.p_value < ALARM_LEVEL
 
     def _far(self, outliers: Mask) -> Mask:
         """Rows far from the others in x, that move the fit and disagree with the others."""
@@ -160,18 +176,16 @@ class Examination:
         if fit.df < 3 or (outliers.any() and fit.squares <= fit.df * max(self._least_sd, 1e-7) ** 2):
             return Faults(outliers, far)
         spread = self._spread(sample, fit)
-        evened = self._evened(sample, fit, spread) if spread.departure.p_value < ALARM_LEVEL else fit
+        evened = self._evened(sample, fit, spread)
         bend, left_out, borderline = self._additions(sample, evened)
         if additions := [each.columns for each in (bend, left_out) if each]:
             fit = fit.plus(np.hstack(additions))
             spread = self._spread(sample, fit)
-        serial = self._autocorrelation(sample, fit)
+            evened = self._evened(sample, fit, spread)
+        serial = self._autocorrelation(sample, evened)
         dependent = serial.p_value < ALARM_LEVEL
         # Neighbours that share their error also share its size.
         uneven = spread.departure.p_value < (ALARM_LEVEL / 100 if dependent else ALARM_LEVEL)
-        if dependent and uneven:
-            serial = self._autocorrelation(sample, self._evened(sample, fit, spread))
-            dependent = serial.p_value < ALARM_LEVEL
         faults = Faults(
             outliers, far, bend, left_out, spread if uneven else None, serial if dependent else None
         )
@@ -197,6 +211,14 @@ class Examination:
 
     @staticmethod
     def _evened(sample: Sample, fit: Refit, spread: Spread) -> Refit:
+        """Weighted for a spread that is uneven, which would upset the other tests."""
+        if spread.departure.p_value >= ALARM_LEVEL:
+            return fit
+        if spread.along is not None and spread.along in sample.levels:
+            codes = sample.levels[spread.along]
+            # One average row is added to each level, so that a small level gets no extreme weight.
+            variances = (np.bincount(codes, fit.standardised**2) + 1) / (np.bincount(codes) + 1)
+            return fit.reweighted(variances[codes])
         return fit.reweighted(spread.fan.variances(sample)) if spread.fan else fit
 
     def _additions(self, sample: Sample, fit: Refit) -> tuple[Addition | None, Addition | None, list[str]]:
