@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from scipy import stats
-from support import DATA, HALD, PARTS, SO2, STANDARDS, exact_fit, result, text
+from support import DATA, HALD, PARTS, REFERENCE, SO2, STANDARDS, exact_fit, result, text
 
 import regcli
 from regcli.cli.commands import program
@@ -162,6 +162,17 @@ def test_a_saved_fit_of_version_3():
         ("heat[high]", 5),
     ]
     assert got.covariance == pytest.approx(np.array([[1, -1, -1], [-1, 2, 1], [-1, 1, 2]]) / 2)
+
+
+@pytest.mark.parametrize(("name", "reference"), [("hac", "hac_7"), ("cluster", "cluster")])
+def test_saved_covariances_of_version_3(name, reference):
+    got = regcli.load(DATA / f"saved_v3_{name}.json")
+    want = REFERENCE["models"][0]["sandwiches"][reference]
+    assert [each.std_error for each in got.coefficients] == pytest.approx(want["std_errors"])
+    assert (got.lags, got.cluster) == ((7, None) if name == "hac" else (None, "batch"))
+    # Each value is within its column's range.
+    points = [{"speed": 50, "grain": 5, "moisture": 12}, {"speed": 39, "grain": 8.9, "moisture": 9.3}]
+    assert [each.extrapolated for each in got.predict(at=points).predictions] == [False, True]
 
 
 def test_rows_line_up_with_the_frame():

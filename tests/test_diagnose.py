@@ -301,3 +301,10 @@ def test_either_of_two_duplicates_may_be_the_slip(diagnosed):
     y = [10.1, 10.3, 12.0, 12.2, 11.2, 21.5, 14.0, 14.3, 9.1, 9.0, 13.3, 13.1]
     finding = diagnosed("gy", list("aabbccddeeff"), y, options=["-x", "g"])["findings"][0]
     assert (finding["code"], finding["lines"], finding["command"]) == ("outliers", [6, 7], None)
+
+
+def test_no_command_excludes_the_sound_half_of_a_folded_line():
+    pasted = (SAMPLES / "so2_no2_pasted.tsv").read_text(encoding="utf-8").splitlines()
+    pasted[6] += "00"
+    finding = result("diagnose", data="\n".join(pasted))["findings"][0]
+    assert (finding["code"], finding["lines"], finding["command"]) == ("outliers", [7], None)

@@ -4,7 +4,6 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import islice
 from typing import NoReturn, TypeVar
@@ -56,6 +55,8 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
     if len(first) < 2:
         yield from (call() for call in first)
         return
+    from concurrent.futures import ThreadPoolExecutor
+
     workers = worker_count()
     # Freeing one large block teaches glibc to keep such memory, where it would map and fault in every
     # chunk's arrays anew. The block is never touched, so it costs nothing anywhere.

@@ -165,7 +165,10 @@ class _Judge:
             count=len(lines),
             lines=first_of(lines[:_LINES_SHOWN], len(lines)),
         )
-        if not excluded:
+        # A line of a folded table holds other rows too, which --exclude would take with it.
+        if not excluded or set(lines) & set(
+            self._lines(~rows & np.isin(self._sample.lines, self._sample.lines[rows]))
+        ):
             return Conclusion(text, None, lines)
         remedy = (
             self._suggestions.excluding(lines)
