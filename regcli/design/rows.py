@@ -212,6 +212,11 @@ class Rows:
         return np.ones(len(self)) if self.weights is None else np.sqrt(self.weights)
 
     @property
+    def frequencies(self) -> Floats:
+        """The counts, or 1 for each row if there are none."""
+        return np.ones(len(self)) if self.counts is None else self.counts
+
+    @property
     def clusters(self) -> Ints:
         assert self.chunk_clusters is not None
         return self.chunk_clusters if self.kept is None else self.chunk_clusters[self.kept]

@@ -175,14 +175,15 @@ class Examination:
         # Once the slips are gone, there may be nothing left but rounding.
         if fit.df < 3 or (outliers.any() and fit.squares <= fit.df * max(self._least_sd, 1e-7) ** 2):
             return Faults(outliers, far)
+        ordered = self._ordered and not _is_sorted_by_response(sample)
         spread = self._spread(sample, fit)
         evened = self._evened(sample, fit, spread)
-        bend, left_out, borderline = self._additions(sample, evened)
+        bend, left_out, borderline = _additions(sample, evened, ordered)
         if additions := [each.columns for each in (bend, left_out) if each]:
             fit = fit.plus(np.hstack(additions))
             spread = self._spread(sample, fit)
             evened = self._evened(sample, fit, spread)
-        serial = self._autocorrelation(sample, evened)
+        serial = _autocorrelation(evened, ordered)
         dependent = serial.p_value < ALARM_LEVEL
         # Neighbours that share their error also share its size.
         uneven = spread.departure.p_value < (ALARM_LEVEL / 100 if dependent else ALARM_LEVEL)
@@ -221,39 +222,6 @@ class Examination:
             return fit.reweighted(variances[codes])
         return fit.reweighted(spread.fan.variances(sample)) if spread.fan else fit
 
-    def _additions(self, sample: Sample, fit: Refit) -> tuple[Addition | None, Addition | None, list[str]]:
-        """A bend and a column that was left out, each given the other if that explains more."""
-        bend, left_out = best_bend(sample, fit), best_spare(sample, fit)
-        borderline = ["curvature"] if bend and bend.departure.p_value < _BORDERLINE_LEVEL else []
-        bend, left_out = self._confirmed(sample, fit, bend), self._confirmed(sample, fit, left_out)
-        if bend and left_out:
-            if left_out.departure.effect > bend.departure.effect + LEAST_BEND:
-                fit = fit.plus(left_out.columns)
-                bend = self._confirmed(sample, fit, best_bend(sample, fit))
-            else:
-                fit = fit.plus(bend.columns)
-                left_out = self._confirmed(sample, fit, best_spare(sample, fit))
-        return bend, left_out, borderline
-
-    def _confirmed(self, sample: Sample, fit: Refit, addition: Addition | None) -> Addition | None:
-        """Any smooth column seems to explain residuals that drift, so those count as fewer rows."""
-        if addition is None or addition.departure.p_value >= ALARM_LEVEL:
-            return None
-        if addition.departure.effect > _PLAIN_BEND:
-            return addition
-        serial = self._autocorrelation(sample, fit.plus(addition.columns))
-        if serial.p_value < 5 * ALARM_LEVEL and serial.effect > 0:
-            rho = min(serial.effect + 4 / fit.n, 0.97)
-            if fit.gain(addition.columns, (1 + rho) / (1 - rho)).among(addition.tried).p_value >= ALARM_LEVEL:
-                return None
-        return addition
-
-    def _autocorrelation(self, sample: Sample, fit: Refit) -> Departure:
-        if not self._ordered or _is_sorted_by_response(sample):
-            return Departure()
-        departure = fit.autocorrelation()
-        return departure if abs(departure.effect) > _LEAST_AUTOCORRELATION else Departure()
-
     def _spread(self, sample: Sample, fit: Refit) -> Spread:
         if self._is_coarse(fit):
             return Spread(Departure())
@@ -286,6 +254,44 @@ class Examination:
             return Departure(), None
         one_sided = Departure(chi2_tail(max(gains), 1) / 2)
         return one_sided.among(len({fan.variable for fan in fans})), fans[int(np.argmax(gains))]
+
+
+def _additions(
+    sample: Sample, fit: Refit, ordered: bool
+) -> tuple[Addition | None, Addition | None, list[str]]:
+    """A bend and a column that was left out, each given the other if that explains more."""
+    bend, left_out = best_bend(sample, fit), best_spare(sample, fit)
+    borderline = ["curvature"] if bend and bend.departure.p_value < _BORDERLINE_LEVEL else []
+    bend, left_out = _confirmed(bend, fit, ordered), _confirmed(left_out, fit, ordered)
+    if bend and left_out:
+        if left_out.departure.effect > bend.departure.effect + LEAST_BEND:
+            fit = fit.plus(left_out.columns)
+            bend = _confirmed(best_bend(sample, fit), fit, ordered)
+        else:
+            fit = fit.plus(bend.columns)
+            left_out = _confirmed(best_spare(sample, fit), fit, ordered)
+    return bend, left_out, borderline
+
+
+def _confirmed(addition: Addition | None, fit: Refit, ordered: bool) -> Addition | None:
+    """Any smooth column seems to explain residuals that drift, so those count as fewer rows."""
+    if addition is None or addition.departure.p_value >= ALARM_LEVEL:
+        return None
+    if addition.departure.effect > _PLAIN_BEND:
+        return addition
+    serial = _autocorrelation(fit.plus(addition.columns), ordered)
+    if serial.p_value < 5 * ALARM_LEVEL and serial.effect > 0:
+        rho = min(serial.effect + 4 / fit.n, 0.97)
+        if fit.gain(addition.columns, (1 + rho) / (1 - rho)).among(addition.tried).p_value >= ALARM_LEVEL:
+            return None
+    return addition
+
+
+def _autocorrelation(fit: Refit, ordered: bool) -> Departure:
+    if not ordered:
+        return Departure()
+    departure = fit.autocorrelation()
+    return departure if abs(departure.effect) > _LEAST_AUTOCORRELATION else Departure()
 
 
 def _fans(sample: Sample) -> Iterator[Fan]:

@@ -75,7 +75,7 @@ class ResidualChecks:
         if not len(rows):
             return None
         roots = rows.roots
-        counts = np.ones(len(rows)) if rows.counts is None else rows.counts
+        counts = rows.frequencies
         sums = ResidualSums(len(self._fitted.names))
 
         def look(part: slice, outputs: Floats) -> None:

@@ -114,7 +114,7 @@ class Sampling:
 
     def _repeats(self, rows: Rows) -> Ints:
         """How many times each row is drawn."""
-        counts = np.ones(len(rows)) if rows.counts is None else rows.counts
+        counts = rows.frequencies
         if self._share >= 1:
             return counts.astype(int)
         places = np.arange(len(rows))
