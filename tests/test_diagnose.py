@@ -308,3 +308,9 @@ def test_no_command_excludes_the_sound_half_of_a_folded_line():
     pasted[6] += "00"
     finding = result("diagnose", data="\n".join(pasted))["findings"][0]
     assert (finding["code"], finding["lines"], finding["command"]) == ("outliers", [7], None)
+
+
+def test_a_decisive_row_on_a_folded_line_gets_no_exclusion_either():
+    x, y = [*range(1, 10), 100], [5, 3, 6, 4, 5, 3, 6, 4, 5, 50]
+    (finding,) = result("diagnose", data=table("xyxy", zip(x[:5], y[:5], x[5:], y[5:])))["findings"]
+    assert (finding["code"], finding["lines"], finding["command"]) == ("leverage", [6], None)

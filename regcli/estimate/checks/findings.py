@@ -155,7 +155,7 @@ class _Judge:
         places = sorted(set(zip(every.inputs[rows].tolist(), every.lines[rows].tolist())))
         return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
 
-    def _about_rows(self, key: str, rows: Mask, excluded: bool = True) -> Conclusion | None:
+    def _about_rows(self, key: str, rows: Mask, excluded: bool = True, **values: object) -> Conclusion | None:
         if not (lines := self._lines(rows)):
             return None
         # Of a large table, only the most extreme rows are at hand.
@@ -164,6 +164,7 @@ class _Judge:
             key if every else "finding.outliers.many",
             count=len(lines),
             lines=first_of(lines[:_LINES_SHOWN], len(lines)),
+            **values,
         )
         # A line of a folded table holds other rows too, which --exclude would take with it.
         if not excluded or set(lines) & set(
@@ -190,11 +191,8 @@ class _Judge:
             return None
         if (found := examination.decisive(self._sample.response * self._sample.roots)) is None:
             return None
-        lines = self._lines(found[0])
-        text = Phrase(
-            "finding.leverage.decisive", count=len(lines), lines=some(lines), p=Probability(found[1])
-        )
-        return Conclusion(text, self._suggestions.excluding(lines), lines)
+        rows, p_value = found
+        return self._about_rows("finding.leverage.decisive", rows, p=Probability(p_value))
 
     def _unchecked_rows(self) -> Conclusion | None:
         """A level with only a row or two of its own is no surprise, and its wide interval shows."""
