@@ -156,3 +156,9 @@ def test_the_top_standard_of_a_fan_is_no_slip_unless_it_is_mistyped():
     signals = (x * np.random.default_rng(0).normal(1, 0.02, (40, 6))).round(3)
     assert sum(bool(regcli.calibrate(x, y).slips) for y in signals) <= 4
     assert sum(regcli.calibrate(x, y * [1, 1, 1, 1, 1, 10]).slips == [6] for y in signals) >= 36
+
+
+@pytest.mark.parametrize("header", [["time", "conc"], ["conc_nominal", "conc_found"], ["odour", "conc"]])
+def test_a_concentration_may_well_be_the_response(header):
+    got = result("calibrate", data=table(header, [(0, 10.1), (1, 9.0), (2, 8.1), (5, 4.9), (8, 2.0)]))
+    assert got["fit"]["response"] == header[1]

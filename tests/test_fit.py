@@ -295,3 +295,18 @@ def test_an_intercept_removed_inside_brackets_stays_removed():
         "grain",
         "speed:grain",
     ]
+
+
+@pytest.mark.parametrize("name", ["days", "mg/day", "acid", "lipid", "yield", "refractive index", "日数"])
+def test_a_response_that_only_resembles_an_id_or_a_date(name):
+    rows = [[5, 2, 11], [3, 7, 13], [8, 1, 12], [1, 9, 17], [4, 4, 15]]
+    assert result("fit", data=table(["a", "b", name], rows))["response"] == name
+
+
+def test_a_sparse_column_stops_only_a_guess_that_would_lose_most_rows():
+    def rows(gaps):
+        return table("aby", [[i * i % 7, "" if i < gaps else i * 3 % 11, i] for i in range(10)])
+
+    assert "-x" in refusal("fit", data=rows(6))
+    assert result("fit", data=rows(5))["n"] == 5
+    assert result("fit", "-x", "a,b", data=rows(6))["n"] == 4
