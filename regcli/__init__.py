@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from regcli.api.calibrate import calibrate as calibrate
     from regcli.api.corr import corr as corr
+    from regcli.api.describe import describe as describe
     from regcli.api.diagnose import diagnose as diagnose
     from regcli.api.fit import fit as fit
     from regcli.api.merge import load as load
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from regcli.errors import UsageError as UsageError
     from regcli.results.calibrate import Calibration as Calibration
     from regcli.results.corr import Correlations as Correlations
+    from regcli.results.describe import Description as Description
     from regcli.results.diagnose import Diagnosis as Diagnosis
     from regcli.results.fit import Fit as Fit
     from regcli.results.groups import GroupedFit as GroupedFit
@@ -36,12 +38,13 @@ if TYPE_CHECKING:
     from regcli.results.select import Selection as Selection
     from regcli.results.table import CorrelationTable as CorrelationTable
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # Each name loads on first use, so that `regcli --help` does not pay for NumPy, nor one command for another.
 _EXPORTS = {
     "api.calibrate": ["calibrate"],
     "api.corr": ["corr"],
+    "api.describe": ["describe"],
     "api.diagnose": ["diagnose"],
     "api.fit": ["fit"],
     "api.merge": ["load", "merge"],
@@ -53,6 +56,7 @@ _EXPORTS = {
     "errors": ["DataError", "UsageError"],
     "results.calibrate": ["Calibration"],
     "results.corr": ["Correlations"],
+    "results.describe": ["Description"],
     "results.diagnose": ["Diagnosis"],
     "results.fit": ["Fit"],
     "results.groups": ["GroupedFit"],

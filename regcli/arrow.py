@@ -43,6 +43,17 @@ def nulls(array: Arrow) -> "Mask | None":
     return ~_bits(array.buffers()[0], array) if array.null_count else None
 
 
+def flags(array: Arrow) -> Mask:
+    """A boolean array without nulls."""
+    return _bits(array.buffers()[1], array) if len(array) else np.empty(0, bool)
+
+
+def trimmed(array: Arrow) -> Arrow:
+    """Text without the white space at its ends. It need not be valid UTF-8."""
+    spaces = r"[\s\x{a0}\x{3000}]+"
+    return compute("replace_substring_regex", array, pattern=f"^{spaces}|{spaces}$", replacement="")
+
+
 def floats(array: Arrow) -> Floats:
     """A float64 array, with NaN for null."""
     return filled(array, np.float64, np.nan)

@@ -25,3 +25,11 @@ class UsageError(UserError):
     """The request is wrong, whatever the data."""
 
     status = 2
+
+
+class UserNotice(UserWarning):
+    """Something that comes to light only as a result is written."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        self.phrase = Phrase(f"notice.{key}", **values)
+        super().__init__(PYTHON_STYLE.show(self.phrase))

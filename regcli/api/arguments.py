@@ -154,6 +154,12 @@ def _signals(value: Any) -> Sequence[float]:
     return [float(_decimal(part)) for part in _checked(parts, parts)]
 
 
+def _limits(value: Any) -> tuple[float | None, float | None]:
+    parts = [part.strip() or None for part in value.split(",")] if isinstance(value, str) else several(value)
+    low, high = (None if part is None else float(_decimal(part)) for part in parts)
+    return _checked((low, high), low != high and (low is None or high is None or low < high))
+
+
 def _names(value: Any) -> tuple[str, ...]:
     """A position may be a number. A column's own cells would be taken for names, so they are refused."""
     items = several(_checked(value, not hasattr(value, "iloc") and not hasattr(value, "__arrow_c_stream__")))
@@ -178,6 +184,7 @@ WIDTHS = Argument(
 )
 STARTS = Argument("X,Y", _per_axis(_decimal), "one or two numbers")
 SIGNALS = Argument("V[,V...]", _signals, "a list of numbers")
+LIMITS = Argument("LO,HI", _limits, "a lower and an upper limit, of which one may be left out, as in 95,")
 LEVEL = Argument("P", _level, "between 0 and 1, such as 0.95")
 THRESHOLD = Argument(
     "F", lambda value: _checked(float(_decimal(value)), _decimal(value) >= 0), "a number of 0 or more"
@@ -191,6 +198,11 @@ COUNT = Argument("N", _whole(0, _LAST_LINE), "a whole number of 0 or more")
 NAMES = Argument("COLS", _names, "the name or position of a column, or a list of them")
 NAME = Argument(
     "COL", lambda value: str(_checked(value, isinstance(value, str | Integral))), "the name of a column"
+)
+TEXTS = Argument(
+    "TEXT",
+    lambda value: tuple(_checked(each, isinstance(each, str)) for each in several(value)),
+    "a string or a list of them",
 )
 TEXT = Argument("TEXT", lambda value: str(_checked(value, isinstance(value, str))), "a string")
 SWITCH = Argument("", _switch, "True or False")

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from regcli.api import arguments
 from regcli.api.command import command
-from regcli.api.keywords import Column, Data, ModelKeywords
+from regcli.api.keywords import ChartKeywords, Column, Data
 from regcli.api.models import level_of, open_model, revisited
 from regcli.design.choice import Choice
 from regcli.design.expressions import variables
@@ -29,7 +29,7 @@ def calibrate(
     y: Column = None,
     *,
     signal: float | Sequence[float | Sequence[float]] | None = None,
-    **keywords: Unpack[ModelKeywords],
+    **keywords: Unpack[ChartKeywords],
 ) -> Calibration:
     """x from a measured y. `data` holds the standards, or is their fit.
 

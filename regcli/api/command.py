@@ -9,15 +9,15 @@ from typing import Any, ParamSpec, TypeVar, get_args
 import numpy as np
 
 from regcli.api import arguments
-from regcli.choices import Language
+from regcli.choices import Language, LogAxes
 from regcli.errors import DataError
-from regcli.results.result import Presentation, Result
+from regcli.results.result import Look, Presentation, Result
 from regcli.words.phrase import Style
 
 Parameters = ParamSpec("Parameters")
 AnyResult = TypeVar("AnyResult", bound=Result[Any])
 
-_SHOWING = {"lang", "digits", "ascii", "format"}
+_SHOWING = {"lang", "digits", "ascii", "format", "get", *Look._fields}
 
 
 def command(function: Callable[Parameters, AnyResult]) -> Callable[Parameters, AnyResult]:
@@ -78,4 +78,12 @@ def _presentation(keywords: Mapping[str, Any], values: list[Any]) -> Presentatio
         return Presentation(base.style, None, base.ascii)
     language = arguments.choice("lang", given.get("lang", base.style.language), Language)
     style = Style(language, arguments.DIGITS("digits", given.get("digits", base.style.digits)), python=True)
-    return Presentation(style, given.get("format"), arguments.SWITCH("ascii", given.get("ascii", base.ascii)))
+    ascii_only = arguments.SWITCH("ascii", given.get("ascii", base.ascii))
+    get = arguments.TEXT.optional("get", given.get("get"))
+    return Presentation(style, given.get("format"), ascii_only, get, look_of(keywords))
+
+
+def look_of(keywords: Mapping[str, Any]) -> Look:
+    log = keywords.get("log")
+    labels = (arguments.TEXT.optional(name, keywords.get(name)) for name in Look._fields[1:])
+    return Look(arguments.choice("log", log, LogAxes) if log else "", *labels)

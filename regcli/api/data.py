@@ -18,7 +18,7 @@ from regcli.results.result import Result
 from regcli.words.calls import Option
 
 # The other reading options are about how a file is laid out.
-_FOR_ANY_DATA = ("lines", "exclude", "na", "keep", "decimal", "date_order")
+_FOR_ANY_DATA = ("lines", "exclude", "where", "na", "keep", "decimal", "date_order")
 _NO_OPTIONS = ReadOptions()
 
 
@@ -34,6 +34,7 @@ def read_options(keywords: ReadingKeywords) -> ReadOptions:
         skip=arguments.COUNT("skip", keywords.get("skip") or 0),
         lines=arguments.LINES.optional("lines", keywords.get("lines")),
         exclude=arguments.EXCLUSIONS.optional("exclude", keywords.get("exclude")) or (),
+        where=arguments.TEXTS("where", keywords.get("where")),
         header=arguments.SWITCH.optional("header", keywords.get("header")),
         row_names=arguments.SWITCH.optional("row_names", keywords.get("row_names")),
         date_order=order and arguments.choice("date_order", order, DateOrder),
@@ -86,7 +87,15 @@ def open_data(
 def open_inputs(
     inputs: Sequence[Input], options: ReadOptions, two_way: bool, names: Sequence[str]
 ) -> Dataset:
-    return open_two_way(inputs, options) if two_way else open_files(inputs, options, names)
+    return _filtered(open_two_way(inputs, options) if two_way else open_files(inputs, options, names))
+
+
+def _filtered(data: Dataset) -> Dataset:
+    if data.options.where:
+        from regcli.design.where import Where
+
+        data.condition = Where(data.options.where, data)
+    return data
 
 
 def open_memory(
@@ -102,4 +111,5 @@ def open_memory(
     for field in fields(options) if options is not _NO_OPTIONS else ():
         if field.name not in _FOR_ANY_DATA and getattr(options, field.name) is not field.default:
             raise UsageError("files_only", option=Option(f"--{field.name}"))
-    return Opened(*memory_dataset(data, beside, options, unnamed))
+    dataset, names, twins = memory_dataset(data, beside, options, unnamed)
+    return Opened(_filtered(dataset), names, twins)

@@ -4,18 +4,20 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias, Unpack, overload
 
-from regcli.api.command import command
-from regcli.api.keywords import Column, Data, ModelKeywords, Names, Path
-from regcli.api.models import level_of, open_model
-from regcli.choices import Robust
+from regcli.api import arguments
+from regcli.api.command import command, look_of
+from regcli.api.keywords import Column, Data, FitKeywords, Names, Path
+from regcli.api.models import from_sums, level_of, open_model
+from regcli.errors import UsageError
 from regcli.estimate.estimator import Ability
-from regcli.estimate.fitted import NoFit
+from regcli.estimate.fitted import FittedModel, NoFit
 from regcli.reading.dataset import Dataset
 from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 if TYPE_CHECKING:
+    from regcli.estimate.hypotheses import Tested
     from regcli.results.groups import GroupedFit
     from regcli.results.part import Part
 
@@ -28,13 +30,8 @@ def fit(
     y: Column = None,
     *,
     by: None = None,
-    robust: Robust | None = None,
-    lags: int | None = None,
-    cluster: str | int | None = None,
-    steps: bool = False,
-    plot: bool = False,
     save: None = None,
-    **keywords: Unpack[ModelKeywords],
+    **keywords: Unpack[FitKeywords],
 ) -> Fit: ...
 @overload
 def fit(
@@ -42,13 +39,8 @@ def fit(
     y: Column = None,
     *,
     by: Names | None = None,
-    robust: Robust | None = None,
-    lags: int | None = None,
-    cluster: str | int | None = None,
-    steps: bool = False,
-    plot: bool = False,
     save: Path | None = None,
-    **keywords: Unpack[ModelKeywords],
+    **keywords: Unpack[FitKeywords],
 ) -> AnyFit: ...
 @command
 def fit(
@@ -56,43 +48,71 @@ def fit(
     y: Column = None,
     *,
     by: Names | None = None,
-    robust: Robust | None = None,
-    lags: int | None = None,
-    cluster: str | int | None = None,
-    steps: bool = False,
-    plot: bool = False,
     save: Path | None = None,
-    **keywords: Unpack[ModelKeywords],
+    **keywords: Unpack[FitKeywords],
 ) -> AnyFit:
     """The least-squares fit: a Fit, or with `by` a GroupedFit.
 
         fit("parts.csv", formula="size ~ speed + line")
         fit(frame, y="size", x=["speed", "grain"], robust="hc3")
-        fit(xs, ys, weights=ws)
+        fit(xs, ys, weights=ws, test="slope = 1")
+        fit(sums="n=10, Sxx=40, Syy=250, Sxy=80")
 
     `steps` and `plot` add the working and the scatter diagram to the report. With `save`, rows that have no
     fit of their own give a Part, for merging. Otherwise such data raises DataError.
     """
-    level = level_of(keywords)
-    problem = open_model(data, y, keywords, by, robust, lags, cluster)
+    level, steps, lack_of_fit = (
+        level_of(keywords),
+        bool(keywords.get("steps")),
+        bool(keywords.get("lack_of_fit")),
+    )
+    if (sums := keywords.get("sums")) is not None:
+        for name in ("robust", "lags", "cluster", "lack_of_fit", "plot"):
+            if keywords.get(name):
+                raise UsageError(
+                    "unable", wanted=Option(f"--{name.replace('_', '-')}"), cause=Option("--sums")
+                )
+        fitted = from_sums(sums, data, y, keywords, by)
+        detail = FitDetail(
+            fitted, fitted.inference(level), steps, tested=tests_of(fitted, keywords.get("test"))
+        )
+        return fit_result(detail, level, save)
+    problem = open_model(
+        data, y, keywords, by, keywords.get("robust"), keywords.get("lags"), keywords.get("cluster")
+    )
     if steps:
         problem.estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
+    if lack_of_fit:
+        problem.estimator.require(Option("--lack-of-fit"), Ability.SINGLE, Ability.EQUAL_VARIANCES)
+        problem.data.keep_columns()
     problem.data.keep_short_pipes()
     try:
-        if plot:
+        if keywords.get("plot"):
             from regcli.estimate.drawing import fit_and_draw
 
-            fitted, drawing = fit_and_draw(*problem, level)
+            fitted, diagram = fit_and_draw(*problem, level, look_of(keywords).log)
         else:
-            fitted, drawing = problem.fit(), None
+            fitted, diagram = problem.fit(), None
     except NoFit as cause:
         if not save or not cause.sums.n.any():
             raise
         return saved_part(cause, save, problem.data.locations, problem.data.notices())
-    result = fit_result(FitDetail(fitted, fitted.inference(level), steps, drawing, checked=True), level, save)
+    tested = tests_of(fitted, keywords.get("test"))
+    detail = FitDetail(
+        fitted, fitted.inference(level), steps, diagram, True, tested=tested, lack_of_fit=lack_of_fit
+    )
+    result = fit_result(detail, level, save)
     if isinstance(result, Fit):
         _secure_findings(result, problem.data)
     return result
+
+
+def tests_of(fitted: FittedModel, hypotheses: str | Sequence[str] | None) -> "list[Tested]":
+    if not hypotheses:
+        return []
+    from regcli.estimate.hypotheses import tested
+
+    return [tested(fitted, text) for text in arguments.TEXTS("test", hypotheses)]
 
 
 def _secure_findings(fit: Fit, data: Dataset) -> None:

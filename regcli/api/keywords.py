@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
 
-from regcli.choices import DateOrder, Language
+from regcli.choices import DateOrder, Language, LogAxes, Robust
 
 Path: TypeAlias = str | os.PathLike[str]
 # A path or several, a data frame, an Arrow table, a dict of columns or an array. Some commands take a fit.
@@ -17,6 +17,8 @@ Column: TypeAlias = Any
 Names: TypeAlias = str | int | Sequence[str | int]
 Point: TypeAlias = str | float | Mapping[str, Any]
 Points: TypeAlias = Point | Sequence[Point]
+# Such as "n=24, Sxx=16083, Syy=9922, Sxy=8949", or a dict with the same names.
+Sums: TypeAlias = str | Mapping[str, Any]
 
 
 class OutputKeywords(TypedDict, total=False):
@@ -27,6 +29,16 @@ class OutputKeywords(TypedDict, total=False):
     ascii: bool
     format: str | None
     output: Path | None
+    get: str | None
+
+
+class PictureKeywords(OutputKeywords, total=False):
+    """For a picture, or the chart of a page."""
+
+    log: LogAxes | None
+    title: str | None
+    xlabel: str | None
+    ylabel: str | None
 
 
 class ReadingKeywords(TypedDict, total=False):
@@ -36,6 +48,7 @@ class ReadingKeywords(TypedDict, total=False):
     skip: int
     lines: str | range | tuple[int, int | None] | None
     exclude: Any
+    where: str | Sequence[str] | None
     quotes: bool | None
     header: bool | None
     row_names: bool | None
@@ -63,3 +76,44 @@ class ModelKeywords(ColumnKeywords, LevelKeywords, total=False):
     degree: int
     intercept: bool
     weights: Column
+
+
+class PlotKeywords(PictureKeywords, LevelKeywords, total=False):
+    pass
+
+
+class ChartKeywords(ModelKeywords, PictureKeywords, total=False):
+    pass
+
+
+class FitKeywords(ChartKeywords, total=False):
+    sums: Sums | None
+    robust: Robust | None
+    lags: int | None
+    cluster: str | int | None
+    test: str | Sequence[str] | None
+    lack_of_fit: bool
+    steps: bool
+    plot: bool
+
+
+class PredictKeywords(LevelKeywords, total=False):
+    spec: str | tuple[float | None, float | None] | None
+    mean: bool
+    steps: bool
+
+
+class ModelPredictKeywords(ModelKeywords, PredictKeywords, total=False):
+    sums: Sums | None
+
+
+class CorrKeywords(DataKeywords, PlotKeywords, total=False):
+    by: Names | None
+    sums: Sums | None
+    partial: bool
+    test: str | None
+    steps: bool
+
+
+class DescribeKeywords(ReadingKeywords, OutputKeywords, total=False):
+    pass

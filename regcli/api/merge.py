@@ -1,11 +1,11 @@
 """regcli.merge and regcli.load"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 from regcli.api.command import command
 from regcli.api.data import as_inputs
-from regcli.api.fit import AnyFit, fit_result, saved_part
+from regcli.api.fit import AnyFit, fit_result, saved_part, tests_of
 from regcli.api.keywords import LevelKeywords, Path
 from regcli.api.models import level_of
 from regcli.api.saved import named_fit
@@ -22,7 +22,12 @@ from regcli.words.phrase import Phrase
 
 @command
 def merge(
-    fits: Iterable[Any], *, steps: bool = False, save: Path | None = None, **keywords: Unpack[LevelKeywords]
+    fits: Iterable[Any],
+    *,
+    test: str | Sequence[str] | None = None,
+    steps: bool = False,
+    save: Path | None = None,
+    **keywords: Unpack[LevelKeywords],
 ) -> AnyFit:
     """One fit from the fits of parts, or the paths of saved ones. It is exactly the fit of all their rows."""
     level = level_of(keywords)
@@ -46,7 +51,8 @@ def merge(
             raise
         return saved_part(cause, save, inputs)
     notices = [] if whole else [Phrase("notice.robust_unmerged")]
-    return fit_result(FitDetail(fitted, fitted.inference(level), steps, checked=True), level, save, notices)
+    detail = FitDetail(fitted, fitted.inference(level), steps, checked=True, tested=tests_of(fitted, test))
+    return fit_result(detail, level, save, notices)
 
 
 @command

@@ -1,20 +1,22 @@
 """From the shared keywords to a model and its data, or from an earlier fit back to its rows."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from regcli.api import arguments
-from regcli.api.data import is_name, open_data, read_options
-from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names
+from regcli.api.data import as_inputs, is_name, open_data, read_options
+from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names, ReadingKeywords, Sums
 from regcli.choices import Robust
 from regcli.design.choice import Choice, ModelOptions, choose
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, Estimator, LeastSquares, estimator_of
-from regcli.estimate.fitted import FittedModel
+from regcli.estimate.fitted import FittedModel, solved
 from regcli.estimate.summation import Summation
+from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset, Reducer
 from regcli.results.fit import ModelResult
 from regcli.words.calls import Option
@@ -55,6 +57,8 @@ def open_model(
         data, x = x, None
     if data is None:
         raise TypeError("give the data: a path, a data frame, a dict of columns, or arrays for x and y")
+    if _names_replicates(y, data):
+        y = ",".join(y)
     options = _model_options(x, y, keywords, by)
     if cluster is not None:
         options = replace(options, cluster=arguments.NAME("cluster", cluster))
@@ -69,7 +73,19 @@ def open_model(
             counts=names.get("counts"),
             all_columns_but=twins if "y" in names else None,
         )
-    return Problem(estimator, dataset, choose(dataset, options))
+    choice = choose(dataset, options)
+    if choice.model.replicates and robust and robust.lower() == "hac":
+        raise UsageError("unable", wanted=Option("--robust", "hac"), cause=Option("-y", options.y))
+    return Problem(estimator, dataset, choice)
+
+
+def _names_replicates(y: Column, data: Data) -> bool:
+    """A list of words beside a table names its columns."""
+    if not isinstance(y, list | tuple) or not all(
+        isinstance(each, str) and not is_numeral(each) for each in y
+    ):
+        return False
+    return bool(y) and bool(as_inputs(data) or isinstance(data, Mapping) or hasattr(data, "columns"))
 
 
 def _estimator(options: ModelOptions, robust: Robust | None, lags: int | None, two_way: bool) -> Estimator:
@@ -105,6 +121,19 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         counts=name(keywords.get("counts")),
         by=arguments.NAMES.optional("by", by) or (),
     )
+
+
+def from_sums(sums: Sums, data: Data, y: Column, keywords: ModelKeywords, by: Names | None) -> FittedModel:
+    from regcli.estimate.stated_sums import stated_sums, stated_values
+
+    require_no_model(y, keywords, Option("--sums"), by)
+    require_no_data(data, keywords)
+    return solved(stated_sums(stated_values(sums)))
+
+
+def require_no_data(data: Data, keywords: ReadingKeywords) -> None:
+    if data is not None or read_options(keywords) != read_options({}):
+        raise UsageError("sums_and_data")
 
 
 def require_no_model(y: Column, keywords: ModelKeywords, given_by: object, by: Names | None = None) -> None:

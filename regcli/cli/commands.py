@@ -17,7 +17,15 @@ from regcli.cli.options import Parsed, one_of
 from regcli.cli.program import command, program
 
 if TYPE_CHECKING:
-    from regcli.api.keywords import ColumnKeywords, DataKeywords, ModelKeywords
+    from regcli.api.keywords import (
+        ChartKeywords,
+        ColumnKeywords,
+        CorrKeywords,
+        DescribeKeywords,
+        FitKeywords,
+        ModelKeywords,
+        ModelPredictKeywords,
+    )
     from regcli.cli.run import Run
     from regcli.results.result import Result
 
@@ -29,43 +37,37 @@ __all__ = ["program"]
     (
         "fit data.csv",
         "fit data.csv -y no2 -x so2 --steps",
-        "fit parts.csv --formula 'size ~ speed + grain' -g line",
+        "fit parts.csv --formula 'size ~ speed + grain' -g line -o report.html",
+        "fit data.csv --where 'so2 < 80' --test 'slope = 1'",
     ),
     options.steps,
     click.option("--plot", is_flag=True, help="Draw the scatter diagram too."),
-    click.option(
+    options.test,
+    options.testing("--lack-of-fit", is_flag=True, help="Split S_E into lack of fit and pure error."),
+    options.testing(
         "--robust",
         type=one_of(Robust, False),
         help="Errors that allow unequal variances; with hac, autocorrelation too.",
     ),
-    click.option(
+    options.testing(
         "--lags", type=click.IntRange(0), metavar="N", help="The lags of hac.  [default: 4(n/100)^(2/9)]"
     ),
-    click.option(
+    options.testing(
         "--cluster", metavar="COL", help="Errors that allow rows with one label in COL to be alike."
     ),
     options.save,
     options.model,
     options.by,
+    options.sums,
     options.reading,
+    options.picture,
     options.ascii_only,
+    pictures=True,
 )
 def fit(
-    run: Run,
-    y: str | None,
-    by: tuple[str, ...],
-    robust: Robust | None,
-    lags: int | None,
-    cluster: str | None,
-    steps: bool,
-    plot: bool,
-    save: str | None,
-    **shared: Unpack[ModelKeywords],
+    run: Run, y: str | None, by: tuple[str, ...], save: str | None, **shared: Unpack[FitKeywords]
 ) -> Result[Any]:
-    data = run.inputs(save=save)
-    return regcli.fit(
-        data, y, by=by, robust=robust, lags=lags, cluster=cluster, steps=steps, plot=plot, save=save, **shared
-    )
+    return regcli.fit(run.inputs_unless(shared["sums"], save=save), y, by=by, save=save, **shared)
 
 
 @command(
@@ -112,15 +114,17 @@ def table(
     options.model,
     options.by,
     options.reading,
+    options.picture,
     options.ascii_only,
     pictures=True,
 )
-def plot(run: Run, y: str | None, by: tuple[str, ...], **shared: Unpack[ModelKeywords]) -> Result[Any]:
+def plot(run: Run, y: str | None, by: tuple[str, ...], **shared: Unpack[ChartKeywords]) -> Result[Any]:
     return regcli.plot(run.inputs(), y, by=by, **shared)
 
 
 @command(
-    "Correlation matrix with tests. Each pair uses the rows where both values are present.",
+    "Correlation matrix with tests. Each pair uses the rows where both values are present. "
+    "-o FILE.png draws a scatter matrix.",
     ("corr data.csv", "corr data.csv -c speed,grain,size --method spearman"),
     click.option(
         "-c", "--columns", multiple=True, metavar="COLS", help="The columns.  [default: the numeric ones]"
@@ -129,30 +133,59 @@ def plot(run: Run, y: str | None, by: tuple[str, ...], **shared: Unpack[ModelKey
         "--method",
         type=one_of(CorrelationMethod),
         default="pearson",
-        help="Spearman holds the columns in memory: about 10 bytes a value and 80 a row.  [default: pearson]",
+        help="Ranks and signs hold the columns in memory: about 10 bytes a value.  [default: pearson]",
     ),
+    click.option("-y", metavar="COL", help="Only this column against each of the others."),
+    click.option("--partial", is_flag=True, help="Each pair given the other columns."),
+    options.steps,
+    options.testing("--test", metavar="TEXT", help="Such as 'rho = 0.5' or 'rho > 0.5'."),
     options.frequencies,
     options.level,
+    options.by,
+    options.sums,
     options.reading,
+    options.picture,
     options.ascii_only,
+    pictures=True,
 )
 def corr(
     run: Run,
     columns: tuple[str, ...],
+    y: str | None,
     method: CorrelationMethod,
-    level: float,
-    **shared: Unpack[DataKeywords],
+    **shared: Unpack[CorrKeywords],
 ) -> Result[Any]:
-    return regcli.corr(run.inputs(), columns=columns, method=method, level=level, **shared)
+    return regcli.corr(run.inputs_unless(shared["sums"]), columns=columns, y=y, method=method, **shared)
+
+
+@command(
+    "How the input is read, and what each column holds.",
+    ("describe data.csv", "describe runs.jsonl --where 'host == \"a\"'"),
+    options.reading,
+    options.ascii_only,
+)
+def describe(run: Run, **shared: Unpack[DescribeKeywords]) -> Result[Any]:
+    return regcli.describe(run.inputs(), **shared)
 
 
 @command(
     "Values with confidence and prediction intervals. The fit comes from the files, or from --model.",
-    ("predict parts.csv --at speed=52,grain=5,moisture=11", "predict --model fit.json --new planned.csv"),
+    (
+        "predict parts.csv --at speed=52,grain=5,moisture=11",
+        "predict --model fit.json --new planned.csv",
+        "predict stability.csv --spec 95, --mean",
+    ),
     click.option("--at", multiple=True, metavar="A=1,B=2", help="A point to predict at.  Repeatable."),
     click.option("--new", metavar="FILE", type=click.Path(readable=False), help="Rows to predict for."),
     click.option("--model", metavar="FILE", type=click.Path(readable=False), help="A fit saved with --save."),
+    click.option(
+        "--spec", type=Parsed(arguments.LIMITS), help="Find the x at which y is within these limits, or one."
+    ),
+    click.option("--mean", is_flag=True, help="With --spec, hold the mean within them, as for a shelf life."),
+    options.steps,
     options.model,
+    options.by,
+    options.sums,
     options.reading,
 )
 def predict(
@@ -161,13 +194,12 @@ def predict(
     at: tuple[str, ...],
     new: str | None,
     model: str | None,
-    **shared: Unpack[ModelKeywords],
+    by: tuple[str, ...],
+    **shared: Unpack[ModelPredictKeywords],
 ) -> Result[Any]:
-    data = run.inputs(new, model)
-    # With a model and its points, there is nothing to read from standard input.
-    reads_data = run.files or not (model and (at or new))
-    rows = run.input(new) if new else None
-    return regcli.predict(data if reads_data else None, y, at=at, new=rows, model=model, **shared)
+    stated = (model or shared["sums"]) and (at or new or shared["spec"])
+    data, rows = run.inputs_unless(stated, new, model), run.input(new) if new else None
+    return regcli.predict(data, y, at=at, new=rows, model=model, by=by, **shared)
 
 
 @command(
@@ -246,9 +278,11 @@ def select(
     ),
     options.model,
     options.reading,
+    options.picture,
+    pictures=True,
 )
 def calibrate(
-    run: Run, y: str | None, signal: tuple[Sequence[float], ...], **shared: Unpack[ModelKeywords]
+    run: Run, y: str | None, signal: tuple[Sequence[float], ...], **shared: Unpack[ChartKeywords]
 ) -> Result[Any]:
     return regcli.calibrate(run.inputs(), y, signal=signal, **shared)
 
@@ -257,8 +291,9 @@ def calibrate(
     "One fit from the saved fits of parts. It is exactly the fit of all their rows.",
     ("merge january.json february.json", "merge parts/*.json --save whole.json"),
     options.steps,
+    options.test,
     options.save,
     options.level,
 )
-def merge(run: Run, steps: bool, save: str | None, level: float) -> Result[Any]:
-    return regcli.merge(run.inputs(save=save, pasted=False), steps=steps, save=save, level=level)
+def merge(run: Run, test: tuple[str, ...], steps: bool, save: str | None, level: float) -> Result[Any]:
+    return regcli.merge(run.inputs(save=save, pasted=False), test=test, steps=steps, save=save, level=level)

@@ -9,7 +9,7 @@ import click
 
 from regcli import limits
 from regcli.api import arguments
-from regcli.choices import DateOrder, Language
+from regcli.choices import DateOrder, Language, LogAxes
 from regcli.output.formats import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -75,7 +75,8 @@ def together(*decorators: Decorator) -> Decorator:
     return apply
 
 
-_model, _reading, _output = _section("Model"), _section("Reading"), _section("Output")
+SECTIONS = "Options", "Model", "Tests", "Reading", "Pictures", "Output"
+_model, testing, _reading, _picture, _output = map(_section, SECTIONS[1:])
 
 files = click.argument(
     "files",
@@ -95,6 +96,19 @@ save = click.option(
     help="Save the fit, for predict and merge; - is standard output.",
 )
 steps = click.option("--steps", is_flag=True, help="Show the working, with the numbers put in.")
+sums = _model("--sums", metavar="TEXT", help="In place of a file, such as 'n=10, Sxx=40, Syy=250, Sxy=80'.")
+test = testing(
+    "--test",
+    multiple=True,
+    metavar="TEXT",
+    help="Such as 'slope = 1', 'slope > 0' or 'intercept = 0, slope = 1'.",
+)
+picture = together(
+    _picture("--log", type=one_of(LogAxes), help="Logarithmic axes."),
+    _picture("--title", metavar="TEXT", help="The title of the picture or page."),
+    _picture("--xlabel", metavar="TEXT", help="The label of the x axis."),
+    _picture("--ylabel", metavar="TEXT", help="The label of the y axis."),
+)
 ascii_only = _output("--ascii", is_flag=True, help="Draw with ASCII characters only.")
 columns = together(
     _model(
@@ -102,7 +116,7 @@ columns = together(
         multiple=True,
         callback=_only_one,
         metavar="COL",
-        help="The response, by name or position.  [default: y, or the last numeric column]",
+        help="The response; a,b,c stacks replicates.  [default: y, or the last numeric column]",
     ),
     _model(
         "-x",
@@ -137,6 +151,12 @@ model = together(
     level,
 )
 reading = together(
+    _reading(
+        "--where",
+        multiple=True,
+        metavar="EXPR",
+        help="""Keep the rows where it holds, such as 'x >= 3 and lot != "B"'.""",
+    ),
     _reading(
         "-d",
         "--delimiter",
@@ -180,6 +200,7 @@ output = together(
         help=f"{', '.join(FORMATS)}.  [default: text, or by the extension of -o]",
     ),
     _output("-o", "--output", metavar="FILE", type=click.Path(readable=False), help="Write to a file."),
+    _output("--get", metavar="KEY", help="Print only this value, such as slope, r or speed.p_value."),
     _output("--lang", type=one_of(Language), help="Language.  [default: the locale's]"),
     _output(
         "--digits",

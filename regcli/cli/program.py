@@ -28,15 +28,15 @@ class _ExampleFirst(click.Command):
         super().format_help(ctx, formatter)
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in options.SECTIONS}
         for param in self.get_params(ctx):
             if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
                 sections.setdefault(
                     param.section if isinstance(param, SectionOption) else "Options", []
                 ).append(record)
-        for title, records in sections.items():
+        for title in filter(sections.get, sections):
             with formatter.section(title):
-                formatter.write_dl(records, col_max=22)
+                formatter.write_dl(sections[title], col_max=22)
 
 
 class _Program(click.Group, _ExampleFirst):
@@ -53,7 +53,7 @@ class _Program(click.Group, _ExampleFirst):
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="regcli", message="%(prog)s %(version)s")
 def program() -> None:
-    """Regression and correlation on CSV, TSV, Excel and Parquet files.
+    """Regression and correlation on CSV, TSV, Excel, JSON and Parquet files.
 
     Every command reads the files named, or standard input. For its options, run: regcli COMMAND --help
     """
@@ -71,12 +71,13 @@ def command(
             format: str | None,
             lang: str | None,
             digits: int,
+            get: str | None,
             ascii: bool = False,
             **values: Any,
         ) -> None:
             from regcli.cli.run import Showing, exit_code
 
-            showing = Showing(output, format, lang, digits, ascii)
+            showing = Showing(output, format, lang, digits, ascii, get)
             raise SystemExit(exit_code(pictures, files, showing, lambda run: work(run, **values)))
 
         declared = options.together(options.files, *declarations, options.output)(invoke)

@@ -1,7 +1,6 @@
 """One run of a command: its inputs, its output, and its errors as messages and exit codes."""
 
 import locale
-import logging
 import os
 import shutil
 import sys
@@ -11,7 +10,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from regcli.cli.progress import ProgressBar
-from regcli.errors import UserError
+from regcli.errors import UserError, UserNotice
 from regcli.output.destination import Destination
 from regcli.output.files import STANDARD_OUTPUT, check_paths, write_file
 from regcli.output.formats import Medium
@@ -31,6 +30,7 @@ class Showing(NamedTuple):
     lang: str | None
     digits: int
     ascii: bool
+    get: str | None
 
 
 class Run:
@@ -38,7 +38,7 @@ class Run:
 
     def __init__(self, pictures: bool, files: Sequence[str], showing: Showing, style: Style) -> None:
         self.files, self._showing, self._style = files, showing, style
-        self._destination = Destination(showing.output, showing.format, pictures)
+        self._destination = Destination(showing.output, showing.format, pictures, showing.get)
         self._progress = ProgressBar(style)
         self._save: str | None = None
 
@@ -53,9 +53,17 @@ class Run:
         check_paths(outputs, [*paths, *filter(None, others)])
         return [self.input(path) if pasted else Input(path) for path in paths]
 
+    def inputs_unless(
+        self, stated: object, *others: str | None, save: str | None = None
+    ) -> list[Input] | None:
+        """With something `stated` in place of data, standard input is not read."""
+        inputs = self.inputs(*others, save=save)
+        return None if stated and not self.files else inputs
+
     def input(self, path: str) -> Input:
         entry = _Pasted(self._style) if path == "-" and sys.stdin and sys.stdin.isatty() else Input(path)
         self._progress.watch(entry)
+        entry.always_kept = self._destination.format.illustrated
         return entry
 
     def carry_out(self, work: Callable[["Run"], Result[Any]]) -> None:
@@ -75,6 +83,10 @@ class Run:
         if on_screen and (result.row_table is None or sys.stdout.isatty()):
             self._progress.stop()
         medium = _screen(self._showing.ascii) if on_screen else Medium(ascii_only=self._showing.ascii)
+        if destination.format.illustrated:
+            import logging
+
+            logging.getLogger("matplotlib").setLevel(logging.ERROR)
         encoding = medium.encoding if destination.name == "text" else "utf-8"
         write_file(destination.path, destination.pieces(result, self._style, medium), encoding)
 
@@ -95,11 +107,12 @@ def exit_code(
     style = Style(showing.lang or _locale_language(), showing.digits)
     debugging = bool(os.environ.get("REGCLI_DEBUG"))
     try:
-        with warnings.catch_warnings():
-            if not debugging:
-                warnings.simplefilter("ignore")
-                logging.getLogger("matplotlib").setLevel(logging.ERROR)
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("default" if debugging else "ignore")
+            warnings.simplefilter("always", UserNotice)
             Run(pictures, files, showing, style).carry_out(work)
+        for each in caught:
+            tell(Phrase("note.prefix", text=getattr(each.message, "phrase", str(each.message))), style)
     except BrokenPipeError:
         return 0
     except KeyboardInterrupt:

@@ -98,9 +98,14 @@ class Covariance:
         directions = np.linalg.qr(matrices[0][:, list(places)])[0]
         return float(wald_squares(effects @ directions, directions.T @ self.sandwich.middle @ directions)[0])
 
-    def variance_of_fitted(self, coordinates: Floats) -> Floats:
-        """For rows of an ungrouped fit, a column each, in units of the residual variance."""
-        spread = self.sandwich.middle[0] @ coordinates if self.sandwich else coordinates
+    def variance_of_fitted(self, coordinates: Floats, groups: "Ints | int" = 0) -> Floats:
+        """For rows, a column each, in units of the residual variance."""
+        spread = coordinates
+        if self.sandwich:
+            middle = self.sandwich.middle[groups]
+            spread = (
+                middle @ coordinates if middle.ndim == 2 else np.einsum("rab,br->ar", middle, coordinates)
+            )
         return np.maximum(np.einsum("kr,kr->r", coordinates, spread), 0)
 
     def inference(self, coefficients: Floats, level: float) -> Inference:

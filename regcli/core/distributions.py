@@ -41,6 +41,24 @@ def t_tails(t: Any, df: Any) -> Floats:
     return f_tail(np.square(np.minimum(np.abs(t), 1e150)), 1, df)
 
 
+def one_sided(statistic: Any, both_tails: Any, alternative: str) -> Floats:
+    """From the two-sided p-value of a symmetric statistic. `alternative` is greater, less or two_sided."""
+    if alternative == "two_sided":
+        return np.asarray(both_tails)
+    towards = np.greater(statistic, 0) == (alternative == "greater")
+    return np.where(towards, np.divide(both_tails, 2), 1 - np.divide(both_tails, 2))
+
+
+def normal_tails(z: Any) -> Floats:
+    return t_tails(z, _INFINITE_DF)
+
+
+def sign_tails(first: int, second: int) -> float:
+    """The exact two-sided p-value of so many of one sign and so many of the other."""
+    fewer, more = sorted((first, second))
+    return min(2 * float(f_tail(more / (fewer + 1), 2 * fewer + 2, 2 * more)), 1.0) if more else math.nan
+
+
 def chi2_tail(statistic: float, df: int) -> float:
     return float(f_tail(statistic / max(df, 1), df, _INFINITE_DF))
 

@@ -102,6 +102,13 @@ class Exact:
     def scaled(self, factor: Fraction) -> "Exact":
         return Exact(self.limbs, self.unit * factor)
 
+    def signs(self) -> Floats:
+        """Of a sum or a product, whose limbs have been carried: that of the top limb that is not zero."""
+        signs = np.zeros(self.rows)
+        for limb in self.limbs:
+            signs = np.where(limb != 0, np.sign(limb), signs)
+        return signs if self.unit > 0 else -signs
+
     def __neg__(self) -> "Exact":
         return Exact(-self.limbs, self.unit)
 

@@ -47,6 +47,11 @@ class Numbers(ABC):
         return self._exact()
 
     @property
+    def local(self) -> Floats:
+        """For dates, the days by the clock of their own time zone."""
+        return self.values
+
+    @property
     def rough(self) -> tuple[Floats, float]:
         """Doubles that are at hand, and what to divide them by to get the values to 15 digits."""
         return self.values, 1.0
@@ -150,6 +155,30 @@ class LongIntegers(Numbers):
         high = np.zeros(len(self), np.int64) if self.whole.dtype.kind == "u" else self.whole >> 63
         words = np.array([self.whole.view(np.int64), high])
         return Exact.from_words(words, 64, Fraction(1, 10**self.places * self.per))
+
+
+@dataclass(eq=False, repr=False)
+class Zoned(Numbers):
+    """Moments in UTC, each with the days by which its own clock is ahead."""
+
+    moments: Numbers
+    offsets: Floats
+
+    def __len__(self) -> int:
+        return len(self.moments)
+
+    def take(self, rows: Ints) -> "Zoned":
+        return Zoned(self.moments.take(rows), self.offsets.take(rows))
+
+    @property
+    def local(self) -> Floats:
+        return self.values + self.offsets
+
+    def _values(self) -> Floats:
+        return self.moments.values
+
+    def _exact(self) -> Exact:
+        return self.moments.exact
 
 
 def from_integers(whole: Ints, missing: "Mask | None" = None, places: int = 0, per: int = 1) -> Numbers:

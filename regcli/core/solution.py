@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -51,6 +52,16 @@ class Solution:
         by_term, of_fit = rounded[:, : 2 * size], rounded[:, 2 * size :].T
         return Estimates(
             self.n, self.kept, df_regression, df_residual, by_term[:, 0::2], by_term[:, 1::2], *of_fit
+        )
+
+    @property
+    def residual_squares(self) -> Fraction:
+        """S_E of the first group, before it is rounded."""
+        products = self.products
+        return (
+            Fraction(self.factors.pivots[0, -1], 1 << products.precision)
+            * products.scales[-1] ** 2
+            * products.weight
         )
 
     def loadings(self) -> Loadings:

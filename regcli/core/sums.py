@@ -26,7 +26,7 @@ class Codes(NamedTuple):
     rows: Ints
     count: int  # type: ignore[assignment]
 
-    def take(self, rows: slice) -> "Codes":
+    def take(self, rows: "slice | Ints") -> "Codes":
         return Codes(self.rows[rows], self.count)
 
 

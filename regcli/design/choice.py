@@ -5,13 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from regcli.design.expressions import Expression, Variable, raised, variables
-from regcli.design.formula import check_terms, parse_expression, parse_formula
-from regcli.design.terms import Category, Model, Term
+from regcli.design.formula import check_terms, factor_of, parse_formula
+from regcli.design.names import ColumnNames
+from regcli.design.parser import parse_expression
+from regcli.design.terms import Model, Term
 from regcli.errors import DataError, UsageError
 from regcli.reading.account import Account
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import Column, fold, matching
-from regcli.reading.dataset import Dataset
+from regcli.reading.dataset import ROW_NUMBER, Dataset
 from regcli.words.phrase import Phrase, some
 
 # Such a column says which row it is, or when. "days" and "mg/day" may well be responses.
@@ -41,8 +43,10 @@ class ModelOptions:
     def names(self) -> list[str]:
         """The words that may name columns, before any table is there to say so."""
         lists = [self.y or "", *self.x, *self.by, self.counts or "", self.cluster or ""]
-        words = re.findall(r"`([^`]*)`|(?<![\w.])([^\W\d][\w.]*+)(?!\s*\()", self.formula or "")
-        return names_in(lists) + [quoted or bare for quoted, bare in words]
+        formula = re.sub(r"\"[^\"]*\"|'[^']*'|,[^)]*|[=<>][^)]*", "", self.formula or "")
+        words = re.findall(r"`([^`]*)`|(?<![\w.])(?!pi\b)([^\W\d][\w.]*+)(?!\s*\()", formula)
+        names = names_in(lists) + [quoted or bare for quoted, bare in words]
+        return [name for name in names if name != ROW_NUMBER.name]
 
 
 @dataclass(eq=False, repr=False)
@@ -100,7 +104,7 @@ def find_columns(data: Dataset, lists: Iterable[str]) -> list[Column]:
 
 def numeric_columns(data: Dataset, taken: Iterable[str], needed: int) -> list[Column]:
     """The columns that a default choice may use. One that starts empty counts only if it is needed."""
-    taken = set(taken)
+    taken = {*taken, *(data.condition.pinned if data.condition else ())}
     free = [column for column in data.columns if column.name not in taken and not column.row_names]
     numeric = [column for column in free if column.kind is Kind.NUMBER]
     if len(numeric) < needed:
@@ -132,20 +136,12 @@ def counts_column(data: Dataset, name: str | None) -> str | None:
     return data.counts or (name and data.find(name).name)
 
 
-class _Names:
-    def __init__(self, data: Dataset, taken: set[str], aliases: dict[str, str] | None = None) -> None:
-        self._data, self._taken, self._aliases = data, taken, aliases or {}
+class _Names(ColumnNames):
+    def __init__(self, data: Dataset, taken: set[str]) -> None:
+        super().__init__(data)
+        self._taken = taken
         # Whether a formula has asked for all the other columns.
         self.dotted = False
-
-    @property
-    def spellings(self) -> Iterable[str]:
-        return (alias for column in self._data.columns for alias in (column.name, *column.aliases))
-
-    def factor(self, name: str, as_category: bool = False) -> Variable | Category:
-        if name in self._aliases and not matching(self._data.columns, name):
-            return Variable(self._aliases[name])
-        return _factor(self._data.find(name), as_category)
 
     def others(self, response: Expression) -> Sequence[str]:
         """The numeric columns and, of data in memory, the dates."""
@@ -155,12 +151,6 @@ class _Names:
         dated = {c.name for c in data.columns if c.kind is Kind.DATE and not (data.inputs or c.row_names)}
         wanted = numeric | (dated - taken)
         return [column.name for column in data.columns if column.name in wanted]
-
-
-def _factor(column: Column, as_category: bool = False) -> Variable | Category:
-    if column.kind is Kind.TEXT or as_category:
-        return Category(column.name, numeric=column.kind is Kind.NUMBER, asked=as_category)
-    return Variable(column.name)
 
 
 def choose(data: Dataset, options: ModelOptions) -> Choice:
@@ -173,30 +163,32 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
     taken = {*by, *variables(weights), *filter(None, [counts, cluster])}
     intercept, names = options.intercept, _Names(data, taken)
     guessed: tuple[str, ...] = ()
+    replicates: tuple[str, ...] = ()
     if options.formula:
         if options.x or options.y or options.degree > 1:
             raise UsageError("formula_and_columns")
         formula = parse_formula(options.formula, names)
         response, terms, intercept = formula.response, formula.terms, intercept and formula.intercept
     else:
-        response, terms, guessed = _from_columns(data, options, taken)
+        responses, terms, guessed = _from_columns(data, options, taken)
+        response, replicates = Variable(",".join(responses)), responses if len(responses) > 1 else ()
     check_terms(terms)
     if not terms and not intercept:
         raise UsageError("no_terms")
     bare = Model(response, terms)
     if options.weights and not weights:
         aliases = {"x": bare.only_variable, "y": next(iter(variables(response)))}
-        known = {alias: name for alias, name in aliases.items() if name}
-        weights = parse_expression(options.weights, _Names(data, taken, known))
-    numeric = {*bare.variables, *variables(response), *variables(weights)}
+        known = {alias: name for alias, name in aliases.items() if name and not (alias == "y" and replicates)}
+        weights = parse_expression(options.weights, ColumnNames(data, known))
+    numeric = {*bare.number_columns, *(replicates or variables(response)), *variables(weights)}
     dates = frozenset(
         column.name for column in data.columns if column.kind is Kind.DATE and column.name in numeric
     )
-    used = {*numeric, *taken, *(category.name for category in bare.categories)}
+    used = {*numeric, *taken, *bare.label_columns}
     passed = {} if (options.formula and not names.dotted) or options.x else left_out(data, used)
-    return Choice(
-        options, Model(response, terms, intercept, weights, counts, dates), by, passed, cluster, guessed
-    )
+    numbered = ROW_NUMBER.name in bare.columns and data.find(ROW_NUMBER.name) is ROW_NUMBER
+    model = Model(response, terms, intercept, weights, counts, dates, replicates, numbered)
+    return Choice(options, model, by, passed, cluster, guessed)
 
 
 def _is_predictor(column: Column) -> bool:
@@ -205,27 +197,30 @@ def _is_predictor(column: Column) -> bool:
 
 def _from_columns(
     data: Dataset, options: ModelOptions, taken: set[str]
-) -> tuple[Variable, tuple[Term, ...], tuple[str, ...]]:
-    """The response, the terms, and the columns that were guessed among three or more."""
+) -> tuple[tuple[str, ...], tuple[Term, ...], tuple[str, ...]]:
+    """The columns of the response, the terms, and the columns that were guessed among three or more."""
 
     def named(name: str, unless: Sequence[Column]) -> list[Column]:
         usable = [c for c in matching(data.columns, name) if c.kind is not Kind.TEXT and c.name not in taken]
         return [data.find(name)] if usable and data.find(name) not in unless else []
 
     xs = find_columns(data, options.x)
-    ys = [data.find(options.y)] if options.y else named("y", xs)
+    ys = find_columns(data, [options.y]) if options.y else named("y", xs)
     if options.all_columns_but is not None and not xs:
         taken = {*taken, *options.all_columns_but}
         xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]
     # Beside any other response, x is only a name, as of a diamond's length.
     if not xs and ys and ys == named("y", []):
         xs = named("x", ys)
-    if ys and ys[0] in xs:
-        raise UsageError("x_is_y", name=ys[0].name)
+    for column in ys:
+        if column in xs:
+            raise UsageError("x_is_y", name=column.name)
     needed = (not xs) + (not ys)
     free = numeric_columns(data, {*taken, *(column.name for column in xs + ys)}, needed)
     if len(free) < needed and options.weights and not options.counts and not options.by:
         free = numeric_columns(data, [column.name for column in xs + ys], needed)
+    if not xs and len(free) == needed - 1 and _is_bare(data, {*taken, *(c.name for c in free + ys)}):
+        xs, needed = [data.find(ROW_NUMBER.name)], needed - 1
     if len(free) < needed:
         dated = [column.name for column in data.columns if column.kind is Kind.DATE and column not in xs]
         if dated and len(free) == needed - 1 and not xs:
@@ -235,6 +230,8 @@ def _from_columns(
         ]
         if labels and options.y and labels[0] != ys[0].name:
             raise DataError("name_the_labels", file=data.name, name=labels[0])
+        if len(free) == needed - 1 and not xs:
+            raise DataError("lone_column", file=data.name, columns=[each.name for each in data.columns[:8]])
         raise DataError("few_columns", file=data.name, columns=[column.name for column in data.columns[:8]])
     candidates = without_counter(free, needed) if needed else []
     among_many = len(candidates) > needed and len(candidates) + len(xs + ys) >= _FEWEST_FOR_GUESS
@@ -254,11 +251,22 @@ def _from_columns(
                 ).name,
             )
     terms = []
-    for factor in map(_factor, xs or without_counter(free, 1)):
+    for column in xs or without_counter(free, 1):
+        factor = factor_of(column.name, column.kind)
         terms.append(Term((factor,)))
         if isinstance(factor, Variable):
             terms += [Term((raised(factor, power),)) for power in range(2, options.degree + 1)]
-    return Variable(ys[0].name), tuple(terms), tuple(column.name for column in guessed if among_many)
+    responses = tuple(column.name for column in ys)
+    return responses, tuple(terms), tuple(column.name for column in guessed if among_many)
+
+
+def _is_bare(data: Dataset, used: set[str]) -> bool:
+    """Whether the table has nothing else that might have been meant as x."""
+    tested = data.condition.labels if data.condition else ()
+    others = (column for column in data.columns if column.name not in (*used, *tested))
+    return not matching(data.columns, ROW_NUMBER.name) and all(
+        column.kind is Kind.EMPTY and not any(column.labels) for column in others
+    )
 
 
 def _is_no_response(name: str) -> bool:

@@ -1,6 +1,7 @@
-"""Arithmetic on columns. Sums, products and whole powers are exact; the rest is done in doubles."""
+"""Arithmetic and conditions on columns, as trees."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -8,25 +9,25 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.core.exact import Exact
-from regcli.core.numbers import Numbers
 
 FUNCTIONS: dict[str, Callable[[Any], Any]] = {
     "log": np.log,
+    "ln": np.log,
     "log10": np.log10,
     "log2": np.log2,
+    "log1p": np.log1p,
     "exp": np.exp,
     "sqrt": np.sqrt,
     "abs": np.abs,
+    "sin": np.sin,
+    "cos": np.cos,
+    "atan": np.arctan,
 }
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "^": np.power,
-}
-_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2, "^": 4}
+LOGARITHMS = "log", "ln", "log10", "log2"
+DATE_PARTS = "year", "month", "weekday", "hour"
+COMPARISONS = "==", "!=", "<", "<=", ">", ">="
+_BINDING = {"or": 1, "and": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "^": 8}
+_NOT, _COMPARED, _NEGATED = 3, 4, 7
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Constant:
 
 @dataclass(frozen=True)
 class Call:
-    """One of FUNCTIONS, or "-" for negation."""
+    """One of FUNCTIONS or DATE_PARTS, "missing", "not", or "-" for negation."""
 
     function: str
     argument: "Expression"
@@ -51,28 +52,68 @@ class Call:
 
 @dataclass(frozen=True)
 class Operation:
+    """Arithmetic, one of COMPARISONS, "and" or "or". What holds is 1, and what does not is 0."""
+
     operator: str
     left: "Expression"
     right: "Expression"
 
 
-Expression: TypeAlias = Variable | Constant | Call | Operation
+@dataclass(frozen=True)
+class Quoted:
+    """A column compared with some text, as a date or as a label; or with the labels of an `other` column.
+
+    Several texts are alternatives. An empty one stands for a missing label.
+    """
+
+    name: str
+    operator: str
+    texts: tuple[str, ...]
+    is_date: bool = False
+    other: str | None = None
 
 
-class OutOfDomain(Exception):
-    def __init__(self, row: int, expression: Expression) -> None:
-        self.row, self.expression = row, expression
+Expression: TypeAlias = Variable | Constant | Call | Operation | Quoted
+PI = Constant(repr(math.pi))
+
+
+def parts(expression: Expression | None) -> Iterator[Expression]:
+    """The expression, and then every expression within it."""
+    if expression is not None:
+        yield expression
+    if isinstance(expression, Call):
+        yield from parts(expression.argument)
+    elif isinstance(expression, Operation):
+        yield from parts(expression.left)
+        yield from parts(expression.right)
 
 
 def variables(expression: Expression | None) -> list[str]:
+    """The columns that are needed as numbers."""
+    numeric = (
+        part.name
+        for part in parts(expression)
+        if isinstance(part, Variable) or (isinstance(part, Quoted) and part.is_date)
+    )
+    return list(dict.fromkeys(numeric))
+
+
+def label_tests(expression: Expression | None) -> list[Quoted]:
+    return [part for part in parts(expression) if isinstance(part, Quoted) and not part.is_date]
+
+
+def label_columns(expression: Expression | None) -> list[str]:
+    names = (name for test in label_tests(expression) for name in (test.name, test.other) if name)
+    return list(dict.fromkeys(names))
+
+
+def is_condition(expression: Expression) -> bool:
     match expression:
-        case Variable(name):
-            return [name]
-        case Call(_, argument):
-            return variables(argument)
-        case Operation(_, left, right):
-            return list(dict.fromkeys(variables(left) + variables(right)))
-    return []
+        case Quoted() | Call("not" | "missing", _):
+            return True
+        case Operation(operator, _, _):
+            return _BINDING[operator] <= _COMPARED
+    return False
 
 
 def raised(base: Expression, power: int) -> Expression:
@@ -102,77 +143,49 @@ def written(expression: Expression, spell: Callable[[str], str] = str, binding: 
         case Variable(name):
             return spell(name)
         case Constant(text):
-            return text
+            return "pi" if expression == PI else text
+        case Quoted():
+            text, own = _written_test(expression, spell), _COMPARED
         case Call("-", argument):
-            text, own = "-" + written(argument, spell, 3), 2
+            text, own = "-" + written(argument, spell, _NEGATED), _BINDING["*"]
+        case Call("not", argument):
+            text, own = "not " + written(argument, spell, _NOT), _NOT
         case Call(function, argument):
             return f"{function}({written(argument, spell)})"
         case Operation(operator, left, right):
             own = _BINDING[operator]
-            between = f" {operator} " if own == 1 else operator
-            text = written(left, spell, own + (operator == "^")) + between + written(right, spell, own + 1)
+            between = f" {operator} " if own <= _BINDING["+"] else operator
+            tighter = operator == "^" or own == _COMPARED
+            text = written(left, spell, own + tighter) + between + written(right, spell, own + 1)
     return f"({text})" if own < binding else text
 
 
-def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int, strict: bool = True) -> Floats:
-    """The doubles. Raises for the first row that has no finite value or, if not `strict`, gives it NaN."""
+def _written_test(test: Quoted, spell: Callable[[str], str]) -> str:
+    texts = [spell(test.other)] if test.other else list(map(in_quotes, test.texts))
+    if len(texts) == 1:
+        return f"{spell(test.name)} {test.operator} {texts[0]}"
+    return f"{spell(test.name)} {'in' if test.operator == '==' else 'not in'} ({', '.join(texts)})"
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def logged_variable(expression: Expression) -> str | None:
+    """The column, if the expression is just its logarithm."""
     match expression:
-        case Variable(name):
-            return numbers[name].values
-        case Constant(text):
-            return np.broadcast_to(float(text), rows)
-        case Call(name, argument):
-            function, operands = FUNCTIONS.get(name, np.negative), [argument]
-        case Operation(operator, left, right):
-            function, operands = _OPERATORS[operator], [left, right]  # type: ignore[assignment]
-    with np.errstate(all="ignore"):
-        result = function(*(values(operand, numbers, rows, strict) for operand in operands))
-    if not (finite := np.isfinite(result)).all():
-        if not strict:
-            return np.where(finite, result, np.nan)
-        raise OutOfDomain(int(finite.argmin()), expression)
-    return result
-
-
-class ExactValues:
-    """The exact values of expressions on one chunk. Each part is computed once, so x^3 builds on x^2."""
-
-    def __init__(self, numbers: Mapping[str, Numbers], rows: int) -> None:
-        self._numbers, self._rows = numbers, rows
-        self._known: dict[Expression, Exact] = {}
-
-    def of(self, expression: Expression) -> Exact:
-        if expression not in self._known:
-            self._known[expression] = self._compute(expression)
-        return self._known[expression]
-
-    def _compute(self, expression: Expression) -> Exact:
-        match expression:
-            case Variable(name):
-                return self._numbers[name].exact
-            case Constant(text):
-                return Exact.constant(Fraction(text), self._rows)
-            case Call("-", argument):
-                return -self.of(argument)
-            case Operation("+", left, right):
-                return self.of(left) + self.of(right)
-            case Operation("-", left, right):
-                return self.of(left) + -self.of(right)
-            case Operation("*", left, right):
-                return self.of(left) * self.of(right)
-            case Operation("/", left, Constant(text)) if Fraction(text):
-                return self.of(left).scaled(1 / Fraction(text))
-            case Operation("^", left, _) if power := whole_power(expression):
-                lower = Operation("^", left, Constant(str(power - 1)))
-                return self.of(lower) * self.of(left) if power > 1 else self.of(left)
-        return Exact.from_binary(values(expression, self._numbers, self._rows))
+        case Call(function, Variable(name)) if function in LOGARITHMS:
+            return name
+    return None
 
 
 def inverse(expression: Expression) -> Callable[[Floats], Floats] | None:
     """For a one-to-one function of a single column, the way back to that column."""
     match expression:
-        case Call("log" | "log10" | "log2" as name, Variable()):
+        case Call(name, Variable()) if name in LOGARITHMS:
             return lambda y: np.exp(y / FUNCTIONS[name](np.e))
+        case Call("log1p", Variable()):
+            return np.expm1
         case Call("sqrt", Variable()):
             return lambda y: np.maximum(y, 0) ** 2
         case Call("exp", Variable()):

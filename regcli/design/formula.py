@@ -1,46 +1,29 @@
 """The parser for `y ~ a + log(b) + a:c`. Nothing in a formula is ever run as Python."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from decimal import Decimal
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from regcli import limits
 from regcli.design.expressions import (
-    FUNCTIONS,
-    Call,
     Constant,
     Expression,
-    Operation,
     Variable,
-    degree,
+    is_condition,
+    label_tests,
+    raised,
     variables,
+    written,
 )
+from regcli.design.parser import CATEGORY_CALLS, Names, Parser
 from regcli.design.terms import Category, Factor, Term
 from regcli.errors import UsageError
-from regcli.numerals import UNSIGNED, is_modest
-from regcli.words.phrase import shortened
+from regcli.reading.cells.grammar import Kind
 
-_WIDE = str.maketrans("～〜＋－−＊／＾：（）", "~~+--*/^:()")
-_NAME = r"[^\s~+\-*/^:()`]"
-_NUMBER = re.compile(rf"{UNSIGNED}(?!{_NAME})", re.ASCII)
-_QUOTED = re.compile(r"`((?:[^`]|``)*)`")
-_CALLS = (*FUNCTIONS, "I", "C", "factor")
-# An expression of this many operations is still well inside Python's recursion limit.
-_MOST_OPERATIONS = 150
 _ONE, _ZERO = Term((Constant("1"),)), Term((Constant("0"),))
 
 
-class Names(Protocol):
-    """What the names in a formula mean."""
-
-    @property
-    def spellings(self) -> Iterable[str]:
-        """Names that may be written without back quotes although they hold spaces or operators."""
-
-    def factor(self, name: str, as_category: bool = False) -> Variable | Category: ...
-
+class FormulaNames(Names, Protocol):
     def others(self, response: Expression) -> Sequence[str]:
         """The columns that "." stands for."""
 
@@ -51,21 +34,14 @@ class Formula(NamedTuple):
     intercept: bool
 
 
-class _Token(NamedTuple):
-    kind: str
-    text: str
-    place: int
+def parse_formula(text: str, names: FormulaNames) -> Formula:
+    return _FormulaParser(text, names).formula()
 
 
-def parse_formula(text: str, names: Names) -> Formula:
-    return _Parser(text, names).formula()
-
-
-def parse_expression(text: str, names: Names) -> Expression:
-    parser = _Parser(text, names)
-    expression = parser.expression()
-    parser.expect("end")
-    return expression
+def factor_of(name: str, kind: Kind, as_category: bool = False) -> Variable | Category:
+    if kind is Kind.TEXT or as_category:
+        return Category(name, numeric=kind is Kind.NUMBER, asked=as_category)
+    return Variable(name)
 
 
 def check_terms(terms: Sequence[Term]) -> None:
@@ -73,88 +49,41 @@ def check_terms(terms: Sequence[Term]) -> None:
         raise UsageError("terms", limit=limits.TERMS)
 
 
-def _tokens(text: str, spellings: Iterable[str]) -> Iterator[_Token]:
-    odd = [
-        name
-        for name in spellings
-        if name in text and re.search(r"[^\w.]", name) and re.search(r"[^\W\d]", name)
-    ]
-    narrow = text.translate(_WIDE)
-    place = 0
-    while (place := len(text) - len(text[place:].lstrip())) < len(text):
-        known = [
-            name
-            for name in odd
-            if text.startswith(name, place) and not re.match(_NAME, narrow[place + len(name) :])
-        ]
-        word = re.compile(rf"({_NAME}+)(\s*\()?").match(narrow, place)
-        if known:
-            kind, value = "name", max(known, key=len)
-            end = place + len(value)
-        elif match := _QUOTED.match(text, place):
-            kind, value, end = "name", match[1].replace("``", "`"), match.end()
-        elif (match := _NUMBER.match(narrow, place)) and is_modest(match[0]):
-            kind, value, end = "number", match[0], match.end()
-        elif narrow.startswith("**", place):
-            kind, value, end = "^", "**", place + 2
-        elif not word:
-            kind, value, end = narrow[place], text[place], place + 1
-        elif word[2] and word[1] in _CALLS:
-            kind, value, end = "call", word[1], word.end()
-        else:
-            # Brackets after a name that is no function are its unit, as in 温度(℃).
-            end = narrow.find(")", place) + 1 or word.end(1) if word[2] else word.end()
-            kind, value = "." if word[0] == "." else "name", text[place:end]
-        yield _Token(kind, value, place)
-        place = end
-    yield _Token("end", "", place)
-
-
-class _Parser:
-    def __init__(self, text: str, names: Names) -> None:
-        self._text, self._names = text, names
-        self._tokens = _tokens(text, names.spellings)
-        self._next = next(self._tokens)
-        self._depth = self._operations = 0
+class _FormulaParser(Parser):
+    def __init__(self, text: str, names: FormulaNames) -> None:
+        super().__init__(text, names)
+        self._others = names.others
         self._response: Expression = Constant("0")
-
-    def _take(self, *kinds: str) -> _Token | None:
-        if self._next.kind not in kinds:
-            return None
-        token, self._next = self._next, next(self._tokens, self._next)
-        return token
-
-    def expect(self, *kinds: str) -> _Token:
-        if token := self._take(*kinds):
-            return token
-        shown = shortened(self._text, 200)
-        if self._next.kind == "end":
-            raise UsageError("formula_end", formula=shown)
-        raise UsageError("formula", formula=shown, found=self._next.text[:40], place=self._next.place + 1)
-
-    @contextmanager
-    def _nested(self) -> Iterator[None]:
-        self._depth += 1
-        if self._depth > limits.NESTING:
-            raise UsageError("nesting", limit=limits.NESTING)
-        yield
-        self._depth -= 1
+        self._references: dict[Category, str] = {}
 
     def formula(self) -> Formula:
-        self._response = self.expression()
+        self._response = self.arithmetic()
         self.expect("~")
-        terms = self._sum()
+        terms = self._terms()
         self.expect("end")
         if not variables(self._response):
             raise UsageError("formula_end", formula=self._text[:200])
-        kept = [term for term in terms if term not in (_ONE, _ZERO, Term((self._response,)))]
+        kept = [
+            self._referenced(term) for term in terms if term not in (_ONE, _ZERO, Term((self._response,)))
+        ]
         return Formula(
             self._response, tuple(sorted(kept, key=lambda term: len(term.factors))), _ZERO not in terms
         )
 
-    def _sum(self) -> list[Term]:
+    def _referenced(self, term: Term) -> Term:
+        """A baseline that is chosen in one term holds in all."""
+        return Term(
+            tuple(
+                replace(each, reference=self._references.get(each), asked=True)
+                if isinstance(each, Category) and each in self._references
+                else each
+                for each in term.factors
+            )
+        )
+
+    def _terms(self) -> list[Term]:
         terms: list[Term] = []
-        sign = self._take("-")
+        sign = self.take("-")
         while True:
             more = self._products("*", self._interaction)
             if more in ([_ONE], [_ZERO]):
@@ -164,7 +93,7 @@ class _Parser:
                 terms = [term for term in terms if term not in more]
             else:
                 terms = _distinct(terms + more)
-            if not (sign := self._take("+", "-")):
+            if not (sign := self.take("+", "-")):
                 return terms
 
     def _interaction(self) -> list[Term]:
@@ -172,7 +101,7 @@ class _Parser:
 
     def _products(self, operator: str, operand: Callable[[], list[Term]]) -> list[Term]:
         terms = operand()
-        while self._take(operator):
+        while self.take(operator):
             terms = _cross(terms, operand(), margins=operator == "*")
         return terms
 
@@ -192,70 +121,78 @@ class _Parser:
     def _atom(self) -> list[Term]:
         if self._next.kind == "number" and self._next.text in ("0", "1"):
             return [_ONE if self.expect("number").text == "1" else _ZERO]
-        if self._take("."):
-            return _distinct([Term((Variable(name),)) for name in self._names.others(self._response)])
-        if self._take("("):
+        if self.take("."):
+            return _distinct([Term((Variable(name),)) for name in self._others(self._response)])
+        if self.take("("):
             with self._nested():
-                terms = self._sum()
+                terms = self._terms()
             self.expect(")")
             return terms
-        factor: Factor
-        if token := self._take("name"):
-            factor = self._names.factor(token.text)
-        elif self._next.kind != "call" or self._next.text in ("C", "factor"):
-            self.expect("call")
-            factor = self._names.factor(self.expect("name").text, as_category=True)
-            self.expect(")")
-        else:
-            self._operations = 0
-            factor = self._checked(self._operand())
-            if not variables(factor):
-                self.expect()
-        return [Term((factor,))]
-
-    def expression(self) -> Expression:
-        return self._checked(self._chain(("+", "-"), lambda: self._chain(("*", "/"), self._signed)))
-
-    def _chain(self, operators: Sequence[str], operand: Callable[[], Expression]) -> Expression:
-        left = operand()
-        while token := self._take(*operators):
-            self._operations += 1
-            if self._operations > _MOST_OPERATIONS:
-                raise UsageError("long_expression", limit=_MOST_OPERATIONS)
-            left = Operation(token.kind, left, operand())
-        return left
-
-    def _signed(self) -> Expression:
-        if not self._take("-"):
-            return self._raised(self._operand())
-        with self._nested():
-            return Call("-", self._signed())
-
-    def _raised(self, base: Expression) -> Expression:
-        if not self._take("^"):
-            return base
-        with self._nested():
-            return Operation("^", base, self._signed())
-
-    def _operand(self) -> Expression:
-        if self._next.text in ("C", "factor") and self._next.kind == "call":
+        if token := self.take("name", "word"):
+            return [Term((factor_of(*self._column(token)),))]
+        self._operations = 0
+        if self._next.kind != "call":
             self.expect()
-        token = self.expect("number", "name", "call", "(")
-        if token.kind == "number":
-            number = Decimal(token.text)
-            return Constant(str(int(number)) if number == int(number) and number < 10**15 else token.text)
-        if token.kind == "name":
-            return Variable(self._names.factor(token.text).name)
-        with self._nested():
-            inner = self.expression()
-        self.expect(")")
-        return Call(token.text, inner) if token.text in FUNCTIONS else inner
+        if self._next.text == "poly":
+            return self._polynomial()
+        return [Term((self._category() if self._next.text in CATEGORY_CALLS else self._computed(),))]
 
-    @staticmethod
-    def _checked(expression: Expression) -> Expression:
-        if degree(expression) > limits.DEGREE:
-            raise UsageError("degree", limit=limits.DEGREE)
-        return expression
+    def _computed(self) -> Factor:
+        expression = self._operand()
+        if is_condition(expression) and label_tests(expression):
+            return Category(written(expression), asked=True, source=expression)
+        if not variables(expression):
+            self.expect()
+        return self._numeric(expression)
+
+    def _polynomial(self) -> list[Term]:
+        self.expect("call")
+        base = self.arithmetic()
+        self.expect(",")
+        self._setting("degree")
+        order = self.expect("number").text
+        if not order.isdecimal() or not 1 <= int(order) <= limits.DEGREE or not variables(base):
+            raise UsageError("poly", limit=limits.DEGREE)
+        # R needs to be told that the powers are plain.
+        if self.take(",") and not (
+            self._setting("raw") and self.expect("word").text in ("T", "TRUE", "True")
+        ):
+            raise UsageError("poly", limit=limits.DEGREE)
+        self.expect(")")
+        powers = [self._checked(raised(base, power)) for power in range(2, int(order) + 1)]
+        return [Term((each,)) for each in (base, *powers)]
+
+    def _category(self) -> Category:
+        self.expect("call")
+        source = self._any()
+        if isinstance(source, Variable):
+            category = factor_of(*self._names.find(source.name), as_category=True)
+            assert isinstance(category, Category)
+        else:
+            category = Category(written(source), not is_condition(source), asked=True, source=source)
+        if self.take(","):
+            if not self._setting("ref"):
+                self.expect()
+            level = self._level()
+            if self._references.setdefault(category, level) != level:
+                raise UsageError("two_references", name=category.name)
+        self.expect(")")
+        return category
+
+    def _setting(self, name: str) -> bool:
+        """Passes over "name =", if that comes next."""
+        named = self._next.text == name and self._tokens[self._place + 1].kind == "=="
+        self._place += 2 * named
+        return named
+
+    def _level(self) -> str:
+        """In quotes, or else all that comes before the closing bracket."""
+        if token := self.take("text"):
+            return token.text.strip()
+        start = self._next.place
+        while self._next.kind not in (")", "end"):
+            self.take(self._next.kind)
+        return self._text[start : self._next.place].strip()
 
 
 def _distinct(terms: list[Term]) -> list[Term]:

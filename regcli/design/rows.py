@@ -9,14 +9,16 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from regcli import limits
+from regcli import arrow, limits
 from regcli.arrays import Floats, Ints, Mask
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
 from regcli.core.sums import Codes, ColumnSet
-from regcli.design import expressions
+from regcli.design import evaluation, expressions
 from regcli.design.choice import Choice
-from regcli.design.expressions import Expression, OutOfDomain, Variable
+from regcli.design.evaluation import OutOfDomain
+from regcli.design.expressions import Expression, Variable, is_condition
+from regcli.design.label_tests import LabelledExpression
 from regcli.design.terms import Category, Model, Term
 from regcli.errors import DataError
 from regcli.lazy import lazy
@@ -47,6 +49,7 @@ class Design:
         levels: Mapping[Category, Levels],
         group_levels: Mapping[str, Levels],
         observed: bool,
+        options: ReadOptions,
         guessed: Sequence[Category] = (),
         cluster: tuple[str, Levels] | None = None,
         extra: Sequence[str] = (),
@@ -54,6 +57,7 @@ class Design:
         self.model, self.levels, self.observed = model, levels, observed
         self.by, self._group_levels = tuple(group_levels), list(group_levels.values())
         self._guessed, self._extra = guessed, extra
+        self._sources = {each: LabelledExpression(each.source, options) for each in levels if each.source}
         self._cluster = cluster[0] if cluster else ""
         self.clusters = cluster[1] if cluster else None
         self.classes = {
@@ -72,6 +76,8 @@ class Design:
         model, columns = choice.model, {column.name: column for column in data.columns}
 
         def levels(name: str) -> Levels:
+            if name not in columns:
+                return Levels(ReadOptions())
             mark = columns[name].notation.mark or data.options.decimal or "."
             return Levels(data.options, mark)
 
@@ -82,7 +88,8 @@ class Design:
         ]
         cluster = (choice.cluster, levels(choice.cluster)) if choice.cluster else None
         by_category = {category: levels(category.name) for category in model.categories}
-        return cls(model, by_category, {name: levels(name) for name in choice.by}, True, guessed, cluster)
+        by_group = {name: levels(name) for name in choice.by}
+        return cls(model, by_category, by_group, True, data.options, guessed, cluster)
 
     @classmethod
     def for_prediction(
@@ -92,16 +99,22 @@ class Design:
         options: ReadOptions,
         typed: bool,
         extra: Sequence[str],
+        groups: Mapping[str, Sequence[str]],
     ) -> "Design":
+        """`known` are the fit's levels, and `groups` its labels in each column of groups."""
+
+        mark = "." if typed else options.decimal or "."
+
         def levels(category: Category) -> Levels:
             labels = list(known[category])
             numbered = category.numeric and labels == list(map(short_number, labels))
-            mark = "." if typed else options.decimal or "."
+            if category.source:
+                return Levels(ReadOptions())
             return Levels(options, mark, numbered, labels)
 
-        return cls(
-            model, {category: levels(category) for category in model.categories}, {}, False, extra=extra
-        )
+        by_category = {category: levels(category) for category in model.categories}
+        by_group = {name: Levels(options, mark, known=labels) for name, labels in groups.items()}
+        return cls(model, by_category, by_group, False, options, extra=extra)
 
     def reduce(
         self,
@@ -119,17 +132,30 @@ class Design:
 
     def request(self) -> Request:
         model = self.model
-        numbers = [*model.variables, *expressions.variables(model.weights), *self._extra]
+        numbers = [*model.number_columns, *expressions.variables(model.weights), *self._extra]
         if self.observed:
-            numbers += [*expressions.variables(model.response), *([model.counts] if model.counts else [])]
-        labels = [*(category.name for category in model.categories), *self.by, *filter(None, [self._cluster])]
+            numbers += [
+                *(model.replicates or expressions.variables(model.response)),
+                *filter(None, [model.counts]),
+            ]
+        labels = [*model.label_columns, *self.by, *filter(None, [self._cluster])]
         return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)), observed=self.observed)
+
+    def observations(self, chunk: Chunk, weightless: bool = False) -> "list[Rows]":
+        """The rows for each column of replicates. Without any, there is one set of rows."""
+        replicates = self.model.replicates
+        if not replicates:
+            return [self.rows(chunk, weightless)]
+        shared = {name: column for name, column in chunk.numbers.items() if name not in replicates}
+        chunks = (
+            replace(chunk, numbers=shared | {self.model.response_name: chunk.numbers[name]})
+            for name in replicates
+        )
+        return _accounted_once([self.rows(each, weightless) for each in chunks], replicates)
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
         """The rows with no missing value and, unless `weightless`, a weight and count above zero."""
-        levels = {
-            category: self._encode(encoder, chunk, category.name) for category, encoder in self.levels.items()
-        }
+        levels = {category: self._level_codes(category, chunk) for category in self.levels}
         for category in self._guessed:
             self.levels[category].count(levels[category])
         group_levels = [
@@ -141,13 +167,30 @@ class Design:
         for name, codes in labelled if clusters is None else [*labelled, (self._cluster, clusters)]:
             if codes.min(initial=0) < 0:
                 gaps[name] = (codes < 0) | gaps.get(name, False)
+        for category in self._sources:
+            # A gap is counted in the column that has it.
+            causes = [gaps[name] for name in category.number_columns if name in gaps]
+            if causes and category.name in gaps:
+                gaps[category.name] &= ~reduce(np.logical_or, causes)
         missing = np.flatnonzero(reduce(np.logical_or, gaps.values())) if gaps else np.empty(0, np.intp)
         groups = self._group_codes(group_levels)
-        rows = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None, clusters).without(
-            missing
-        )
+        every = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None, clusters)
+        rows = every.without(missing)
         zeros = [np.flatnonzero(column == 0) for column in (rows.weights, rows.counts) if column is not None]
-        return rows.without(reduce(np.union1d, zeros)) if zeros and self.observed and not weightless else rows
+        if zeros and self.observed and not weightless:
+            rows = rows.without(reduce(np.union1d, zeros))
+        rows.weightless = len(chunk) - len(missing) - len(rows)
+        return rows
+
+    def _level_codes(self, category: Category, chunk: Chunk) -> Ints:
+        if category.source is None or category.name in chunk.labels:
+            return self._encode(self.levels[category], chunk, category.name)
+        values = self._sources[category].values(chunk.numbers, chunk.labels, chunk.typed, len(chunk))
+        if is_condition(category.source):
+            labels = arrow.take(arrow.text(["false", "true", ""]), np.nan_to_num(values, nan=2).astype(int))
+        else:
+            labels = arrow.join([arrow.written(values + 0.0)], "")
+        return self.levels[category].encode(labels)
 
     def require_labels(self) -> None:
         """A column that is mostly numbers is a category only if the user says so."""
@@ -181,7 +224,8 @@ class Design:
 class Rows:
     """The usable rows of a chunk. `kept` gives their places in it, or is None if they are all of it.
 
-    `gaps` (each column's missing cells), `missing` and those named so are about the whole chunk.
+    `gaps` (each column's missing cells), `missing`, `weightless` and those named so are about the whole
+    chunk.
     """
 
     design: Design
@@ -193,6 +237,7 @@ class Rows:
     missing: Ints
     kept: "Ints | None"
     chunk_clusters: "Ints | None"
+    weightless: int = 0
 
     def __len__(self) -> int:
         return len(self.chunk if self.kept is None else self.kept)
@@ -220,6 +265,11 @@ class Rows:
     def clusters(self) -> Ints:
         assert self.chunk_clusters is not None
         return self.chunk_clusters if self.kept is None else self.chunk_clusters[self.kept]
+
+    @property
+    def setting_columns(self) -> "list[Floats | Ints]":
+        """Rows that agree in all of these are replicates."""
+        return [*(self.numbers[name].values for name in self.design.model.variables), *self.levels.values()]
 
     def lines(self, rows: Ints) -> Ints:
         return self.chunk.line_numbers(rows if self.kept is None else self.kept[rows])
@@ -256,15 +306,15 @@ class Rows:
 
     def values(self, expression: Expression) -> Floats:
         with self._in_domain():
-            return expressions.values(expression, self.numbers, len(self))
+            return evaluation.values(expression, self.numbers, len(self))
 
     def exact(self, expression: Expression) -> Exact:
         with self._in_domain():
             return self._exact_values.of(expression)
 
     @lazy
-    def _exact_values(self) -> expressions.ExactValues:
-        return expressions.ExactValues(self.numbers, len(self))
+    def _exact_values(self) -> evaluation.ExactValues:
+        return evaluation.ExactValues(self.numbers, len(self))
 
     @lazy
     def weights(self) -> "Floats | None":
@@ -320,6 +370,20 @@ class Rows:
         return ColumnSet(values, Codes(codes, len(classes.keys)))
 
 
+def _accounted_once(replicates: list[Rows], names: Sequence[str]) -> list[Rows]:
+    """A record is dropped only if none of its replicates can be used. The first set of rows says so."""
+    first, response = replicates[0], replicates[0].design.model.response_name
+    used = np.zeros(len(first.chunk), bool)
+    gaps = {name: cells for name, cells in first.gaps.items() if name != response}
+    for rows, name in zip(replicates, names):
+        used[slice(None) if rows.kept is None else rows.kept] = True
+        gaps |= {name: rows.gaps[response]} if response in rows.gaps else {}
+    missing = reduce(np.intersect1d, [rows.missing for rows in replicates])
+    weightless = int(np.count_nonzero(~used)) - len(missing)
+    later = [replace(rows, gaps={}, missing=missing[:0], weightless=0) for rows in replicates[1:]]
+    return [replace(first, gaps=gaps, missing=missing, weightless=weightless), *later]
+
+
 class _OverRows(Generic[Partial, Value]):
     """Reducers of a design's rows, as one reducer of chunks."""
 
@@ -328,14 +392,17 @@ class _OverRows(Generic[Partial, Value]):
     ) -> None:
         self._design, self._main, self._other = design, main, other
 
-    def add(self, chunk: Chunk) -> tuple[Partial, Any]:
-        rows = self._design.rows(chunk)
-        return self._main.add(rows), self._other.add(rows) if self._other else None
+    def add(self, chunk: Chunk) -> list[tuple[Partial, Any]]:
+        return [
+            (self._main.add(rows), self._other.add(rows) if self._other else None)
+            for rows in self._design.observations(chunk)
+        ]
 
-    def merge(self, parts: tuple[Partial, Any]) -> None:
-        self._main.merge(parts[0])
-        if self._other:
-            self._other.merge(parts[1])
+    def merge(self, parts: list[tuple[Partial, Any]]) -> None:
+        for main, other in parts:
+            self._main.merge(main)
+            if self._other:
+                self._other.merge(other)
 
     def value(self) -> Value:
         return self._main.value()

@@ -16,12 +16,24 @@ INTERCEPT = "(Intercept)"
 class Category:
     """A column of labels; or, if `numeric`, a column of numbers used as labels.
 
-    `asked` says that the user wrote C(name), so its labels may look like anything.
+    `asked` says that the user wrote C(name), so its labels may look like anything. `reference` is the
+    baseline that the user chose. With a `source`, the labels are that expression's values, and it is the
+    name.
     """
 
     name: str
     numeric: bool = field(default=False, compare=False)
     asked: bool = field(default=False, compare=False)
+    reference: str | None = field(default=None, compare=False)
+    source: Expression | None = field(default=None, compare=False)
+
+    @property
+    def number_columns(self) -> list[str]:
+        return expressions.variables(self.source)
+
+    @property
+    def label_columns(self) -> list[str]:
+        return expressions.label_columns(self.source) if self.source else [self.name]
 
 
 Factor: TypeAlias = Expression | Category
@@ -29,13 +41,25 @@ Factor: TypeAlias = Expression | Category
 
 def factor_name(factor: Factor, spell: Callable[[str], str] = str) -> str:
     match factor:
+        case Category(_, numeric, source=source) if source:
+            return f"{'C' if numeric else 'I'}({expressions.written(source, spell)})"
         case Category(name, numeric):
             return f"C({spell(name)})" if numeric else spell(name)
-        case Call("-", _):
+        case Call("-" | "not", _):
             pass
         case Variable() | Call() | Operation("^", Variable(), Constant()):
             return expressions.written(factor, spell)
     return f"I({expressions.written(factor, spell)})"
+
+
+def _written_factor(factor: Factor, spell: Callable[[str], str]) -> str:
+    """As a formula must have it."""
+    if not isinstance(factor, Category):
+        return factor_name(factor, spell)
+    inner = expressions.written(factor.source, spell) if factor.source else spell(factor.name)
+    if factor.reference is not None:
+        return f"C({inner}, ref={expressions.in_quotes(factor.reference)})"
+    return f"C({inner})" if factor.source else factor_name(factor, spell)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,18 +116,22 @@ class Term:
             powers[base] = powers.get(base, 0) + (raised or 1)
         return powers
 
-    def name(self, levels: Sequence[str] = (), spell: Callable[[str], str] = str) -> str:
+    def name(self, levels: Sequence[str] = ()) -> str:
         """With `levels`, the name of one of the term's columns."""
         labels = dict(zip(self.categories, levels))
         return ":".join(
-            factor_name(factor, spell) + (f"[{labels[factor]}]" if factor in labels else "")
+            factor_name(factor) + (f"[{labels[factor]}]" if factor in labels else "")
             for factor in self.factors
         )
 
 
 @dataclass(frozen=True)
 class Model:
-    """`dates` names the variables that are dates, in days since 1970-01-01."""
+    """`dates` names the variables that are dates, in days since 1970-01-01.
+
+    With `replicates`, the response stands for each of those columns in turn. If `numbered`, the variable
+    "row" is no column, but the number of the row.
+    """
 
     response: Expression
     terms: tuple[Term, ...]
@@ -111,6 +139,13 @@ class Model:
     weights: Expression | None = None
     counts: str | None = None
     dates: frozenset[str] = frozenset()
+    replicates: tuple[str, ...] = ()
+    numbered: bool = False
+
+    @property
+    def is_ordered(self) -> bool:
+        """Whether the observations follow each other as the rows do."""
+        return not (self.counts or self.replicates)
 
     @lazy
     def response_name(self) -> str:
@@ -126,6 +161,21 @@ class Model:
         return list(dict.fromkeys(category for term in self.terms for category in term.categories))
 
     @lazy
+    def number_columns(self) -> list[str]:
+        """The variables, and the numbers that categories are computed from."""
+        sources = (name for category in self.categories for name in category.number_columns)
+        return list(dict.fromkeys([*self.variables, *sources]))
+
+    @lazy
+    def label_columns(self) -> list[str]:
+        return list(dict.fromkeys(name for category in self.categories for name in category.label_columns))
+
+    @property
+    def columns(self) -> list[str]:
+        """All that a prediction needs."""
+        return list(dict.fromkeys([*self.number_columns, *self.label_columns]))
+
+    @lazy
     def only_variable(self) -> str | None:
         """The column, if the fit is a line or curve in one."""
         return self.variables[0] if len(self.variables) == 1 and not self.categories else None
@@ -135,5 +185,6 @@ class Model:
         return len(self.terms) == 1 and not self.categories
 
     def formula(self, spell: Callable[[str], str] = quoted_if_needed) -> str:
-        terms = " + ".join(term.name(spell=spell) for term in self.terms) or "1"
+        products = [":".join(_written_factor(each, spell) for each in term.factors) for term in self.terms]
+        terms = " + ".join(products) or "1"
         return f"{expressions.written(self.response, spell)} ~ {terms}" + ("" if self.intercept else " - 1")

@@ -9,18 +9,19 @@ from regcli import limits
 from regcli.arrays import Floats
 from regcli.core.f_test import f_test, p_values
 from regcli.core.numbers import Doubles
-from regcli.design import expressions
-from regcli.design.expressions import OutOfDomain, Variable
+from regcli.design import evaluation, expressions
+from regcli.design.evaluation import OutOfDomain
+from regcli.design.expressions import Variable
 from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.prediction import Predictor
+from regcli.estimate.section import Section
 
 MOST_STANDARDS = 1000
 _GRID_POINTS = 257
 # Each narrows an edge of an interval by the number of grid points.
 _REFINEMENTS = 8
-_FURTHEST = 1e60
 # Up to this g, x ± t·SE is within about 2.5% of the inverted band's width.
 _WELL_DETERMINED = 0.05
 _DISAGREEMENT_LEVEL, _DISAGREEMENT_SHARE = 0.01, 0.1
@@ -71,6 +72,7 @@ class CalibrationCurve:
         assert model.only_variable is not None
         self._name, self._standards = model.only_variable, standards
         self._predictor = Predictor(fitted, level, weighted=False)
+        self._section = Section(self._predictor, self._name)
         self.low, self.high = fitted.sums.ranges[self._name]
         self._straight = model.terms[0].factors == (Variable(self._name),) and model.is_line
         powers = [
@@ -86,8 +88,12 @@ class CalibrationCurve:
             raise DataError("not_monotonic", name=self._name)
 
     @property
+    def is_date(self) -> bool:
+        return self._name in self._model.dates
+
+    @property
     def is_of_amounts(self) -> bool:
-        return self.low >= 0 and self._name not in self._model.dates
+        return self.low >= 0 and not self.is_date
 
     @property
     def has_blank(self) -> bool:
@@ -95,15 +101,7 @@ class CalibrationCurve:
 
     def _mean(self, x: Floats) -> Floats:
         """The curve; NaN where the model has no value."""
-        return self._mean_and_error(x)[0]
-
-    def _mean_and_error(self, x: Floats) -> tuple[Floats, Floats]:
-        numbers, defined = {self._name: Doubles(x)}, np.abs(x) < _FURTHEST
-        for part in (part for term in self._model.terms for part in term.expressions):
-            defined &= np.abs(expressions.values(part, numbers, len(x), strict=False)) < _FURTHEST
-        means, errors = np.full((2, len(x)), np.nan)
-        means[defined], errors[defined] = self._predictor.mean(self._predictor.along(self._name, x[defined]))
-        return means, errors
+        return self._section.mean(x)[0]
 
     def slope(self, x: Floats) -> Floats:
         if self._straight:
@@ -134,7 +132,7 @@ class CalibrationCurve:
 
     def _at(self, expression: expressions.Expression, values: Mapping[str, Floats]) -> Floats:
         numbers = {name: Doubles(column) for name, column in values.items()}
-        return expressions.values(expression, numbers, len(next(iter(values.values()))))
+        return evaluation.values(expression, numbers, len(next(iter(values.values()))))
 
     def _weight(self, x: float, signal: float) -> float:
         weights = self._model.weights
@@ -164,7 +162,7 @@ class CalibrationCurve:
         x = self.solve(np.array([y]))
         if np.isnan(x[0]):
             raise DataError("off_curve", signal=float(signals.mean()))
-        of_curve = self._predictor.mean(self._predictor.along(self._name, x))[1][0]
+        of_curve = self._section.mean(x)[1][0]
         of_sample = self._predictor.sd / np.sqrt(len(signals) * self._weight(x[0], signals.mean()))
         error = float(np.hypot(of_curve, of_sample) / abs(self.slope(x)[0]))
         estimate, reach = float(x[0]), self._predictor.t * error
@@ -181,14 +179,14 @@ class CalibrationCurve:
         if self._straight:
             pair = np.array([self.low, self.high])
         rise = float(np.diff(self._mean(pair))[0])
-        variance = self._predictor.variance_of_difference(self._predictor.along(self._name, pair))
+        variance = self._predictor.variance_of_difference(self._section.rows(pair))
         return self._predictor.t**2 * variance / rise / rise if rise else np.inf
 
     def _band_edge(self, x: float, step: float, y: float, scatter: float) -> float:
         """The nearest x on the side of `step` at which y leaves the prediction band, or infinity."""
         points = x + step * np.append(0, 2.0 ** np.arange(-4, 60, 0.25))
         for _ in range(_REFINEMENTS):
-            means, errors = self._mean_and_error(points)
+            means, errors = self._section.mean(points)
             inside = np.abs(means - y) <= self._predictor.t * np.hypot(errors, scatter)
             if inside.all():
                 return step * np.inf

@@ -26,6 +26,8 @@ class Ability(Enum):
     SPLIT = auto()
     # There is one set of coefficients for all the rows.
     SINGLE = auto()
+    # The rows are taken to scatter alike, as an F test of sums of squares needs.
+    EQUAL_VARIANCES = auto()
 
 
 class Estimator(ABC):
@@ -70,7 +72,8 @@ class LeastSquares(Estimator):
         lacking = {Ability.SINGLE: Option("-g")} if self.grouped else {}
         if self.robust:
             lacking |= dict.fromkeys(
-                (Ability.STREAM, Ability.MERGE), Option("--cluster" if self.robust == "cr1" else "--robust")
+                (Ability.STREAM, Ability.MERGE, Ability.EQUAL_VARIANCES),
+                Option("--cluster" if self.robust == "cr1" else "--robust"),
             )
         return lacking
 

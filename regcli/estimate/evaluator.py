@@ -11,6 +11,8 @@ from regcli.core.projection import Projection
 from regcli.core.sums import Codes
 from regcli.design.rows import Design, Rows
 from regcli.estimate.fitted import FittedModel
+from regcli.lazy import lazy
+from regcli.reading.cells.labels import short_number
 
 _NUMBERS_PER_SLICE = 1 << 17
 
@@ -31,14 +33,33 @@ class Evaluator:
         self._design, self._model, self._estimates = design, fitted.model, fitted.estimates
         self._sums = fitted.sums
         self._places = {column: index for index, column in enumerate(fitted.columns, fitted.model.intercept)}
-        order = {group: index for index, group in enumerate(fitted.sums.groups)}
-        self._order = (
-            np.array([order[fitted.sums.group_name(group)] for group in design.groups]) if design.by else None
-        )
+        self._group_places = {group: index for index, group in enumerate(fitted.sums.groups)}
+        self._order = np.empty(0, int)
 
     def groups(self, rows: Rows) -> "Ints | int":
-        """Each row's group, in the fit's order."""
-        return 0 if self._order is None or rows.groups is None else self._order.take(rows.groups.rows)
+        """Each row's group, in the fit's order; -1 for one that the fit lacks."""
+        if rows.groups is None:
+            return 0
+        if len(order := self._order) < rows.groups.count:
+            new = [self._place_of(group) for group in self._design.groups[len(order) :]]
+            self._order = order = np.append(order, new)
+        return order.take(rows.groups.rows)
+
+    def _place_of(self, group: tuple[str, ...]) -> int:
+        place = self._group_places.get(self._sums.group_name(group))
+        return self._by_number.get(self._numbers(group), -1) if place is None else place
+
+    def _numbers(self, group: tuple[str, ...]) -> tuple[str, ...]:
+        """New rows may spell a group's number in another way."""
+        labels = zip(self._sums.by, group)
+        return tuple(
+            label if name in self._sums.declared else short_number(label) or label for name, label in labels
+        )
+
+    @lazy
+    def _by_number(self) -> dict[tuple[str, ...], int]:
+        places = {self._numbers(group): index for group, index in self._group_places.items()}
+        return places if len(places) == len(self._group_places) else {}
 
     def _columns(self) -> Sequence[Ints]:
         columns = [[0 if self._model.intercept else -1]]

@@ -1,27 +1,33 @@
 """A model's sums, solved: the choice of baselines, the estimates and their covariance."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
+from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from regcli import limits
-from regcli.arrays import Floats
+from regcli.arrays import Floats, Ints
 from regcli.core.covariance import Covariance, Inference, Sandwich, robust_errors, wald_squares
 from regcli.core.distributions import f_tail
 from regcli.core.estimates import Estimates, information
 from regcli.core.solution import Loadings, Solution
+from regcli.core.sums import Sums
 from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import INTERCEPT, Category, Term
 from regcli.errors import DataError, UsageError
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.lazy import lazy
-from regcli.reading.cells.labels import sorted_levels
+from regcli.reading.cells.labels import TRUTHS, short_number, sorted_levels
 from regcli.reading.dataset import Dataset, Reducer
+from regcli.words.phrase import some
+
+if TYPE_CHECKING:
+    from regcli.core.contrasts import Contrasts
 
 Value = TypeVar("Value")
 
@@ -56,6 +62,17 @@ def solved(sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | N
     return fitted
 
 
+def _baseline_first(category: Category, levels: list[str]) -> list[str]:
+    if (chosen := category.reference) is None:
+        return levels
+    spellings = [chosen, short_number(chosen) if category.numeric else None]
+    spellings += [level for level in levels if level.lower() == chosen.lower() and level.lower() in TRUTHS]
+    baseline = next((each for each in spellings if each in levels), None)
+    if baseline is None:
+        raise NoFit("no_reference", name=category.name, level=chosen, levels=some(levels))
+    return [baseline, *(level for level in levels if level != baseline)]
+
+
 class FittedModel:
     """`columns` are the fit's own, after any intercept: a category's baseline is not among them.
 
@@ -71,17 +88,40 @@ class FittedModel:
         self.inputs: Sequence[str] = origin.data.locations if origin else ()
         # The largest leverage among the rows, for weight 1, once it is known.
         self.largest_leverage: float | None = None
+        # Each variable's least and greatest value in each group, once they are known.
+        self.group_ranges: Mapping[str, Floats] = {}
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         self.levels = self._sorted_levels()
         self.columns = self._coded_columns()
-        places = {column: index for index, column in enumerate(sums.columns, 1)}
-        self.products = sums.products.columns([0, *map(places.get, self.columns), len(sums.columns) + 1])
-        self._drop_absent_baselines(places)
+        self.products = self.plain_products
+        self._drop_absent_baselines()
         self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "origin": None}
+
+    @property
+    def _places(self) -> dict[DesignColumn, int]:
+        return {column: index for index, column in enumerate(self.sums.columns, 1)}
+
+    @property
+    def plain_products(self) -> Sums:
+        """As `products`, but with the same baselines in every group."""
+        sums = self.sums
+        return sums.products.columns([0, *map(self._places.get, self.columns), len(sums.columns) + 1])
+
+    def level_places(self, design: Design) -> dict[Category, Ints]:
+        """For each of a design's codes, the place of its level in `levels`, or -1."""
+        places = {}
+        for category, levels in self.levels.items():
+            own, renamed = (
+                {level: at for at, level in enumerate(levels)},
+                self.sums.spellings.get(category, {}),
+            )
+            labels = [renamed.get(label, label) for (label,) in list(design.levels[category].keys)]
+            places[category] = np.array([own.get(label, -1) for label in labels], int)
+        return places
 
     def require_origin(self, command: str = "") -> Origin:
         if self.origin is None:
@@ -111,7 +151,12 @@ class FittedModel:
 
     def of_group(self, index: int) -> "FittedModel":
         sandwich = self.sandwich and self.sandwich.of_group(index)
-        return FittedModel(self.sums.group(index), sandwich=sandwich)
+        sums = self.sums.group(index)
+        sums.ranges = {
+            **sums.ranges,
+            **{name: tuple(ends[:, index].tolist()) for name, ends in self.group_ranges.items()},
+        }
+        return FittedModel(sums, sandwich=sandwich)
 
     def _solve(self, groups: slice) -> Solution:
         powers = [column.term.is_power for column in self.columns]
@@ -125,7 +170,10 @@ class FittedModel:
     def estimates(self) -> Estimates:
         """Many groups are solved a batch at a time, because big integers take far more room than doubles."""
         if not self.sums.by:
-            return self.solution.estimates()
+            estimates = self.solution.estimates()
+            if not self.sums.has_means:
+                estimates.coefficients[0, 0] = estimates.std_errors[0, 0] = np.nan
+            return estimates
         starts = range(0, len(self.sums.n), _GROUPS_PER_BATCH)
         return Estimates.joined(self._solve(slice(at, at + _GROUPS_PER_BATCH)).estimates() for at in starts)
 
@@ -154,6 +202,15 @@ class FittedModel:
 
     def _loadings(self, group: int) -> Loadings:
         return self._solve(slice(group, group + 1)).loadings() if self.sums.by else self._all_loadings
+
+    def contrasts(self, weights: Floats, targets: Floats) -> "Contrasts":
+        from regcli.core.contrasts import contrasts
+
+        return contrasts(weights, targets, self.estimates, self._all_loadings, self.covariance)
+
+    @property
+    def residual_squares(self) -> Fraction:
+        return self.solution.residual_squares
 
     @lazy
     def f(self) -> Floats:
@@ -195,12 +252,13 @@ class FittedModel:
             for category, level in zip(column.term.categories, column.levels):
                 seen[category].add(level)
         declared = self.sums.declared
-        return {
+        ordered = {
             category: sorted_levels(
                 list(levels), category.numeric or category.name in declared, declared.get(category.name, ())
             )
             for category, levels in seen.items()
         }
+        return {category: _baseline_first(category, levels) for category, levels in ordered.items()}
 
     def _coded_columns(self) -> list[DesignColumn]:
         """As in R: a category loses its first level wherever the model has the term without that category."""
@@ -221,13 +279,13 @@ class FittedModel:
             spanned |= {term, Term(())} if len(term.factors) == 1 and term.categories else {term}
         return columns
 
-    def _drop_absent_baselines(self, places: dict[DesignColumn, int]) -> None:
+    def _drop_absent_baselines(self) -> None:
         """In a group that lacks a category's baseline, the first level that it has takes that part."""
         for term in self.model.terms if self.sums.by else ():
             if len(term.factors) == 1 and term.categories:
                 every = [DesignColumn(term, (level,)) for level in self.levels[term.categories[0]]]
                 if every[0] not in self.columns:
-                    index = [places[column] for column in every]
+                    index = list(map(self._places.__getitem__, every))
                     first = (self.sums.products.matrix[:, 0, index] != 0).argmax(axis=1)
                     for group in np.flatnonzero(first):
                         place = self.columns.index(every[first[group]]) + 1

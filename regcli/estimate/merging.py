@@ -24,6 +24,8 @@ def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
             raise DataError(
                 "different_models", first=names[0], model=_described(first), file=name, other=_described(part)
             )
+    if len(parts) > 1 and any(part.model.numbered for part in parts):
+        raise DataError("merge_numbered")
     columns = list(dict.fromkeys(column for part in parts for column in _aligned(part, first)))
     groups = list(dict.fromkeys(group for part in parts for group in part.groups))
     column_places = {column: index for index, column in enumerate(columns, 1)}

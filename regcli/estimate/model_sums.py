@@ -2,12 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from typing import NamedTuple
 
 from regcli.arrays import BigInts, Ints
 from regcli.core.sums import Sums
 from regcli.design.terms import Category, Model, Term
 from regcli.reading.account import Account
+
+
+class Source(Enum):
+    """Where sums come from: rows, or a statement of sums about zero, or about means that it gives or not."""
+
+    ROWS = auto()
+    SUMS = auto()
+    CENTRED = auto()
+    NO_MEANS = auto()
 
 
 class DesignColumn(NamedTuple):
@@ -52,6 +62,12 @@ class ModelSums:
     declared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     spelled: "ModelSums | None" = None
     spellings: Mapping[Category | str, Mapping[str, str]] = field(default_factory=dict)
+    source: Source = Source.ROWS
+
+    @property
+    def has_means(self) -> bool:
+        """If not, they stand at zero here, and nothing that depends on them exists."""
+        return self.source is not Source.NO_MEANS
 
     @property
     def all_dropped(self) -> int:

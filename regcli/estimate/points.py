@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from regcli import arrow
-from regcli.design.terms import Model
 from regcli.errors import UsageError
+from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.prediction import Predictor, weight_columns
 from regcli.numerals import is_numeral
 from regcli.reading.cells.buffers import Cells
@@ -16,17 +16,24 @@ from regcli.reading.cells.notation import Notation
 from regcli.reading.cells.number_reader import NumberReader
 from regcli.reading.chunk import Chunk
 from regcli.reading.columns import Column, matching
+from regcli.reading.dataset import ROW_NUMBER
 from regcli.reading.options import ReadOptions
 from regcli.words.calls import Option
 
 
 def parse_points(
-    given: Sequence[str | Mapping[str, str]], model: Model, columns: Sequence[Column]
+    given: Sequence[str | Mapping[str, str]], sums: ModelSums, columns: Sequence[Column], free: int = 0
 ) -> list[dict[str, str]]:
-    """Each is text such as a=1,b=2, or a value for each name. A model's only variable needs no name."""
-    needed = [*model.variables, *(category.name for category in model.categories)]
-    names = list(dict.fromkeys([*needed, *weight_columns(model)]))
+    """Each is text such as a=1,b=2, or a value for each name. A model's only variable needs no name.
+
+    A point may name its group, and may leave so many variables `free`.
+    """
+    model = sums.model
+    needed = model.columns
+    names = list(dict.fromkeys([*sums.by, *needed, *weight_columns(model)]))
     columns = columns or [Column(name, index, (name,)) for index, name in enumerate(names)]
+    if model.numbered and not matching(columns, ROW_NUMBER.name):
+        columns = [*columns, ROW_NUMBER]
     points = []
     for each in given:
         point = {}
@@ -35,7 +42,8 @@ def parse_points(
             if len(matches) != 1:
                 raise UsageError("at_name", name=name.strip(), names=needed)
             point[matches[0].name] = value.strip()
-        if lacking := [name for name in needed if name not in point]:
+        lacking = [name for name in needed if name not in point]
+        if len(lacking) > free or not set(lacking) <= set(model.variables):
             example = ",".join(f"{name}=..." for name in needed)
             text = each if isinstance(each, str) else written_point(each)
             raise UsageError("at_lacks", text=text, names=lacking, example=example)
@@ -49,13 +57,27 @@ def _pairs(text: str, needed: Sequence[str]) -> list[tuple[str, str]]:
     return [item.rpartition("=")[::2] for item in re.split(r",(?=[^,=]*=)", text)]
 
 
+def for_each_group(points: Sequence[dict[str, str]], sums: ModelSums) -> list[dict[str, str]]:
+    """A point that does not name its whole group stands for one in each group that it may be of."""
+    every = []
+    for point in points:
+        if all(name in point for name in sums.by):
+            every.append(point)
+            continue
+        groups = (dict(zip(sums.by, labels)) for labels, n in zip(sums.groups, sums.n) if n)
+        own = [group | point for group in groups if all(point.get(k, v) == v for k, v in group.items())]
+        every += own or [dict.fromkeys(sums.by, "?") | point]
+    return every
+
+
 def written_point(point: Mapping[str, str]) -> str:
     return ",".join(f"{name}={value}" for name, value in point.items())
 
 
 def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, options: ReadOptions) -> Chunk:
+    """Of the columns that the points have."""
     request, numbers, mark = predictor.design.request(), {}, options.decimal or "."
-    for name in request.numbers:
+    for name in (name for name in request.numbers if name in points[0]):
         cells = [point[name] for point in points]
         reader: ColumnReader = NumberReader(Column(name, 0, (), notation=Notation(given=mark)), options)
         in_days = all(map(is_numeral, cells))
@@ -67,5 +89,7 @@ def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, opti
         if (bad := union([*ambiguous, *([] if converted.bad is None else [converted.bad])])) is not None:
             raise UsageError("at_value", name=name, value=cells[bad[0]])
         numbers[name] = converted.numbers
-    labels = {name: arrow.text([point[name] for point in points]) for name in request.labels}
+    labels = {
+        name: arrow.text([point[name] for point in points]) for name in request.labels if name in points[0]
+    }
     return Chunk(Option("--at"), range(1, len(points) + 1), numbers, labels)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats, Mask
+from regcli.arrays import Floats, Ints, Mask
 from regcli.core.distributions import t_critical
 from regcli.core.numbers import Doubles
-from regcli.design.expressions import Variable, inverse, values, variables
+from regcli.design.evaluation import values
+from regcli.design.expressions import Variable, inverse, variables
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import Model
 from regcli.errors import DataError
@@ -34,7 +35,7 @@ class Bands(NamedTuple):
 class Predictor:
     """Unless `weighted`, a weighted fit gives no prediction interval.
 
-    `options` and `typed` are of the new rows.
+    `options` and `typed` are of the new rows. `sd`, `df` and `t` are for a fit with no groups.
     """
 
     def __init__(
@@ -48,11 +49,15 @@ class Predictor:
         self._fitted, self._covariance = fitted, fitted.covariance
         self._weighted, model = weighted, replace(fitted.model, weights=None)
         extra = weight_columns(fitted.model) if weighted else []
-        self.design = Design.for_prediction(model, fitted.levels, options or ReadOptions(), typed, extra)
+        groups = dict(zip(fitted.sums.by, zip(*fitted.sums.groups)))
+        self.design = Design.for_prediction(
+            model, fitted.levels, options or ReadOptions(), typed, extra, groups
+        )
         self._evaluator = Evaluator(fitted, self.design, coordinates=True)
         self.sd = float(fitted.estimates.residual_sd[0])
         self.df = int(self._covariance.df[0])
-        self.t = float(t_critical(level, self._covariance.df)[0])
+        self._ts = t_critical(level, self._covariance.df)
+        self.t = float(self._ts[0])
 
     def rows(self, chunk: Chunk) -> Rows:
         rows = self.design.rows(chunk)
@@ -67,23 +72,34 @@ class Predictor:
                     level=labels[rows.levels[category][row]],
                     levels=first_of(known[:_LEVELS_SHOWN], len(known)),
                 )
+        if rows.groups and (groups := np.asarray(self._evaluator.groups(rows))).min(initial=0) < 0:
+            row, names = int(groups.argmin()), [" ".join(each) for each in self._fitted.sums.groups]
+            raise DataError(
+                "unknown_group",
+                place=rows.place(row, self.design.by[0]),
+                group=" ".join(self.design.groups[rows.groups.rows[row]]),
+                groups=first_of(names[:_LEVELS_SHOWN], len(names)),
+            )
         return rows
 
-    def along(self, name: str, values: Floats) -> Rows:
-        """Rows for points on the axis of a model's only variable."""
-        return self.design.rows(Chunk(name, range(1, len(values) + 1), {name: Doubles(values)}))
+    def groups(self, rows: Rows) -> "Ints | int":
+        return self._evaluator.groups(rows)
 
     def mean(self, rows: Rows) -> tuple[Floats, Floats]:
         """The fitted values and their standard errors."""
         fitted, variances = np.empty((2, len(rows)))
+        groups = self._evaluator.groups(rows)
         for part, outputs in self._evaluator.slices(rows):
-            fitted[part], variances[part] = outputs[0], self._covariance.variance_of_fitted(outputs[2:])
-        return fitted, self.sd * np.sqrt(variances)
+            own = groups if isinstance(groups, int) else groups[part]
+            fitted[part], variances[part] = outputs[0], self._covariance.variance_of_fitted(outputs[2:], own)
+        if rows.groups:
+            fitted *= np.where(self._unseen(rows), np.nan, self._fitted.usable[groups])
+        return fitted, self._fitted.estimates.residual_sd[groups] * np.sqrt(variances)
 
     def predict(self, rows: Rows) -> Bands:
-        fitted, error = self.mean(rows)
-        scatter = self.sd / np.sqrt(self._weights(rows, fitted))
-        near, far = self.t * error, self.t * np.hypot(error, scatter)
+        (fitted, error), groups = self.mean(rows), self._evaluator.groups(rows)
+        scatter = self._fitted.estimates.residual_sd[groups] / np.sqrt(self._weights(rows, fitted))
+        near, far = self._ts[groups] * error, self._ts[groups] * np.hypot(error, scatter)
         return Bands(fitted, fitted - near, fitted + near, fitted - far, fitted + far)
 
     def _weights(self, rows: Rows, fitted: Floats) -> "Floats | float":
@@ -119,19 +135,27 @@ class Predictor:
 
     def extrapolated(self, rows: Rows) -> Mask:
         """Outside a variable's range, at a new combination of levels, or of more leverage than any row."""
-        sums = self._fitted.sums
-        outside = np.zeros(len(rows), bool)
-        for name in self._fitted.model.variables:
-            low, high = sums.ranges[name]
+        fitted, outside = self._fitted, self._unseen(rows)
+        for name in fitted.model.variables:
+            own = fitted.group_ranges.get(name)
+            low, high = fitted.sums.ranges[name] if own is None else own[:, self._evaluator.groups(rows)]
             outside |= (rows.numbers[name].values < low) | (rows.numbers[name].values > high)
-        for term, column_set in zip(self._fitted.model.terms, rows.column_sets[1:]):
-            if column_set.codes and len(rows):
-                seen = {column.levels for column in sums.columns if column.term == term}
-                unseen = np.array([key not in seen for key in list(self.design.classes[term].keys)])
-                outside |= unseen[column_set.codes.rows]
         if (largest := leverage_limit(self._fitted)) is not None:
             outside |= self._evaluator.apply(rows).leverage > largest * (1 + _ROUNDING)
         return outside
+
+    def _unseen(self, rows: Rows) -> Mask:
+        """At levels that no row of the fit, or of the row's group, had together."""
+        sums, unseen = self._fitted.sums, np.zeros(len(rows), bool)
+        for term, column_set in zip(self._fitted.model.terms, rows.column_sets[1:]):
+            if column_set.codes and len(rows):
+                places = {
+                    column.levels: at for at, column in enumerate(sums.columns, 1) if column.term == term
+                }
+                own = np.array([places.get(key, -1) for key in list(self.design.classes[term].keys)])
+                absent = (own < 0) | ((sums.products.matrix[:, own, own] == 0) & bool(sums.by))
+                unseen |= absent[self._evaluator.groups(rows), column_set.codes.rows]
+        return unseen
 
 
 def _predicted_column(model: Model) -> str | None:

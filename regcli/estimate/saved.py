@@ -16,22 +16,26 @@ from regcli.choices import ROBUST_KINDS
 from regcli.core.covariance import Sandwich
 from regcli.core.elimination import Products
 from regcli.core.sums import Sums
-from regcli.design.expressions import Expression, Variable, variables, written
-from regcli.design.formula import parse_expression, parse_formula
-from regcli.design.terms import Category, Model
-from regcli.errors import DataError, UserError
+from regcli.design.expressions import PI, Call, Expression, is_condition, parts, variables, written
+from regcli.design.formula import parse_formula
+from regcli.design.parser import parse_expression
+from regcli.design.terms import Model
+from regcli.errors import DataError, UsageError, UserError
 from regcli.estimate.fitted import FittedModel, solved
-from regcli.estimate.model_sums import DesignColumn, ModelSums
+from regcli.estimate.model_sums import DesignColumn, ModelSums, Source
 from regcli.estimate.spellings import unified
 from regcli.reading.account import Account
 from regcli.reading.bytes.inputs import Input
+from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import quoted
+from regcli.words.calls import Option
 
 Value = TypeVar("Value")
 
 FORMAT = "regcli-fit"
-VERSION = 3
+VERSION = 4
 _FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
+_FUNCTIONS_OF_3 = "-", "log", "log10", "log2", "exp", "sqrt", "abs"
 _LARGEST_FILE = 1 << 30
 
 
@@ -55,14 +59,15 @@ def dumps(fit: "SavedFit") -> str:
         }
     if fit.largest_leverage is not None:
         added_in_3["largest_leverage"] = repr(fit.largest_leverage)
+    added_in_4 = {"numbered": True} if model.numbered else {}
     document = {
         "format": FORMAT,
         # The lowest that holds the fit, so that machines need not all upgrade at once.
-        "version": 3 if added_in_3 else 2,
+        "version": 4 if added_in_4 or _needs_version_4(model) else 3 if added_in_3 else 2,
         "formula": model.formula(quoted),
         "weights": model.weights and written(model.weights, quoted),
         "counts": model.counts,
-        "categories": [category.name for category in model.categories if not category.numeric],
+        "categories": [name for each in model.categories if not each.numeric for name in each.label_columns],
         "dates": sorted(model.dates),
         "ranges": {name: list(map(repr, sums.ranges[name])) for name in model.variables},
         "columns": [
@@ -74,6 +79,7 @@ def dumps(fit: "SavedFit") -> str:
         "account": asdict(sums.account),
         "missing_values": sums.missing,
         **added_in_3,
+        **added_in_4,
         "groups": [
             {
                 "group": group,
@@ -88,6 +94,16 @@ def dumps(fit: "SavedFit") -> str:
         ],
     }
     return json.dumps({**document, "crc32": checksum(document)}, indent=1) + "\n"
+
+
+def _needs_version_4(model: Model) -> bool:
+    """Whether its formula has anything that the readers of version 3 do not know."""
+    roots = [model.response, model.weights, *(part for term in model.terms for part in term.expressions)]
+    return any(each.source or each.reference is not None for each in model.categories) or any(
+        part == PI or is_condition(part) or (isinstance(part, Call) and part.function not in _FUNCTIONS_OF_3)
+        for root in roots
+        for part in parts(root)
+    )
 
 
 def _written(value: Fraction) -> str:
@@ -111,6 +127,8 @@ class SavedFit(NamedTuple):
 
     @classmethod
     def of(cls, fitted: FittedModel) -> "SavedFit":
+        if fitted.sums.source is not Source.ROWS:
+            raise UsageError("unable", wanted=Option("--save"), cause=Option("--sums"))
         return cls(fitted.sums, fitted.sandwich, fitted.inputs, fitted.largest_leverage)
 
     def solved(self) -> FittedModel:
@@ -173,13 +191,18 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
 
 
 class _SavedNames:
+    """Every name is in back quotes. A column that is neither labels nor dates is numbers."""
+
     spellings: Iterable[str] = ()
 
-    def __init__(self, categories: Sequence[str]) -> None:
-        self._categories = categories
+    def __init__(self, labels: Sequence[str], dates: Sequence[str]) -> None:
+        self._kinds = dict.fromkeys(dates, Kind.DATE) | dict.fromkeys(labels, Kind.TEXT)
 
-    def factor(self, name: str, as_category: bool = False) -> Variable | Category:
-        return Category(name, as_category) if as_category or name in self._categories else Variable(name)
+    def has(self, name: str) -> bool:
+        return False
+
+    def find(self, name: str) -> tuple[str, Kind]:
+        return name, self._kinds.get(name, Kind.NUMBER)
 
     def others(self, response: Expression) -> Sequence[str]:
         raise ValueError
@@ -210,7 +233,7 @@ def _fraction(text: Any) -> Fraction:
 
 
 def _model(document: dict[str, Any]) -> Model:
-    names = _SavedNames(_texts(document["categories"]))
+    names = _SavedNames(_texts(document["categories"]), _texts(document["dates"]))
     formula = parse_formula(_typed(document["formula"], str), names)
     weights = (
         None if document["weights"] is None else parse_expression(_typed(document["weights"], str), names)
@@ -224,6 +247,7 @@ def _model(document: dict[str, Any]) -> Model:
         weights,
         counts,
         frozenset(_texts(document["dates"])),
+        numbered=_typed(document.get("numbered", False), bool),
     )
 
 

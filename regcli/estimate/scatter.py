@@ -22,7 +22,10 @@ class Points:
     ) -> None:
         self.columns, self.counts, self.groups = columns, counts, groups
         self.extents = np.array(
-            [(column.min(initial=np.inf), column.max(initial=-np.inf)) for column in columns]
+            [
+                (np.fmin.reduce(each, initial=np.inf), np.fmax.reduce(each, initial=-np.inf))
+                for each in columns
+            ]
         )
 
 
@@ -42,7 +45,7 @@ class Scatter:
         return self._pick(rows) if self._pick and len(rows) else None
 
     def merge(self, points: Points | None) -> None:
-        if points is None:
+        if points is None or not len(points.columns[0]):
             return
         self._counted, self._grouped = points.counts is not None, points.groups is not None
         extras = [column for column in (points.counts, points.groups) if column is not None]
@@ -79,24 +82,37 @@ class Scatter:
     def bins(self, column: int, count: int) -> "Bins":
         return Bins(self.extents[column, 0], self.extents[column, 1], count)
 
-    def series(self, names: Sequence[object] = (None,)) -> Iterator[Series]:
-        """Column 1 against column 0, for each group."""
+    def series(
+        self, names: Sequence[object] = (None,), columns: tuple[int, int] = (0, 1)
+    ) -> Iterator[Series]:
+        """The second of the `columns` against the first, for each group.
+
+        A row that lacks either is left out.
+        """
+        first, second = columns
         if not self.binned:
             data = np.hstack(list(self._chunks()))
-            counts = np.broadcast_to(self._counts(data), self.rows).astype(float)
+            counts, whole = (
+                np.broadcast_to(self._counts(data), self.rows),
+                ~np.isnan(data[first] + data[second]),
+            )
             for group, name in enumerate(names):
-                rows = data[-1] == group if self._grouped else slice(None)
-                yield Series(name, data[0][rows], data[1][rows], counts[rows])
+                rows = whole & (data[-1] == group) if self._grouped else whole
+                yield Series(name, data[first][rows], data[second][rows], counts[rows].astype(float))
             return
-        across, up = self.bins(0, _GRID[0]), self.bins(1, _GRID[1])
+        across, up = self.bins(first, _GRID[0]), self.bins(second, _GRID[1])
+        cells = len(names) * across.count * up.count
 
         def cell(chunk: Floats) -> Ints:
-            index = across.index(chunk[0]) * up.count + up.index(chunk[1])
-            return index + chunk[-1].astype(np.intp) * (across.count * up.count) if self._grouped else index
+            """One more cell than the grid has takes the rows with a gap."""
+            with np.errstate(invalid="ignore"):
+                index = across.index(chunk[first]) * up.count + up.index(chunk[second])
+            if self._grouped:
+                index += chunk[-1].astype(np.intp) * (across.count * up.count)
+            index[np.isnan(chunk[first] + chunk[second])] = cells
+            return index
 
-        for name, grid in zip(
-            names, self.tally(cell, len(names) * across.count * up.count).reshape(-1, *_GRID)
-        ):
+        for name, grid in zip(names, self.tally(cell, cells + 1)[:-1].reshape(-1, *_GRID)):
             x, y = np.nonzero(grid)
             yield Series(name, across.centres[x], up.centres[y], grid[x, y].astype(float))
 

@@ -46,7 +46,7 @@ class Summation:
         with self._lock:
             for name, (low, high) in extents.items():
                 self._ranges[name] = min(self._ranges[name][0], low), max(self._ranges[name][1], high)
-            self._weightless += len(chunk) - len(rows.missing) - len(rows)
+            self._weightless += rows.weightless
             for name, gaps in rows.gaps.items():
                 self._missing[name] += int(np.count_nonzero(gaps))
             self._groups.add(rows)
@@ -100,7 +100,7 @@ class Summation:
         declared: dict[str, Sequence[str]] = {
             name: () for name in design.by if data.typed and data.is_text(name)
         }
-        for name in (*(category.name for category in design.model.categories), *design.by):
+        for name in (*(each.name for each in design.model.categories if not each.source), *design.by):
             if (levels := data.declared_levels(name)) is not None:
                 declared[name] = levels
         return declared

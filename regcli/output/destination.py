@@ -6,7 +6,7 @@ from typing import Any
 
 from regcli.errors import UsageError
 from regcli.output.files import STANDARD_OUTPUT, check_paths, write_file
-from regcli.output.formats import FORMATS, PICTURES, Format, Medium, Piece
+from regcli.output.formats import FORMATS, PICTURES, Format, Medium, Piece, bare
 from regcli.results.result import Result
 from regcli.words.calls import Option
 from regcli.words.phrase import Style
@@ -15,10 +15,15 @@ _UNWRITTEN = ("jpg", "jpeg", "xlsx", "xls", "ods", "parquet")
 
 
 class Destination:
-    """A format that is not `chosen` follows from the path's extension. `pictures` allows those too."""
+    """A format that is not `chosen` follows from the path's extension. `pictures` allows those too.
 
-    def __init__(self, path: str | None, chosen: str | None, pictures: bool) -> None:
+    With `get`, only that value is written.
+    """
+
+    def __init__(self, path: str | None, chosen: str | None, pictures: bool, get: str | None = None) -> None:
         self.path, self._chosen = path or STANDARD_OUTPUT, chosen
+        if get is not None and chosen:
+            raise UsageError("unable", wanted=Option("--get"), cause=Option("--format"))
         extension = os.path.splitext(self.path)[1][1:].lower()
         if chosen and chosen not in FORMATS:
             raise UsageError("choice", option=Option("--format", chosen), choices=list(FORMATS))
@@ -28,7 +33,7 @@ class Destination:
         self.name = chosen or next(
             (name for name, each in every.items() if extension in each.extensions), "text"
         )
-        self.format: Format = every[self.name]
+        self.format: Format = every[self.name] if get is None else bare(get)
 
     def pieces(self, result: Result[Any], style: Style, medium: Medium) -> Iterator[Piece]:
         # Rows keep their own delimiter under any file name: a semicolon file is a .csv too.
@@ -42,7 +47,7 @@ class Destination:
 def write_result(result: Result[Any], path: str, chosen: str | None) -> None:
     check_paths([path], result.inputs)
     presentation = result.presentation
-    pieces = Destination(path, chosen, result.is_picture).pieces(
+    pieces = Destination(path, chosen, result.is_picture, presentation.get).pieces(
         result, presentation.style, Medium(ascii_only=presentation.ascii)
     )
     write_file(path, pieces)
@@ -51,7 +56,7 @@ def write_result(result: Result[Any], path: str, chosen: str | None) -> None:
 def as_text(result: Result[Any]) -> str:
     """Without its last line end, which `print` adds."""
     presentation = result.presentation
-    destination = Destination(None, presentation.format, result.is_picture)
+    destination = Destination(None, presentation.format, result.is_picture, presentation.get)
     pieces = destination.pieces(result, presentation.style, Medium(ascii_only=presentation.ascii))
     text = "".join(piece if isinstance(piece, str) else str(piece, "utf-8", "replace") for piece in pieces)
     return text.removesuffix("\n")

@@ -23,7 +23,7 @@ def result_html(result: Result[Any]) -> str:
 
 def result_text(result: Result[Any]) -> str:
     presentation = result.presentation
-    if presentation.format:
+    if presentation.format or presentation.get:
         return as_text(result)
     medium = screen.Screen(*Medium(ascii_only=presentation.ascii))
     return "".join(text.render(_short_page(result), presentation.style, medium)).removesuffix("\n")

@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 
-from regcli.arrays import Arrow, Ints
+from regcli.arrays import Arrow, Ints, Mask
 from regcli.core.numbers import Numbers
 from regcli.reading.account import Account
+from regcli.reading.cells.converted import Place
+from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.readers import Readers
 from regcli.reading.columns import Column
+from regcli.reading.sieve import Sieve
 from regcli.reading.threads import Turn
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
@@ -22,7 +25,8 @@ class Request(NamedTuple):
     """The columns to read as numbers and as labels, and whether the rows' own text is wanted too.
 
     Rows that are not `observed` are points to predict at, which hold neither statistics nor codes.
-    `spare` columns are only looked at, in a few rows, and nothing in them is an error.
+    `spare` columns are only looked at, in a few rows, and nothing in them is an error. If `lenient`, a cell
+    that is no number is missing.
     """
 
     numbers: tuple[str, ...] = ()
@@ -30,6 +34,7 @@ class Request(NamedTuple):
     text: bool = False
     observed: bool = True
     spare: tuple[str, ...] = ()
+    lenient: bool = False
 
 
 class Wanted(NamedTuple):
@@ -41,6 +46,18 @@ class Wanted(NamedTuple):
     observed: bool = True
     passed_over: Sequence[Column] = ()
     spare: Mapping[str, Column] = MappingProxyType({})
+    lenient: bool = False
+    sieve: Sieve | None = None
+
+    @property
+    def all_numbers(self) -> dict[str, Column]:
+        return {**self.numbers, **(self.sieve.numbers if self.sieve else {})}
+
+    @property
+    def only_dates(self) -> list[str]:
+        """The dates that are only looked at, and not fitted as days."""
+        looked_at = [name for name in self.all_numbers if self.lenient or name not in self.numbers]
+        return [name for name in looked_at if self.all_numbers[name].kind is Kind.DATE]
 
 
 class InputRows(ABC):
@@ -74,7 +91,9 @@ class Chunk:
     """Labels are Arrow strings without nulls, not yet trimmed.
 
     `input_number` counts the sheets from 0. `spare` gives some rows of a spare column: doubles, labels as
-    objects, or None if the sheet lacks it.
+    objects, or None if the sheet lacks it. `kept` marks its rows among those of its block, if some were
+    filtered out, and `compared` are the further numbers that they were chosen by. `odd` gives the count and
+    the first of the cells that a lenient reading let pass.
     """
 
     file: str | Option
@@ -85,6 +104,9 @@ class Chunk:
     input_number: int = 0
     typed: bool = False
     spare: Callable[[str, Ints], Any] | None = None
+    kept: "Mask | None" = None
+    compared: Mapping[str, Numbers] = field(default_factory=dict)
+    odd: Mapping[str, tuple[int, Place]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -102,6 +124,15 @@ class Chunk:
 
 # Gives the chunks of one block. Jobs run on several threads at once.
 Job: TypeAlias = Callable[[Turn], Sequence[Chunk]]
+
+
+class Form(NamedTuple):
+    """How a sheet is stored: as text, a workbook, json, parquet or a frame."""
+
+    format: str
+    encoding: str | None = None
+    delimiter: str | None = None
+    header_line: int | None = None
 
 
 class Sheet(Protocol):
@@ -127,6 +158,9 @@ class Sheet(Protocol):
 
     def header_text(self) -> str | None:
         """The header as one row of delimited text, if the table has names."""
+
+    def form(self) -> Form:
+        """Once it has been read."""
 
     def account(self) -> Account:
         """Once it has been read."""

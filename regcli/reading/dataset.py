@@ -6,7 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
+
 from regcli import limits
+from regcli.core.numbers import from_integers
 from regcli.errors import DataError
 from regcli.reading.account import Account
 from regcli.reading.bytes.inputs import Input
@@ -15,8 +18,9 @@ from regcli.reading.cells.codes import CodeWatch
 from regcli.reading.cells.converted import ColumnReader
 from regcli.reading.cells.grammar import Kind, value
 from regcli.reading.chunk import Chunk, Job, Request, Sheet, Wanted
-from regcli.reading.columns import Column, find_column
+from regcli.reading.columns import Column, find_column, matching
 from regcli.reading.options import ReadOptions
+from regcli.reading.sieve import Condition, Sieve
 from regcli.reading.threads import Turn, in_order, worker_count
 from regcli.words.phrase import Phrase
 
@@ -28,6 +32,8 @@ Value = TypeVar("Value", covariant=True)
 _CELLS_AT_ONCE, _BYTES_AT_ONCE = 1 << 19, 8 << 20
 _LONGEST_PIECE = 4 << 20
 _MANY_COLUMNS = 8
+# In a table with no column of this name, it stands for the number of the row.
+ROW_NUMBER = Column("row", -1, ("row",))
 
 
 class Reducer(Protocol[Item, Partial, Value]):
@@ -67,6 +73,9 @@ class Dataset:
         self.counts, self.midpoints, self.series = counts, midpoints or {}, series or {}
         # The columns that a default choice did not take for numbers.
         self.passed_over: list[Column] = []
+        self.condition: Condition | None = None
+        # What a lenient pass would otherwise have stopped at.
+        self.complaints: list[Phrase] = []
         self._passes = self._lines_kept = 0
         self._keeps_pipes = self._keeps_columns = False
         self._parsed: tuple[Request, Spool] | None = None
@@ -94,6 +103,8 @@ class Dataset:
         return self.sheets[0].declared_levels(self.find(name))
 
     def find(self, name: str) -> Column:
+        if name == ROW_NUMBER.name and not matching(self.columns, name):
+            return ROW_NUMBER
         return find_column(self.columns, name, self.name)
 
     def account(self) -> Account:
@@ -102,7 +113,8 @@ class Dataset:
     def notices(self) -> list[Phrase]:
         """One line for each input of which anything was inferred."""
         noted = [(sheet.name, notes) for sheet in self.sheets if (notes := sheet.notes())]
-        return [Phrase("notice.read", file=name, notes=notes) for name, notes in noted]
+        inferred = [Phrase("notice.read", file=name, notes=notes) for name, notes in noted]
+        return inferred + (self.condition.notices() if self.condition else [])
 
     def keep_pipes(self) -> None:
         """Before the first pass: another will follow, so what comes from a pipe must be kept."""
@@ -151,52 +163,79 @@ class Dataset:
         self._parsed = (request, spool) if ordered else None
 
     def _parse(self, request: Request, work: Callable[[Chunk], Partial]) -> Iterator[Partial]:
+        numbering = None
+        if (
+            request.observed
+            and ROW_NUMBER.name in request.numbers
+            and self.find(ROW_NUMBER.name) is ROW_NUMBER
+        ):
+            numbering = _Numbering()
+            request = request._replace(numbers=tuple(n for n in request.numbers if n != ROW_NUMBER.name))
+            self._settle(request)
         for entry in self.inputs:
             entry.piece_bytes = _piece_bytes(request, self.columns)
         plans = [self._wanted(sheet, request) for sheet in self.sheets]
         for sheet, wanted in zip(self.sheets, plans):
             sheet.prepare(wanted)
-        readers = [self._readers(name) for name in request.numbers]
+        readers = [self._readers(name) for name in plans[0].all_numbers]
         for alike in readers:
             for reader in alike:
                 reader.agree(alike)
         watch = self._code_watch(plans[0])
 
-        def run(item: tuple[int, Job, Turn]) -> list[Partial]:
-            number, job, turn = item
+        def run(item: tuple[int, Job, Turn, Turn]) -> list[Partial]:
+            number, job, turn, counting = item
             try:
                 chunks = job(turn)
+                if numbering:
+                    with counting:
+                        chunks = list(map(numbering.numbered, chunks))
             finally:
                 turn.close()
+                (counting.close if numbering else counting.skip)()
             for chunk in chunks:
                 watch.see(chunk)
-            numbered = map(partial(replace, input_number=number), chunks) if number else chunks
-            return [work(chunk) for chunk in numbered if len(chunk) or chunk.text]
+                chunk.input_number, chunk.compared = number, {}
+            return [work(chunk) for chunk in chunks if len(chunk) or chunk.text]
 
         for entry in () if self._keeps_pipes else self.inputs:
             entry.stop_keeping(self._lines_kept)
         for parts in in_order(run, self._jobs(plans)):
             yield from parts
         self._require_unchanged()
-        self._check_whole_columns(readers, watch)
+        self._check_whole_columns(readers, watch, request.lenient)
         self._passes += 1
 
-    def _jobs(self, plans: Sequence[Wanted]) -> Iterator[tuple[int, Job, Turn]]:
-        turn = None
+    def _settle(self, request: Request) -> None:
+        """Rows are numbered in order, which takes a pass first if any might come late. That needs a label."""
+        if not self._passes and any(not sheet.typed and len(sheet.columns) > 1 for sheet in self.sheets):
+            self.keep_pipes()
+            sum(self._parse(request, len))
+
+    def _jobs(self, plans: Sequence[Wanted]) -> Iterator[tuple[int, Job, Turn, Turn]]:
+        turn = counting = None
         for number, (sheet, wanted) in enumerate(zip(self.sheets, plans)):
             for job in sheet.jobs(wanted):
-                turn = Turn(turn)
-                yield number, job, turn
+                turn, counting = Turn(turn), Turn(counting)
+                yield number, job, turn, counting
 
-    def _check_whole_columns(self, readers: Sequence[Sequence[ColumnReader]], watch: CodeWatch) -> None:
+    def _check_whole_columns(
+        self, readers: Sequence[Sequence[ColumnReader]], watch: CodeWatch, lenient: bool
+    ) -> None:
         every = [reader for alike in readers for reader in alike]
-        for alike in readers:
-            for reader in alike:
-                reader.check(alike, every)
-        watch.check()
+        checks = [partial(reader.check, alike, every) for alike in readers for reader in alike]
+        for check in (*checks, *(partial(watch.check, name) for name in watch.names)):
+            try:
+                check()
+            except DataError as error:
+                if not lenient:
+                    raise
+                self.complaints.append(error.phrase)
         labels = [each.label for each in self.options.exclude if each.label]
         if labels and not self.account().filtered:
             raise DataError("exclude_no_label", label=labels[0])
+        if self.condition:
+            self.condition.check(self.account().used)
 
     def _require_unchanged(self) -> None:
         """A later pass applies what the first found, so it must be given the same rows."""
@@ -211,7 +250,7 @@ class Dataset:
         if not self.inputs or self.counts or not wanted.observed or self._passes:
             return CodeWatch([], [])
         kept = [number for text in self.options.keep if (number := value(text)) is not None]
-        names = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
+        names = [name for name, column in wanted.all_numbers.items() if column.kind is not Kind.DATE]
         return CodeWatch(names, kept)
 
     def _wanted(self, sheet: Sheet, request: Request) -> Wanted:
@@ -224,14 +263,33 @@ class Dataset:
                 raise DataError("no_column", file=sheet.name, name=name, nearest=list(by_name)[:5])
             return find_column(sheet.columns, name, sheet.name)
 
+        def columns(names: Sequence[str]) -> dict[str, Column]:
+            return {name: look_up(name) for name in names}
+
+        condition = self.condition
         return Wanted(
-            {name: look_up(name) for name in request.numbers},
-            {name: look_up(name) for name in request.labels},
+            columns(request.numbers),
+            columns(request.labels),
             request.text,
             request.observed,
             self.passed_over if sheet is self.sheets[0] else (),
             {name: by_name[name] for name in request.spare if name in by_name},
+            request.lenient,
+            Sieve(condition, columns(condition.numbers), columns(condition.labels)) if condition else None,
         )
+
+
+class _Numbering:
+    """Is given the chunks in order. A row that is filtered out keeps its number."""
+
+    def __init__(self) -> None:
+        self._rows = 0
+
+    def numbered(self, chunk: Chunk) -> Chunk:
+        places = np.arange(len(chunk)) if chunk.kept is None else np.flatnonzero(chunk.kept)
+        numbers = from_integers(places + (self._rows + 1))
+        self._rows += len(chunk if chunk.kept is None else chunk.kept)
+        return replace(chunk, numbers={**chunk.numbers, ROW_NUMBER.name: numbers})
 
 
 def _piece_bytes(request: Request, columns: Sequence[Column]) -> int:

@@ -1,5 +1,6 @@
 """From inputs to a data set. The content decides the format, not the file's name."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from regcli.errors import DataError
@@ -15,6 +16,10 @@ from regcli.reading.records.sheet import text_sheet
 
 _PARQUET = b"PAR1"
 _WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
+_JSON = re.compile(
+    rb'(\xef\xbb\xbf|\xff\xfe)?\s*((\[\s*)?\{\s*("[^\n]*"\s*:|"[^"]*$|\})|\[\s*(\]\s*$|\[\s*[-\d"]))'
+)
+_START_BYTES = 4096
 
 
 def open_files(inputs: Sequence[Input], options: ReadOptions, names: Sequence[str] = ()) -> Dataset:
@@ -23,11 +28,13 @@ def open_files(inputs: Sequence[Input], options: ReadOptions, names: Sequence[st
     A part with a header and no rows adds nothing, and is an error only if every part is so.
     """
     sheets: list[Sheet] = []
-    for entry, magic, excluded in _identified(inputs, options):
+    for entry, start, excluded in _identified(inputs, options):
         try:
-            sheets.append(_sheet(entry, magic, options, excluded, names))
+            sheets.append(_sheet(entry, start, options, excluded, names))
         except DataError as error:
-            if error.phrase.key != "error.no_rows" or (entry is inputs[-1] and not sheets):
+            if error.phrase.key not in ("error.no_rows", "error.json_empty") or (
+                entry is inputs[-1] and not sheets
+            ):
                 raise
     return Dataset(sheets, options, inputs)
 
@@ -36,7 +43,7 @@ def open_two_way(inputs: Sequence[Input], options: ReadOptions) -> Dataset:
     from regcli.reading.formats.two_way import COUNT, two_way_sheet
 
     texts = [
-        _text(entry, magic, options, excluded) for entry, magic, excluded in _identified(inputs, options)
+        _text(entry, start, options, excluded) for entry, start, excluded in _identified(inputs, options)
     ]
     sheets, midpoints = zip(*map(two_way_sheet, texts))
     return Dataset(sheets, options, inputs, COUNT, midpoints[0] if len(sheets) == 1 else {})
@@ -49,23 +56,30 @@ def _identified(
         entry.open(options.sheet)
     check_files(options.exclude, [entry.name for entry in inputs])
     for entry in inputs:
-        magic = next(entry.pieces(), b"")[:4]
-        yield entry, magic, ExcludedLines(options.exclude, entry.name, several=len(inputs) > 1)
+        start = next(entry.pieces(), b"")[:_START_BYTES]
+        yield entry, start, ExcludedLines(options.exclude, entry.name, several=len(inputs) > 1)
 
 
 def _sheet(
-    entry: Input, magic: bytes, options: ReadOptions, excluded: ExcludedLines, names: Sequence[str]
+    entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines, names: Sequence[str]
 ) -> Sheet:
-    if magic == _PARQUET:
+    if start.startswith(_PARQUET):
         from regcli.reading.formats.parquet import ParquetTable
         from regcli.reading.formats.typed_sheet import TypedSheet
 
-        return TypedSheet(entry.name, ParquetTable(entry.opener(magic), entry.name), options, excluded)
-    return text_sheet(_text(entry, magic, options, excluded), names)
+        return TypedSheet(entry.name, ParquetTable(entry.opener(_PARQUET), entry.name), options, excluded)
+    text = _text(entry, start, options, excluded)
+    # In UTF-16, every other byte of such a start is zero.
+    if _JSON.match(start.replace(b"\0", b"")) and not options.delimiter:
+        from regcli.reading.formats.json_table import JsonTable
+        from regcli.reading.formats.typed_sheet import TypedSheet
+
+        return TypedSheet(entry.name, JsonTable(text, names), options, excluded)
+    return text_sheet(text, names)
 
 
-def _text(entry: Input, magic: bytes, options: ReadOptions, excluded: ExcludedLines) -> Text:
-    if magic in _WORKBOOKS:
+def _text(entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines) -> Text:
+    if (magic := start[:4]) in _WORKBOOKS:
         from regcli.reading.formats.workbook import workbook_text
 
         with entry.opener(magic)() as file:

@@ -37,6 +37,7 @@ class ReadOptions:
     skip: int = 0
     lines: Lines | None = None
     exclude: tuple[Exclusion, ...] = ()
+    where: tuple[str, ...] = ()
     header: bool | None = None
     row_names: bool | None = None
     date_order: str | None = None

@@ -1,7 +1,11 @@
 """How the parts of blocks read as plain strings, for every format that people read."""
 
-from regcli.report.blocks import Equation, Marked, Shaded
+import re
+
+from regcli.report.blocks import Chart, Equation, Marked, Shaded
 from regcli.words.phrase import Phrase, Style
+
+_WHOLE_PART = re.compile(r"[-+<]?\d*")
 
 
 def cell_text(cell: object, style: Style) -> str:
@@ -11,12 +15,27 @@ def cell_text(cell: object, style: Style) -> str:
 
 
 def is_number(cell: object) -> bool:
-    return isinstance(cell, int | float | Shaded | Marked) or cell is None
+    if isinstance(cell, Marked):
+        return not isinstance(cell.value, str)
+    return isinstance(cell, int | float | Shaded) or cell is None
 
 
-def equation_pieces(equation: Equation, style: Style) -> list[str]:
+def whole_part(number: str) -> int:
+    """How much of a number stands before its decimal point."""
+    return _WHOLE_PART.match(number).end() or 1  # type: ignore[union-attr]
+
+
+def series_label(chart: Chart, index: int, style: Style) -> str:
+    """Its name, with its equation and its measures."""
+    label = style.show(chart.series[index].name)
+    if chart.equations and chart.equations[index].terms:
+        label += ": " + " ".join(equation_pieces(chart.equations[index], style, labelled=False))
+    return f"{label} ({style.show(chart.notes[index])})" if chart.notes else label
+
+
+def equation_pieces(equation: Equation, style: Style, labelled: bool = True) -> list[str]:
     """The equation, in pieces between which a line may break."""
-    pieces = [f"{style.show(Phrase('equation.label'))} {style.show(equation.left)} =".lstrip()]
+    pieces = [f"{style.show(Phrase('equation.label')) * labelled} {style.show(equation.left)} =".lstrip()]
     for value, name in equation.terms:
         sign = ("- " if value < 0 else "+ ") if len(pieces) > 1 else "-" * (value < 0)
         pieces.append(sign + style.show(abs(value)) + (f"·{style.show(name)}" if name else ""))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,8 @@ def _field(cell: object, delimiter: str) -> str:
         return ""
     if isinstance(cell, float):
         return repr(float(cell)) if math.isfinite(cell) else ""
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ", "milliseconds").removesuffix(".000")
     if not isinstance(cell, str):
         return str(cell).lower()
     text = printable(cell)

@@ -2,13 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
+from itertools import zip_longest
 
-from regcli.render.cells import cell_text, equation_pieces, is_number
-from regcli.report.blocks import Block, Chart, Command, Equation, Facts, Paragraph, Shaded, Table, Working
+from regcli.render.cells import cell_text, equation_pieces, is_number, whole_part
+from regcli.report.blocks import (
+    Block,
+    Chart,
+    ChartGrid,
+    Command,
+    Equation,
+    Facts,
+    Paragraph,
+    Shaded,
+    Table,
+    Working,
+)
 from regcli.report.page import Page
 from regcli.report.rows import shown
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import SUBSCRIPT, Phrase, Style
 
 _HEAD = """<!doctype html>
 <html lang="{language}">
@@ -26,16 +39,19 @@ _HEAD = """<!doctype html>
 _SHEET = """
 body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; color: #1c2430; background: #fff;
   font: 15px/1.55 system-ui, "Hiragino Sans", "Yu Gothic UI", "Noto Sans CJK JP", sans-serif; }
-h1 { font-size: 1rem; color: #5b6675; font-weight: 600; }
+h1 { font-size: 1.5rem; font-weight: 600; margin-bottom: 0; }
 h2 { font-size: 1rem; margin: 0 0 .4rem; }
 section { margin: 1.6rem 0; overflow-x: auto; }
 p { margin: .4rem 0; }
 .equation { font-size: 1.3rem; font-weight: 600; margin-top: 1rem; }
 .equation span, .facts span { display: inline-block; }
 .facts span { margin-right: 1.6rem; }
+sub { line-height: 0; }
+.tail { display: inline-block; text-align: left; }
 .legend { color: #5b6675; font-size: .87rem; }
 .note { border-left: 3px solid #d9a21b; padding-left: .7rem; }
 ul { list-style: none; margin: 0; padding-left: 1rem; }
+li { margin: .2rem 0; }
 pre { background: #f3f5f8; padding: .5rem .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-bottom: 1px solid #1c2430; }
 th, td { padding: .18rem .65rem; text-align: left; }
@@ -104,14 +120,24 @@ def _body(page: Page, style: Style) -> Iterator[str]:
         )
         yield "</table></section>\n"
     for notice in page.notices:
-        yield f'<p class="note">{escape(style.show(notice))}</p>\n'
+        yield f'<p class="note">{_shown(notice, style)}</p>\n'
+
+
+def _shown(value: object, style: Style) -> str:
+    return _marked_up(replace(style, subscripts=True).show(value))
+
+
+def _marked_up(text: str) -> str:
+    return escape(text).replace(SUBSCRIPT[0], "<sub>").replace(SUBSCRIPT[1], "</sub>")
 
 
 def _block(block: Block, style: Style, number: int) -> Iterator[str]:
     def show(value: object) -> str:
-        return escape(style.show(value))
+        return _shown(value, style)
 
     match block:
+        case Paragraph(faint=True):
+            yield f'<p class="legend">{show(block.text)}</p>\n'
         case Paragraph():
             yield (
                 f"<p><strong>{show(block.text)}</strong></p>\n"
@@ -132,7 +158,7 @@ def _block(block: Block, style: Style, number: int) -> Iterator[str]:
             yield f"<section><h2>{show(block.title)}</h2>\n<ul>\n{lines}</ul></section>\n"
         case Table():
             yield from _table(block, style)
-        case Chart():
+        case Chart() | ChartGrid():
             from regcli.render.picture import inline_svg
 
             yield f"<section><h2>{show(block.title)}</h2>\n{inline_svg(block, style, number)}</section>\n"
@@ -140,26 +166,39 @@ def _block(block: Block, style: Style, number: int) -> Iterator[str]:
 
 def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
-    rows = list(zip(*table.columns))
+    rows, style = list(zip(*table.columns)), replace(style, subscripts=True)
+    tails = [0 if table.grid else _longest_tail(cells, style) for cells in table.columns]
     section, look = ' class="long"' * (len(rows) > _LONG_TABLE), ' class="grid"' * table.grid
-    yield f"<section{section}>" + (f"<h2>{escape(style.show(table.title))}</h2>\n" if table.title else "")
+    yield f"<section{section}>" + (f"<h2>{_shown(table.title, style)}</h2>\n" if table.title else "")
     yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"
     for number, cells in enumerate(rows, 1):
-        yield _row("td", cells, numeric, style, total=table.total and number == len(rows))
+        yield _row("td", cells, numeric, style, table.total and number == len(rows), tails)
     yield "</table>\n"
     yield (
-        f'<p class="legend">{escape(style.show(table.legend))}</p></section>\n'
-        if table.legend
-        else "</section>\n"
+        f'<p class="legend">{_shown(table.legend, style)}</p></section>\n' if table.legend else "</section>\n"
     )
 
 
+def _longest_tail(cells: Iterable[object], style: Style) -> int:
+    """How many characters follow the units digit."""
+    texts = (cell_text(cell, style) for cell in cells if is_number(cell))
+    return max((len(text) - whole_part(text) for text in texts), default=0)
+
+
 def _row(
-    tag: str, cells: Iterable[object], numeric: Sequence[bool], style: Style, total: bool = False
+    tag: str,
+    cells: Iterable[object],
+    numeric: Sequence[bool],
+    style: Style,
+    total: bool = False,
+    tails: Sequence[int] = (),
 ) -> str:
     parts = []
-    for cell, number in zip(cells, numeric):
-        text, look = escape(cell_text(cell, style)), ' class="number"' * number
+    for cell, number, tail in zip_longest(cells, numeric, tails):
+        text, look = _marked_up(plain := cell_text(cell, style)), ' class="number"' * number
+        if tail and is_number(cell):
+            head, rest = plain[: whole_part(plain)], plain[whole_part(plain) :]
+            text = f'{escape(head)}<span class="tail" style="min-width: {tail}ch">{escape(rest)}</span>'
         if isinstance(cell, Shaded):
             colour = "200, 80, 60" if text.startswith("-") else "40, 120, 200"
             look = (

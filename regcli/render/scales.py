@@ -1,7 +1,7 @@
 """The range of a chart's axis, and round ticks on it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -13,22 +13,31 @@ from regcli.report.blocks import Chart, Curve, Series
 
 @dataclass(frozen=True)
 class Scale:
+    """On one that is `log`, the numbers are logarithms. With `levels`, they are places among those."""
+
     low: float
     high: float
     dates: bool = False
+    log: bool = False
+    levels: Sequence[str] = ()
 
     @classmethod
-    def around(cls, columns: Iterable[Floats], dates: bool = False) -> "Scale":
+    def around(cls, columns: Iterable[Floats], dates: bool = False, log: bool = False) -> "Scale":
         values = np.concatenate(list(columns))
+        values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
         margin = max((high - low) * 0.03, abs(high) * 1e-14) if high > low else abs(high) * 0.1 or 1
-        return cls(low - margin, high + margin, dates and -700_000 < low <= high < 2_000_000)
+        return cls(low - margin, high + margin, dates and -700_000 < low <= high < 2_000_000, log)
 
     def place(self, values: "Floats | float", cells: int) -> Floats:
         """Positions from 0 to `cells`."""
         return (np.asarray(values) - self.low) / (self.high - self.low) * cells
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
+        if self.levels:
+            return list(zip(map(float, range(len(self.levels))), self.levels))
+        if self.log:
+            return self._log_ticks(most)
         rough = (self.high - self.low) / max(most, 1)
         power = 10.0 ** math.floor(math.log10(rough))
         steps = [power * multiple for multiple in (1, 2, 5, 10)]
@@ -39,6 +48,25 @@ class Scale:
             index * step for index in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
         ]
         return [(value, self._label(value, step)) for value in values]
+
+    def _log_ticks(self, most: int) -> list[tuple[float, str]]:
+        if self.high - self.low < 0.8:
+            plain = Scale(10**self.low, 10**self.high).ticks(most)
+            return [(math.log10(value), label) for value, label in plain]
+        decades = range(math.floor(self.low), math.floor(self.high) + 1)
+        multiples = (1, 2, 5) if 3 * (self.high - self.low) <= most or self.high - self.low < 2 else (1,)
+        step = 1 if len(multiples) > 1 else math.ceil((self.high - self.low) / max(most, 1))
+        ticks = [
+            (decade + math.log10(each), each, decade)
+            for decade in decades
+            if decade % step == 0
+            for each in multiples
+        ]
+        return [
+            (place, f"{each * 10.0**decade:g}" if -5 < decade < 6 else f"{each}e{decade}")
+            for place, each, decade in ticks
+            if self.low <= place <= self.high
+        ]
 
     def _label(self, value: float, step: float) -> str:
         if self.dates:
@@ -55,6 +83,7 @@ class Scale:
 def chart_scales(chart: Chart) -> tuple[Scale, Scale]:
     """They hold every point and the fitted curves; bands may run off the edge."""
     parts: list[Series | Curve] = [*chart.series, *chart.curves]
-    return Scale.around((part.x for part in chart.series), chart.x_dates), Scale.around(
-        part.y for part in parts
-    )
+    y = Scale.around((part.y for part in parts), log=chart.y_log)
+    if chart.x_levels:
+        return Scale(-0.5, len(chart.x_levels) - 0.5, levels=chart.x_levels), y
+    return Scale.around((part.x for part in chart.series), chart.x_dates, chart.x_log), y

@@ -17,7 +17,8 @@ StyledLine: TypeAlias = list[tuple[str, str]]
 _PLAINER = {
     "─": "-", "│": "|", "└": "+", "┤": "+", "┬": "+", "░": ".", "▒": ":", "▓": "+", "█": "#",
     "–": "-", "−": "-", "·": "*", "×": "*", "²": "^2", "₀": "0",
-    "φ": "df", "Σ": "sum ", "√": "sqrt", "ȳ": "y_bar", "x̄": "x_bar",
+    "φ": "df", "Σ": "sum ", "√": "sqrt", "ȳ": "y_bar", "x̄": "x_bar", "ŷ": "y_hat",
+    "±": "+/-", "ρ": "rho", "β": "beta", "ζ": "zeta", "≤": "<=", "⁻": "^-", "¹": "1",
 }  # fmt: skip
 # A wide character may start a line, unless it is closing punctuation.
 _WORD = re.compile(r" *(?:[^ \u3000-\u9fff\uff00-\uffef]+|[（「]?.)[、。，）」：ー]*")

@@ -43,7 +43,7 @@ def _lines(block: Block, style: Style, screen: Screen) -> Iterator[StyledLine]:
 
     match block:
         case Paragraph():
-            yield from wrapped(block.text, "bold" if block.strong else "")
+            yield from wrapped(block.text, "bold" if block.strong else "dim" if block.faint else "")
         case Command():
             # A command is never broken, so that it can be copied.
             yield [

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from regcli.arrays import Floats, Mask
+from regcli.render.cells import series_label
 from regcli.render.scales import Scale, chart_scales
 from regcli.render.screen import Screen, StyledLine, width_of
 from regcli.report.blocks import Chart, Curve
@@ -64,11 +65,15 @@ def chart_lines(chart: Chart, style: Style, screen: Screen) -> Iterator[StyledLi
             (edge, "dim"),
             *zip(canvas.chars[row], canvas.styles[row]),
         ]
-    yield from _x_axis(canvas, margin + 2, screen)
+    yield from _x_axis(canvas, margin + 2, style, screen)
     label = screen.adapt(style.show(chart.x_label))
     yield [(" " * max(margin + 2 + (canvas.width - width_of(label)) // 2, 0) + label, "")]
-    if legend:
-        yield from ([(text, "dim")] for text in screen.flow("   " + style.show(item) for item in legend))
+    items = [chart.caption, *legend] if chart.caption else legend
+    if items:
+        yield from ([(text, "dim")] for text in screen.flow("   " + style.show(item) for item in items))
+    for index, mark in enumerate(_GROUP_MARKS[: len(chart.series)] if len(chart.series) > 1 else ()):
+        lines = screen.wrap(f"{mark} {series_label(chart, index, style)}", hang="    ")
+        yield from ([(text, _COLOURS[index % len(_COLOURS)])] for text in lines)
 
 
 def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
@@ -82,13 +87,12 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
     if not crowded:
         legend += _draw_curves(canvas, chart.curves, chart.level, grouped)
     if grouped:
-        for index, (series, grid) in enumerate(zip(chart.series, grids)):
+        for index, grid in enumerate(grids):
             canvas.put(
                 (grid > 0) & (np.argmax(grids, axis=0) == index),
                 _GROUP_MARKS[index],
                 _COLOURS[index % len(_COLOURS)],
             )
-            legend.append(Phrase("legend.mark", mark=_GROUP_MARKS[index], name=series.name))
     elif dense:
         legend += _draw_density(canvas, grids[0])
     else:
@@ -133,14 +137,20 @@ def _draw_curves(
     return legend
 
 
-def _x_axis(canvas: _Canvas, indent: int, screen: Screen) -> Iterator[StyledLine]:
+def _x_axis(canvas: _Canvas, indent: int, style: Style, screen: Screen) -> Iterator[StyledLine]:
     longest = max((len(label) for _, label in canvas.x.ticks(6)), default=1)
-    rule, labels = ["─"] * canvas.width, ""
-    for value, label in canvas.x.ticks(canvas.width // (max(longest, 4) + 3)):
+    rule, labels = ["─"] * canvas.width, [""]
+    for value, text in canvas.x.ticks(canvas.width // (max(longest, 4) + 3)):
         column = min(int(canvas.x.place(value, canvas.width)), canvas.width - 1)
-        rule[column] = "┬"
-        start = min(indent + column - (len(label) - 1) // 2, indent + canvas.width + 1 - len(label))
-        if start > len(labels) or not labels:
-            labels = labels.ljust(start) + label
+        rule[column], label = "┬", screen.adapt(style.show(text))
+        size, used = width_of(label), width_of(labels[0])
+        start = max(min(indent + column - (size - 1) // 2, indent + canvas.width + 1 - size), 0)
+        if start > used or not used:
+            labels[0] += " " * (start - used) + label
+        elif canvas.x.levels:
+            # A level's name is never left out, so it takes the first line with room.
+            line = next((at for at, each in enumerate(labels) if start > width_of(each)), len(labels))
+            labels += [""] * (line == len(labels))
+            labels[line] += " " * (start - width_of(labels[line])) + label
     yield [(" " * (indent - 1), ""), (screen.adapt("└" + "".join(rule)), "dim")]
-    yield [(labels, "")]
+    yield from ([(line, "")] for line in labels)

@@ -4,17 +4,15 @@ Rich's own Table would crop or wrap numbers, and takes about a millisecond a row
 """
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from regcli.render.cells import cell_text, is_number
+from regcli.render.cells import cell_text, is_number, whole_part
 from regcli.render.screen import Screen, StyledLine, width_of
-from regcli.report.blocks import Shaded, Table
+from regcli.report.blocks import Attached, Shaded, Table
 from regcli.words.phrase import Phrase, Style
 
 SHADES = "░▒▓█"
-_WHOLE_PART = re.compile(r"[-+<]?\d*")
 _NARROWEST_LIST = 16
 
 
@@ -24,6 +22,7 @@ class _Column:
     cells: list[str]
     styles: list[str]
     numeric: bool
+    attached: bool
     width: int = 0
 
     def __post_init__(self) -> None:
@@ -77,7 +76,7 @@ def _column(header: object, cells: Sequence[object], style: Style, screen: Scree
                 texts[row], styles[row] = _shaded(cell, texts[row], shades, screen)
     elif numeric:
         texts = _aligned(texts, list(map(is_number, cells)))
-    return _Column(screen.adapt(style.show(header)), texts, styles, numeric)
+    return _Column(screen.adapt(style.show(header)), texts, styles, numeric, isinstance(header, Attached))
 
 
 def _shaded(cell: Shaded, text: str, shades: bool, screen: Screen) -> tuple[str, str]:
@@ -91,7 +90,7 @@ def _shaded(cell: Shaded, text: str, shades: bool, screen: Screen) -> tuple[str,
 
 def _aligned(texts: list[str], numbers: list[bool]) -> list[str]:
     """Padded so that the units digits line up."""
-    heads = [_WHOLE_PART.match(text).end() or 1 if number else 0 for text, number in zip(texts, numbers)]  # type: ignore[union-attr]
+    heads = [whole_part(text) if number else 0 for text, number in zip(texts, numbers)]
     after = max((len(text) - head for text, head, number in zip(texts, heads, numbers) if number), default=0)
     return [
         text + " " * (after - len(text) + head) if number else text
@@ -122,11 +121,16 @@ def _total(columns: Sequence[_Column], gap: int) -> int:
 
 def _pages(columns: list[_Column], labels: int, gap: int, width: int) -> Iterator[list[_Column]]:
     page = columns[:labels]
+    runs: list[list[_Column]] = []
     for column in columns[labels:]:
-        if len(page) > labels and _total([*page, column], gap) > width:
+        if not (runs and column.attached):
+            runs.append([])
+        runs[-1].append(column)
+    for run in runs:
+        if len(page) > labels and _total([*page, *run], gap) > width:
             yield page
             page = columns[:labels]
-        page.append(column)
+        page += run
     yield page
 
 

@@ -1,14 +1,16 @@
 """The blocks that reports for people are made of. Any `object` in them is something a Style can show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from regcli.arrays import Floats
+from regcli.words.phrase import Joined
 
 
 class Paragraph(NamedTuple):
     text: object
     strong: bool = False
+    faint: bool = False
 
 
 class Command(NamedTuple):
@@ -46,6 +48,10 @@ class Shaded(NamedTuple):
 class Marked(NamedTuple):
     value: object
     mark: str
+
+
+class Attached(Joined):
+    """The header of a column that must stay beside the one before it, as an interval's upper end must."""
 
 
 class Table(NamedTuple):
@@ -95,7 +101,11 @@ class Curve(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """Curve i belongs to series i. If `binned`, points are the centres of the cells of a fine grid."""
+    """Curve i belongs to series i. If `binned`, points are the centres of the cells of a fine grid.
+
+    On a logarithmic axis, the numbers are logarithms. With `x_levels`, x is a place among those.
+    `caption` is about the whole; `equations` and `notes` have an item for each series, if any.
+    """
 
     title: object
     x_label: object
@@ -106,6 +116,20 @@ class Chart(NamedTuple):
     level: float = 0.95
     x_dates: bool = False
     small: bool = False
+    x_log: bool = False
+    y_log: bool = False
+    x_levels: Sequence[str] = ()
+    caption: object = None
+    equations: Sequence[Equation] = ()
+    notes: Sequence[object] = ()
 
 
-Block: TypeAlias = Paragraph | Command | Equation | Facts | Working | Table | Chart
+class ChartGrid(NamedTuple):
+    """Small charts by their row and column. In a `matrix`, each row and column shares its axis."""
+
+    title: object
+    charts: Mapping[tuple[int, int], Chart]
+    matrix: bool
+
+
+Block: TypeAlias = Paragraph | Command | Equation | Facts | Working | Table | Chart | ChartGrid

@@ -53,7 +53,7 @@ class RowStream(Protocol):
 
 
 class Page(NamedTuple):
-    title: Phrase | None
+    title: Phrase | str | None
     blocks: Sequence[Block]
     notices: Sequence[object]
     rows: RowStream | None = None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from regcli.reading.account import Account
 from regcli.report.page import CsvRows
 from regcli.results.findings import Finding, findings_in_rows
 from regcli.results.fit import Fit, fit_of
+from regcli.results.moments import answered
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase, Rough
@@ -26,12 +28,12 @@ _OF_STANDARDS = {*_SPOIL_THE_SD, "curvature", "intercept"}
 
 @dataclass(frozen=True)
 class Estimate(Record):
-    """One sample's x, from the mean `signal` of its replicates."""
+    """One sample's x, from the mean `signal` of its replicates. A date's `std_error` is in days."""
 
-    x: float
+    x: float | datetime | None
     std_error: float | None
-    conf_low: float | None
-    conf_high: float | None
+    conf_low: float | datetime | None
+    conf_high: float | datetime | None
     signal: float
     replicates: int
     extrapolated: bool
@@ -43,9 +45,9 @@ class Standard(Record):
     """`found` is the x read back from the signal, and `recovery` that as a percentage of the true x."""
 
     line: int
-    x: float
+    x: float | datetime | None
     signal: float
-    found: float | None
+    found: float | datetime | None
     recovery: float | None
 
     @property
@@ -56,6 +58,7 @@ class Standard(Record):
 @dataclass(frozen=True, kw_only=True)
 class Calibration(Result[FittedModel]):
     command = "calibrate"
+    is_picture = True
 
     findings: RecordList[Finding]
     estimates: RecordList[Estimate]
@@ -95,7 +98,13 @@ def calibration_of(
     estimates = RecordList(_estimate(curve, signals, noise) for signals in samples)
     columns = rows.lines.astype(int), rows.x, rows.signal, curve.solve(rows.response)
     standards = RecordList(
-        Standard(line, x, signal, back, 100 * back / x if x and curve.is_of_amounts else math.nan)
+        Standard(
+            line,
+            answered(x, curve.is_date),
+            signal,
+            answered(back, curve.is_date),
+            100 * back / x if x and curve.is_of_amounts else math.nan,
+        )
         for line, x, signal, back in zip(*(column.tolist() for column in columns))
     )
     fit = fit_of(fitted, level)
@@ -122,7 +131,17 @@ def _estimate(curve: CalibrationCurve, signals: Sequence[float], noise: float) -
         "replicates_disagree": curve.disagree(np.array(signals), back.x),
     }
     raised = [name for name, holds in flags.items() if holds]
-    return Estimate(*back, math.fsum(signals) / len(signals), len(signals), flags["extrapolated"], raised)
+    x, low, high = (answered(each, curve.is_date) for each in (back.x, back.conf_low, back.conf_high))
+    return Estimate(
+        x,
+        back.std_error,
+        low,
+        high,
+        math.fsum(signals) / len(signals),
+        len(signals),
+        flags["extrapolated"],
+        raised,
+    )
 
 
 def _notices(

@@ -123,7 +123,7 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         findings=findings_of(conclusions(fitted, sample)),
-        durbin_watson=checks.sums.durbin_watson,
+        durbin_watson=math.nan if fitted.model.replicates else checks.sums.durbin_watson,
         breusch_pagan=_test(tests["breusch_pagan"]),
         jarque_bera=_test(tests["jarque_bera"]),
         curvature=_test(tests["curvature"]),

@@ -13,6 +13,7 @@ from regcli.arrays import Floats
 from regcli.core.covariance import Inference
 from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical
 from regcli.core.rounding import nearest
+from regcli.design.expressions import degree
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.term_tests import type_two
@@ -34,8 +35,10 @@ from regcli.results.result import Result
 from regcli.words.phrase import Phrase
 
 if TYPE_CHECKING:
-    from regcli.api.keywords import Data, LevelKeywords, OutputKeywords, Points
-    from regcli.estimate.drawing import Drawing
+    from regcli.api.keywords import Data, OutputKeywords, PlotKeywords, Points, PredictKeywords
+    from regcli.estimate.drawing import Diagram
+    from regcli.estimate.hypotheses import Tested
+    from regcli.results.answers import HypothesisTest, ReplicateVariation, Stationary
     from regcli.results.diagnose import Diagnosis
     from regcli.results.findings import Finding
     from regcli.results.plot import GroupedPlot, Plot
@@ -52,19 +55,22 @@ class FitDetail(NamedTuple):
     fitted: FittedModel
     inference: Inference
     steps: bool = False
-    drawing: "Drawing | None" = None
+    diagram: "Diagram | None" = None
     checked: bool = False
     selected: bool = False
+    tested: "Sequence[Tested]" = ()
+    lack_of_fit: bool = False
 
 
 class ModelResult(Result[FitDetail]):
     """A result that is a fitted model. Its methods are the commands, with the fit in place of data."""
 
     command = "fit"
+    is_picture = True
     level: float
 
     def predict(
-        self, new: "Data | None" = None, *, at: "Points | None" = None, **keywords: "Unpack[LevelKeywords]"
+        self, new: "Data | None" = None, *, at: "Points | None" = None, **keywords: "Unpack[PredictKeywords]"
     ) -> "Predictions | RowPredictions":
         """Values and intervals for the rows of `new`, or `at` some points, such as {"speed": 52}."""
         from regcli.api.predict import predict
@@ -83,7 +89,7 @@ class ModelResult(Result[FitDetail]):
 
         return diagnose(self, **keywords)
 
-    def plot(self, **keywords: "Unpack[LevelKeywords]") -> "Plot | GroupedPlot":
+    def plot(self, **keywords: "Unpack[PlotKeywords]") -> "Plot | GroupedPlot":
         """The scatter diagram, with the fitted line and its bands."""
         from regcli.api.plot import plot
 
@@ -117,6 +123,19 @@ class ModelResult(Result[FitDetail]):
             if by:
                 columns += [*((values[part], group) for values in measures.values()), (reasons[part], group)]
             yield RecordColumns(columns)
+        if self.detail.tested or self.detail.lack_of_fit:
+            yield from self._test_records()
+
+    def _test_records(self) -> CsvRows:
+        """Tests that were asked for follow the terms, with empty cells for what they lack."""
+        by, groups = self.detail.fitted.sums.by, self.detail.fitted.sums.groups
+        empty = [None] * (6 if by else 2)
+        for place, labels in enumerate(groups):
+            for hypothesis, estimate, error, statistic, _, p_value in self.detail.tested:
+                numbers = (float(each[place]) for each in (estimate, error, statistic, p_value))
+                yield [*labels, hypothesis.text, *numbers, *empty]
+        for each in (getattr(self, "replicates", None) or [])[:1]:
+            yield [each.source, None, None, each.statistic, each.p_value, *empty]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -169,6 +188,9 @@ class Fit(FitSetting, _LineSums, ModelResult):
 
     wald: Wald | None = None
     terms: RecordList[TermTest]
+    tests: "RecordList[HypothesisTest] | None" = None
+    replicates: "RecordList[ReplicateVariation] | None" = None
+    stationary: "Stationary | None" = None
     findings: "RecordList[Finding] | None" = _FINDINGS
 
     def entries(self) -> Mapping[str, Any]:
@@ -192,6 +214,13 @@ class Fit(FitSetting, _LineSums, ModelResult):
     def covariance(self) -> Floats:
         """Of the coefficients, in their order. It is the robust one if the fit's errors are."""
         return self.detail.fitted.covariance.matrix()
+
+    def test(self, hypothesis: str) -> "HypothesisTest":
+        """Such as "slope = 1", "slope > 0" or "intercept = 0, slope = 1"."""
+        from regcli.estimate.hypotheses import tested
+        from regcli.results.answers import hypothesis_tests
+
+        return hypothesis_tests([tested(self.detail.fitted, hypothesis)])[0]
 
     def glance(self) -> RecordList[Record]:
         """The fit as a whole, in a table of one row."""
@@ -243,6 +272,7 @@ def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **mo
         **_line_sums(fitted),
         wald=wald_tests(fitted)[0] if fitted.sandwich else None,
         terms=RecordList(TermTest(*test) for test in type_two(fitted, detail.inference)),
+        **_answers(detail),
         **setting.entries(),
         **more,
     )
@@ -255,13 +285,27 @@ def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = (), sele
     )
 
 
+def _answers(detail: FitDetail) -> dict[str, Any]:
+    fitted = detail.fitted
+    curved = any(degree(part) == 2 for term in fitted.model.terms for part in term.expressions)
+    if not (detail.tested or detail.lack_of_fit or curved):
+        return {}
+    from regcli.results import answers
+
+    return {
+        "tests": answers.hypothesis_tests(detail.tested) or None,
+        "replicates": answers.replicate_variations(fitted) if detail.lack_of_fit else None,
+        "stationary": answers.stationary_of(fitted) if curved else None,
+    }
+
+
 def _line_sums(fitted: FittedModel) -> dict[str, Any]:
     sums = fitted.products
     if not (fitted.model.is_line and fitted.model.intercept):
         return {}
     return {
-        "mean_x": nearest(sums.mean(1)),
-        "mean_y": nearest(sums.mean(2)),
+        "mean_x": nearest(sums.mean(1)) if fitted.sums.has_means else math.nan,
+        "mean_y": nearest(sums.mean(2)) if fitted.sums.has_means else math.nan,
         "s_xx": nearest(sums.centred(1, 1)),
         "s_yy": nearest(sums.centred(2, 2)),
         "s_xy": nearest(sums.centred(1, 2)),

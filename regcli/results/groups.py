@@ -1,6 +1,6 @@
 """A fit for each group."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any, TypeVar
@@ -9,10 +9,12 @@ from regcli.arrays import Arrow, Floats
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
+from regcli.results.answers import Comparison, HypothesisTest, comparison_of, hypothesis_tests
 from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
 from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, Wald, fit_numbers, wald_tests
 from regcli.results.notices import group_reasons
-from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among
+from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among, notices_of
+from regcli.words.phrase import Phrase
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,10 @@ class GroupFit(FitNumbers, _Labelled):
 
     reason: str | None
     wald: Wald | None = None
+    tests: RecordList[HypothesisTest] | None = None
 
 
-_KEYS = [field.name for field in fields(GroupFit)]
+_KEYS = [field.name for field in fields(GroupFit) if field.default is not None]
 
 
 class GroupTable(Tabular):
@@ -39,6 +42,7 @@ class GroupTable(Tabular):
 
     def __init__(self, detail: FitDetail) -> None:
         self._fitted, self._inference = detail.fitted, detail.inference
+        self._tested = detail.tested
         self._groups = self._fitted.sums.groups
 
     def __len__(self) -> int:
@@ -86,12 +90,14 @@ class GroupTable(Tabular):
 
     def _fits(self, part: slice) -> Iterator[GroupFit]:
         by, numbers = self._fitted.sums.by, fit_numbers(self._fitted, self._inference, part)
-        last: list[Sequence[object]] = [
-            self._reasons[part],
-            *([wald_tests(self._fitted, part)] if self._fitted.sandwich else []),
-        ]
-        for labels, values, *others in zip(self._groups[part], numbers, *last):
-            yield GroupFit.of(_KEYS, (dict(zip(by, labels)), *values, *others))
+        last: dict[str, Sequence[object]] = {}
+        if self._fitted.sandwich:
+            last["wald"] = wald_tests(self._fitted, part)
+        if self._tested:
+            last["tests"] = [hypothesis_tests(self._tested, place) for place in range(len(self))[part]]
+        keys = [*_KEYS, *last]
+        for labels, values, *others in zip(self._groups[part], numbers, self._reasons[part], *last.values()):
+            yield GroupFit.of(keys, (dict(zip(by, labels)), *values, *others))
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""
@@ -114,6 +120,14 @@ class GroupedFit(FitSetting, ModelResult):
 
     groups: GroupTable
 
+    @lazy
+    def comparison(self) -> Comparison | None:
+        """Whether the groups' fits differ. CSV has no place for it, so it waits until it is wanted."""
+        return comparison_of(self.detail.fitted, self.level)
+
+    def entries(self) -> Mapping[str, Any]:
+        return {"comparison": self.comparison, **super().entries()}
+
     def covariance_of(self, group: Any) -> Floats:
         """Of one group's coefficients."""
         return self.detail.fitted.covariance.matrix(self.groups.place_of(group))
@@ -132,6 +146,8 @@ GroupedKind = TypeVar("GroupedKind", bound=GroupedFit)
 
 def grouped_fit(kind: type[GroupedKind], detail: FitDetail, setting: FitSetting, **more: Any) -> GroupedKind:
     """`kind` is GroupedFit, or a subclass whose own fields are in `more`."""
+    if detail.fitted.sandwich and kind is GroupedFit:
+        setting.notices.extend(notices_of([Phrase("notice.robust_comparison")]))
     return kind(groups=GroupTable(detail), **setting.entries(), **more).backed_by(
         detail, detail.fitted.inputs
     )

@@ -8,7 +8,7 @@ import numpy as np
 from regcli.core.covariance import FEWEST_CLUSTERS
 from regcli.design.expressions import written
 from regcli.estimate.fitted import FittedModel
-from regcli.estimate.model_sums import ModelSums
+from regcli.estimate.model_sums import ModelSums, Source
 from regcli.reading.account import Account
 from regcli.reading.cells.grammar import VALUES, kind
 from regcli.words.phrase import Phrase, Sentences, first_of, some
@@ -23,6 +23,8 @@ def left_out_phrase(left_out: Mapping[str, str]) -> Phrase:
 def usage(fitted: FittedModel) -> Sentences:
     """The columns and the rows that a fit used, and those that it did not."""
     model, sums = fitted.model, fitted.sums
+    if sums.source is not Source.ROWS:
+        return Sentences([Phrase("used.sums", n=int(sums.n[0]))])
     n, names = int(sums.n.sum()), some([term.name() for term in model.terms]) or Phrase("used.nothing")
     parts = [Phrase("used.columns", y=model.response_name, x=names)]
     if model.weights:
@@ -30,6 +32,10 @@ def usage(fitted: FittedModel) -> Sentences:
     if fitted.left_out:
         parts.append(left_out_phrase(fitted.left_out))
     lead = Phrase("used.counts", n=n, column=model.counts) if model.counts else Phrase("used.rows", n=n)
+    if model.replicates:
+        lead = Phrase("used.replicates", n=n, rows=sums.account.used, count=len(model.replicates))
+    if fitted.origin and (conditions := fitted.origin.data.options.where):
+        parts.append(Phrase("used.where", conditions=list(conditions)))
     return Sentences([*parts, *account_phrases(lead, sums.account, sums.missing)])
 
 
@@ -81,6 +87,8 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
     notices = row_notices(fitted)
     if stored_as_text := _stored_as_text(fitted):
         notices.append(Phrase("notice.stored_as_text", names=stored_as_text))
+    if not fitted.sums.has_means:
+        notices.append(Phrase("notice.no_means"))
     if not model.intercept:
         notices.append(Phrase("notice.uncentred"))
     if lone := [category.name for category, levels in fitted.levels.items() if len(levels) == 1]:

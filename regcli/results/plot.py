@@ -3,10 +3,9 @@
 import math
 import os
 from dataclasses import dataclass
-from typing import Any
 
 from regcli.errors import UsageError
-from regcli.estimate.drawing import Drawing
+from regcli.estimate.drawing import Diagram
 from regcli.estimate.fitted import FittedModel
 from regcli.report.page import CsvRows
 from regcli.results.fit import Fit, FitDetail, ModelResult, setting_of, single_fit
@@ -28,7 +27,6 @@ class CurvePoint(Record):
 
 class _Picture(ModelResult):
     command = "plot"
-    is_picture = True
     curve: RecordList[CurvePoint]
 
     @property
@@ -37,12 +35,6 @@ class _Picture(ModelResult):
 
     def records(self) -> CsvRows:
         return self.curve.records()
-
-    def figure(self) -> Any:
-        """A new Matplotlib figure, which pyplot knows nothing of."""
-        from regcli.output.formats import figure
-
-        return figure(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the picture, as .png, .svg or .pdf."""
@@ -61,21 +53,23 @@ class GroupedPlot(_Picture, GroupedFit):
     curve: RecordList[CurvePoint]
 
 
-def plot_of(fitted: FittedModel, drawing: Drawing, level: float) -> Plot | GroupedPlot:
-    detail, setting = FitDetail(fitted, fitted.inference(level), drawing=drawing), setting_of(fitted, level)
+def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> Plot | GroupedPlot:
+    detail, setting = FitDetail(fitted, fitted.inference(level), diagram=diagram), setting_of(fitted, level)
     if fitted.sums.by:
-        return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(drawing))
-    return single_fit(Plot, detail, setting, curve=_curve_points(drawing))
+        return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(diagram))
+    return single_fit(Plot, detail, setting, curve=_curve_points(diagram))
 
 
-def _curve_points(drawing: Drawing) -> RecordList[CurvePoint]:
+def _curve_points(diagram: Diagram) -> RecordList[CurvePoint]:
     points = RecordList[CurvePoint]()
-    for series, curve in zip(drawing.series, drawing.curves):
-        group = " ".join(series.name) if isinstance(series.name, list) and len(drawing.series) > 1 else None
+    across = diagram.frame.across
+    for series, curve, fit, _ in diagram.traces if across or diagram.frame.variable else diagram.traces[:1]:
+        name = " ".join(series.name) if isinstance(series.name, list) and len(diagram.traces) > 1 else None
+        names = fit.levels[across] if across else [name] * len(curve.x)
         no_band = (curve.x * math.nan,) * 2
         columns = curve.x, curve.y, *(curve.confidence or no_band), *(curve.prediction or no_band)
-        for x, fitted, conf_low, conf_high, pred_low, pred_high in zip(
-            *(column.tolist() for column in columns)
+        for group, x, fitted, conf_low, conf_high, pred_low, pred_high in zip(
+            names, *(column.tolist() for column in columns)
         ):
             points.append(
                 CurvePoint(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from regcli.design.expressions import Variable, inverse, variables
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.model_sums import Source
 from regcli.estimate.points import points_chunk, written_point
 from regcli.estimate.prediction import Bands, Predictor, weight_columns
 from regcli.reading.account import Account
@@ -23,6 +24,7 @@ from regcli.results.notices import fit_notices
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.results.rows import RowResult, RowTable
+from regcli.results.spec import SpecQuestion, SpecSearch, Stretch, searches_of
 from regcli.words.phrase import Phrase
 
 
@@ -44,8 +46,17 @@ class Prediction(Record):
     at: dict[str, str]
 
 
+class PredictionsDetail(NamedTuple):
+    """`rows` are the points, for the working. `searches` are the outcomes of a `question` about limits."""
+
+    fitted: FittedModel
+    rows: Rows | None = None
+    question: SpecQuestion | None = None
+    searches: Sequence[SpecSearch] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
-class Predictions(Result[FittedModel]):
+class Predictions(Result[PredictionsDetail]):
     """Predictions at points. `result["fitted"]` is a column as a NumPy array."""
 
     command = "predict"
@@ -53,6 +64,7 @@ class Predictions(Result[FittedModel]):
     response: str
     level: float
     predictions: RecordList[Prediction]
+    in_spec: RecordList[Stretch] | None = None
     account: Account
     missing_values: dict[str, int]
     notices: RecordList[Notice]
@@ -63,6 +75,13 @@ class Predictions(Result[FittedModel]):
         return [name for name in self.predictions[0].at if all(name in each.at for each in self.predictions)]
 
     def records(self) -> CsvRows:
+        if self.in_spec is not None:
+            fixed = list(dict.fromkeys(name for each in self.detail.searches for name in each.fixed))
+            yield [*fixed, "from", "to", "extrapolated"]
+            yield from (
+                [*map(each.at.get, fixed), each.start, each.to, each.extrapolated] for each in self.in_spec
+            )
+            return
         keys = [key for key in self.predictions[0].entries() if key != "at"]
         yield [*self.coordinates, *keys]
         for each in self.predictions:
@@ -71,7 +90,7 @@ class Predictions(Result[FittedModel]):
     def to_arrow(self) -> Arrow:
         from regcli.results.columns import with_numbers
 
-        return with_numbers(super().to_arrow(), self.detail.model.variables)
+        return with_numbers(super().to_arrow(), self.detail.fitted.model.variables)
 
     def __getitem__(self, name: str) -> Any:
         return self.to_arrow()[name].to_numpy()
@@ -110,35 +129,55 @@ def _notices(fitted: FittedModel, outside: int, added: Sequence[Phrase] = ()) ->
     if not isinstance(model.response, Variable):
         key = "notice.original_scale" if inverse(model.response) else "notice.scale"
         notices.append(Phrase(key, response=model.response_name, name=variables(model.response)[0]))
+    if fitted.sums.source is not Source.ROWS:
+        notices.append(Phrase("notice.no_range"))
     notices += added
     return notices_of([*notices, Phrase("notice.extrapolated", count=outside)] if outside else notices)
 
 
 def at_points(
-    fitted: FittedModel, points: Sequence[Mapping[str, str]], level: float, options: ReadOptions
+    fitted: FittedModel,
+    points: Sequence[Mapping[str, str]],
+    level: float,
+    options: ReadOptions,
+    question: SpecQuestion | None = None,
+    steps: bool = False,
 ) -> Predictions:
-    for name in weight_columns(fitted.model):
+    """A point that lacks a variable says only where to ask the `question`."""
+    for name in () if question and question.of_mean else weight_columns(fitted.model):
         if lacking := [point for point in points if name not in point]:
             raise UsageError("at_weight", name=name, example=written_point({**lacking[0], name: "..."}))
-    predictor = Predictor(fitted, level, True, options)
-    rows = predictor.rows(points_chunk(points, predictor, options))
-    if len(rows.missing):
-        raise UsageError("at_missing", point=written_point(points[rows.missing[0]]))
-    by_point = zip(*(column.tolist() for column in _columns(predictor, rows)))
-    predictions = RecordList(
-        Prediction(**dict(zip(_column_names(fitted), values)), at=dict(point))
-        for values, point in zip(by_point, points)
+    whole = [point for point in points if all(name in point for name in fitted.model.columns)]
+    rows, predictions = (
+        _predictions(fitted, whole, level, options) if whole else (None, RecordList[Prediction]())
     )
+    searches = searches_of(fitted, points, question, level, options) if question else []
     weightless = sum(each.pred_low is None and each.conf_low is not None for each in predictions)
     notices = [Phrase("notice.no_weight", count=weightless)] if weightless else []
     return Predictions(
         response=fitted.model.response_name,
         level=level,
         predictions=predictions,
+        in_spec=RecordList(each for search in searches for each in search.stretches) if question else None,
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         notices=_notices(fitted, sum(each.extrapolated for each in predictions), notices),
-    ).backed_by(fitted, fitted.inputs)
+    ).backed_by(PredictionsDetail(fitted, rows if steps else None, question, searches), fitted.inputs)
+
+
+def _predictions(
+    fitted: FittedModel, points: Sequence[Mapping[str, str]], level: float, options: ReadOptions
+) -> tuple[Rows, RecordList[Prediction]]:
+    weighted = all(name in point for point in points for name in weight_columns(fitted.model))
+    predictor = Predictor(fitted, level, weighted, options)
+    rows = predictor.rows(points_chunk(points, predictor, options))
+    if len(rows.missing):
+        raise UsageError("at_missing", point=written_point(points[rows.missing[0]]))
+    by_point = zip(*(column.tolist() for column in _columns(predictor, rows)))
+    return rows, RecordList(
+        Prediction(**dict(zip(_column_names(fitted), values)), at=dict(point))
+        for values, point in zip(by_point, points)
+    )
 
 
 def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 from regcli.arrays import Arrow
@@ -50,6 +51,8 @@ def plain(value: Any, style: Style) -> Any:
         return style.show(value)
     if isinstance(value, str | float | int) or value is None:
         return value
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="milliseconds").removesuffix(".000")
     if isinstance(value, Account):
         return value.to_dict()
     if isinstance(value, Record | Mapping):

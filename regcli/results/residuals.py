@@ -1,11 +1,14 @@
 """What residuals returns: the input's rows, with fitted values and residuals."""
 
 from dataclasses import dataclass
+from functools import reduce
+from itertools import chain
 
 import numpy as np
 
 from regcli.arrays import Floats
 from regcli.core.influence import Influence
+from regcli.design.rows import Rows
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
@@ -34,15 +37,21 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
     data, design, choice = fitted.require_origin()
     evaluator = Evaluator(fitted, design, coordinates=influence)
 
-    def compute(chunk: Chunk) -> list[Floats]:
-        rows = design.rows(chunk, weightless=True)
+    def columns_of(rows: Rows) -> list[Floats]:
         values = evaluator.apply(rows)
         columns = [values.fitted, values.residual, *(evaluator.influence(rows, values) if influence else ())]
         if np.isnan(fitted.usable).any():
             columns = [column * fitted.usable[evaluator.groups(rows)] for column in columns]
         return [rows.spread(column) for column in columns]
 
-    names = ["fitted", "residual", *(Influence._fields if influence else ())]
+    def compute(chunk: Chunk) -> list[Floats]:
+        """Replicates share their fitted value."""
+        fits, *others = zip(*map(columns_of, design.observations(chunk, weightless=True)))
+        return [reduce(np.fmax, fits), *chain.from_iterable(others)]
+
+    own = ["residual", *(Influence._fields if influence else ())]
+    if replicates := fitted.model.replicates:
+        own = [f"{name}_{replicate}" for name in own for replicate in replicates]
     notices = fit_notices(fitted)
     # Nothing else in the output would show which columns were guessed.
     if len(fitted.model.terms) > 1 and not (choice.options.x or choice.options.formula):
@@ -50,6 +59,6 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
     return Residuals(
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
-        rows=RowTable(data, design.request(), names, compute),
+        rows=RowTable(data, design.request(), ["fitted", *own], compute),
         notices=notices_of(notices),
     ).backed_by(None, fitted.inputs)

@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
+from dataclasses import dataclass, field, fields
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from regcli.arrays import Arrow
 from regcli.report.page import CsvRows
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
 Detail = TypeVar("Detail")
 
 
+class Look(NamedTuple):
+    """What the user has said of a picture or a page. `log` names the axes that are logarithmic."""
+
+    log: str = ""
+    title: str | None = None
+    xlabel: str | None = None
+    ylabel: str | None = None
+
+
 @dataclass(eq=False, repr=False)
 class Presentation:
     """How a result is printed and written, unless it is told otherwise."""
@@ -23,6 +32,8 @@ class Presentation:
     style: Style = PYTHON_STYLE
     format: str | None = None
     ascii: bool = False
+    get: str | None = None
+    look: Look = field(default_factory=Look)
 
 
 class Result(Record, Tabular, Generic[Detail]):
@@ -67,7 +78,7 @@ class Result(Record, Tabular, Generic[Detail]):
     def entries(self) -> Mapping[str, Any]:
         """Without the notices, which a result within another does not repeat."""
         values = vars(self)
-        names = [field.name for field in fields(self)]  # type: ignore[arg-type]
+        names = [each.name for each in fields(self)]  # type: ignore[arg-type]
         return {name: values[name] for name in names if name in values and name != "notices"}
 
     def document(self) -> dict[str, Any]:
@@ -81,6 +92,13 @@ class Result(Record, Tabular, Generic[Detail]):
         """What --format json gives."""
         return plain(self.document(), self.presentation.style)
 
+    def get(self, key: str) -> Any:
+        """What --get gives, such as "slope" or "speed.p_value". Several values come as a list."""
+        from regcli.output.bare import values_of
+
+        values = [value for _, value in values_of(self, key)]
+        return values[0] if len(values) == 1 else values
+
     def to_arrow(self) -> Arrow:
         """The main table: what --format csv gives."""
         from regcli.results.columns import table_of_records
@@ -92,6 +110,12 @@ class Result(Record, Tabular, Generic[Detail]):
         from regcli.output.destination import write_result
 
         write_result(self, os.fspath(path), format)
+
+    def figure(self) -> Any:
+        """A new Matplotlib figure, which pyplot knows nothing of, if the result has a picture."""
+        from regcli.output.formats import figure
+
+        return figure(self)
 
     def __str__(self) -> str:
         from regcli.output.destination import as_text

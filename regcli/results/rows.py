@@ -15,7 +15,7 @@ from regcli.lazy import lazy
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.chunk import Chunk, InputRows, Request
 from regcli.reading.columns import Column, matching
-from regcli.reading.dataset import Dataset
+from regcli.reading.dataset import ROW_NUMBER, Dataset
 from regcli.report.page import Formatted
 from regcli.report.rows import objects
 from regcli.results.records import Record, Tabular
@@ -163,6 +163,8 @@ class RowTable(Tabular):
         )
         for name, numbers in batch.parsed.items():
             column, values = self._data.find(name), _with_filtered_rows(numbers.values, batch.rows)
+            if column is ROW_NUMBER:
+                continue
             arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)
         return [*arrays, *map(_new_array, batch.new)]
 

@@ -1,16 +1,30 @@
 """A calibration: the samples first, then the curve and its standards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from regcli.design.expressions import variables
 from regcli.report.blocks import Block, Command, Facts, Marked, Paragraph, Table
 from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Standard
 from regcli.results.findings import Finding
-from regcli.views.shared import equation, interval_headers, rows_and_columns
+from regcli.views.shared import equation, interval_headers, rows_and_columns, shown_x
 from regcli.words.phrase import Message, Phrase, some
 
 
-def blocks(result: Calibration) -> Iterator[Block]:
+def page_blocks(result: Calibration) -> Iterator[Block]:
+    from regcli.views import pages
+
+    yield from pages.source(result)
+    yield from blocks(result, list(pages.chart_if_possible(result.detail, result.fit.level, result)))
+
+
+def picture_blocks(result: Calibration) -> Iterator[Block]:
+    from regcli.views.pages import fit_chart
+
+    yield equation(result.detail)
+    yield fit_chart(result.detail, result.fit.level, result)
+
+
+def blocks(result: Calibration, charts: Sequence[Block] = ()) -> Iterator[Block]:
     fitted = result.detail
     x, y = fitted.model.variables[0], variables(fitted.model.response)[0]
     for finding in result.findings:
@@ -29,18 +43,20 @@ def blocks(result: Calibration) -> Iterator[Block]:
             (Phrase("calibrate.loq"), result.loq),
         ]
     )
+    yield from charts
     yield _standard_table(result, x, y)
 
 
 def _estimate_table(result: Calibration, x: str, y: str) -> Table:
+    extent = result.detail.sums.ranges[x]
     rows = [
         [
             each.signal,
             each.replicates,
-            each.x,
+            shown_x(each.x, extent),
             each.std_error,
-            each.conf_low,
-            each.conf_high,
+            shown_x(each.conf_low, extent),
+            shown_x(each.conf_high, extent),
             [
                 Phrase(f"calibrate.{flag}")
                 for flag in each.flags
@@ -76,8 +92,12 @@ def _lead(finding: Finding) -> Paragraph:
 
 
 def _standard_table(result: Calibration, x: str, y: str) -> Table:
+    extent = result.detail.sums.ranges[x]
     slips = {int(str(line).rpartition(":")[2]) for line in result.slips}
-    rows = [[each.line, each.x, each.signal, each.found, _recovery(each, slips)] for each in result.standards]
+    rows = [
+        [each.line, shown_x(each.x, extent), each.signal, shown_x(each.found, extent), _recovery(each, slips)]
+        for each in result.standards
+    ]
     headers = [Phrase("line"), x, y, Phrase("calibrate.found"), Phrase("calibrate.recovery")]
     marked = any(_recovery(each, slips).mark for each in result.standards)
     legend = (

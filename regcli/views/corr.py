@@ -1,23 +1,125 @@
-"""Correlations: the matrix, and then each pair's test and interval."""
+"""Correlations: the answer, the matrix, and then each pair's test and interval."""
 
 import math
 from collections.abc import Iterator
 
-from regcli.report.blocks import Block, Paragraph, Shaded, Table
-from regcli.results.corr import Correlations
+from regcli.errors import DataError, UsageError
+from regcli.reading.cells.grammar import Kind
+from regcli.report.blocks import Block, Chart, ChartGrid, Paragraph, Shaded, Table
+from regcli.results.corr import Correlations, Pair, Wave
 from regcli.results.notices import account_phrases, left_out_phrase
-from regcli.views.shared import interval_headers, probability, rough, starred
-from regcli.words.phrase import Joined, Phrase, Sentences
+from regcli.views.shared import interval_headers, probability, rough, significance, starred
+from regcli.words.phrase import Joined, Phrase, Sentences, percent
 
 _LONGEST_HEADER = 8
+# So many columns make a matrix that can still be read; and so many can be drawn against one.
+_MOST_DRAWN, _MOST_AGAINST_ONE = 8, 21
 
 
 def blocks(result: Correlations) -> Iterator[Block]:
-    yield _matrix(result)
-    yield _pair_table(result)
-    used = account_phrases(Phrase("used.rows", n=result.account.used), result.account, result.missing_values)
-    left_out = result.detail.left_out
-    yield Paragraph(Sentences([left_out_phrase(left_out), *used] if left_out else used))
+    question = result.detail.question
+    yield from map(Paragraph, _answers(result))
+    if not (question.by or question.against_last or result.method == "sign" or result.detail.data is None):
+        yield _matrix(result)
+    yield _wave_table(result) if result.method == "sign" else _pair_table(result)
+    if result.detail.hypothesis and len(result.pairs) > 1:
+        yield _test_table(result)
+    if result.account.records:
+        yield Paragraph(_usage(result))
+    if result.detail.steps:
+        from regcli.views.corr_steps import step_blocks
+
+        yield from step_blocks(result)
+
+
+def page_blocks(result: Correlations) -> Iterator[Block]:
+    from regcli.views.pages import source
+
+    yield from source(result)
+    yield from blocks(result)
+    try:
+        yield from picture_blocks(result)
+    except (DataError, UsageError) as error:
+        if error.phrase.key == "error.log_value":
+            raise
+
+
+def picture_blocks(result: Correlations) -> Iterator[Block]:
+    from regcli.estimate.pair_drawing import pair_drawings
+
+    question, data, look = result.detail.question, result.detail.data, result.presentation.look
+    if data is None:
+        raise UsageError("no_rows_kept", command="corr")
+    if len(names := question.names) > (most := _MOST_AGAINST_ONE if question.against_last else _MOST_DRAWN):
+        raise DataError("matrix_columns", limit=most)
+    # In a matrix, a column is on both axes.
+    shared = len(names) > 2 and not question.against_last
+    logged = [name for name in names if look.log and (shared or "xy"[name == names[-1]] in look.log)]
+    charts = []
+    for place, ((a, b), drawing) in enumerate(zip(question.places, pair_drawings(data, question, logged))):
+        pairs = result.pairs[place :: len(question.places)]
+        notes = [
+            Joined([Phrase("chart.n", n=each.n), Phrase("chart.r", r=rough(each.r))], ", ") for each in pairs
+        ]
+        chart = Chart(
+            result.title,
+            (not shared and look.xlabel) or names[a],
+            (not shared and look.ylabel) or names[b],
+            *drawing,
+            x_dates=data.find(names[a]).kind is Kind.DATE,
+            x_log=names[a] in logged,
+            y_log=names[b] in logged,
+            caption=None if question.by else notes[0],
+            notes=notes if question.by and len(names) == 2 else (),
+        )
+        charts.append(((b - 1, a) if shared else divmod(place, 3), chart))
+    yield charts[0][1] if len(charts) == 1 else ChartGrid(result.title, dict(charts), shared)
+
+
+def _usage(result: Correlations) -> Sentences:
+    detail, account = result.detail, result.account
+    used = account_phrases(Phrase("used.rows", n=account.used), account, result.missing_values)
+    conditions = list(detail.data.options.where) if detail.data else []
+    parts = [left_out_phrase(detail.left_out)] if detail.left_out else []
+    return Sentences([*parts, *[Phrase("used.where", conditions=conditions)] * bool(conditions), *used])
+
+
+def _answers(result: Correlations) -> Iterator[Phrase]:
+    pairs, hypothesis = result.pairs, result.detail.hypothesis
+    if len(pairs) > 1:
+        if tested := [pair for pair in pairs if pair.p_value is not None and pair.r is not None]:
+            best = max(tested, key=lambda pair: abs(pair.r or 0))
+            count = sum(significance(pair.p_value) is not None for pair in tested)
+            names = Phrase("corr.names", a=best.a, b=best.b)
+            pair = (
+                Phrase("corr.in_group", names=names, group=list(best.group.values())) if best.group else names
+            )
+            key = "corr.strongest" if count else "corr.none_significant"
+            yield Phrase(key, pair=pair, r=rough(best.r), count=count, total=len(tested))
+        return
+    (only,) = pairs
+    if hypothesis and only.test:
+        from regcli.views.answers import test_sentence
+
+        yield test_sentence(hypothesis.text, hypothesis.alternative, only.test.p_value)
+        yield Phrase("corr.fisher", u=rough(only.test.statistic))
+    waves = {"large": only.large_wave, "small": only.small_wave}
+    for key, wave in waves.items():
+        if wave and wave.p_value is not None:
+            yield Phrase(
+                f"corr.{key}_wave.answer", answer=_conclusion(wave.agree - wave.disagree, wave.p_value)
+            )
+    if not only.large_wave and only.p_value is not None and only.r is not None:
+        yield _conclusion(only.r, only.p_value)
+
+
+def _conclusion(direction: float, p_value: float) -> Phrase:
+    if (level := significance(p_value)) is None:
+        return Phrase("conclusion.no_correlation", p=probability(p_value))
+    verdict = Phrase("significant", level=percent(level))
+    return Phrase(
+        f"conclusion.{'positive' if direction > 0 else 'negative'}", verdict=verdict, p=probability(p_value)
+    )
 
 
 def _matrix(result: Correlations) -> Table:
@@ -32,18 +134,68 @@ def _matrix(result: Correlations) -> Table:
     return Table.from_rows(result.title, ["", *headers], rows, Phrase("corr.legend"), grid=True)
 
 
+def _table(
+    result: Correlations,
+    title: object,
+    headers: list[object],
+    rows: list[tuple[Pair, list[object]]],
+    legend: object,
+) -> Table:
+    """Each row starts with its group and its pair."""
+    by = result.detail.question.by
+    cells = [[*(pair.group or {}).values(), pair.a, pair.b, *own] for pair, own in rows]
+    return Table.from_rows(title, [*by, Phrase("corr.pair"), "", *headers], cells, legend, labels=len(by) + 2)
+
+
 def _pair_table(result: Correlations) -> Table:
-    headers = [Phrase("corr.pair"), "", "n", "r", "p", *interval_headers(result.level)]
-    rows = [
-        [
-            pair.a,
-            pair.b,
-            pair.n,
-            starred(pair.r, pair.p_value),
-            probability(pair.p_value),
-            rough(pair.conf_low),
-            rough(pair.conf_high),
-        ]
+    rows: list[tuple[Pair, list[object]]] = [
+        (
+            pair,
+            [
+                *(pair.n, starred(pair.r, pair.p_value), rough(pair.statistic), probability(pair.p_value)),
+                *(rough(pair.conf_low), rough(pair.conf_high)),
+            ],
+        )
         for pair in result.pairs
     ]
-    return Table.from_rows(Phrase("corr.tests"), headers, rows, Phrase("marks.legend"), labels=2)
+    question = result.detail.question
+    title = (
+        Phrase("corr.titled", title=result.title)
+        if question.by or question.against_last
+        else Phrase("corr.tests")
+    )
+    headers: list[object] = ["n", "r", "t₀", "p", *interval_headers(result.level)]
+    return _table(result, title, headers, rows, Phrase("marks.legend"))
+
+
+def _test_table(result: Correlations) -> Table:
+    assert result.detail.hypothesis
+    rows: list[tuple[Pair, list[object]]] = [
+        (
+            pair,
+            [pair.r, starred(rough(pair.test.statistic), pair.test.p_value), probability(pair.test.p_value)],
+        )
+        for pair in result.pairs
+        if pair.test
+    ]
+    title = Phrase("corr.test", hypothesis=result.detail.hypothesis.text)
+    return _table(result, title, ["r", "u₀", "p"], rows, None)
+
+
+def _wave_table(result: Correlations) -> Table:
+    def cells(key: str, wave: Wave) -> list[object]:
+        return [
+            Phrase(f"corr.{key}_wave"),
+            wave.agree,
+            wave.disagree,
+            starred(probability(wave.p_value), wave.p_value),
+        ]
+
+    rows = [
+        (pair, cells(key, wave))
+        for pair in result.pairs
+        for key, wave in (("large", pair.large_wave), ("small", pair.small_wave))
+        if wave
+    ]
+    headers: list[object] = ["", Phrase("corr.agree"), Phrase("corr.disagree"), "p"]
+    return _table(result, result.title, headers, rows, Phrase("corr.waves.legend"))

@@ -1,49 +1,81 @@
 """A fit as people read it: the answer first, then the evidence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Facts, Paragraph, Table
-from regcli.results.fit import Fit, FitDetail, ModelResult
-from regcli.results.notices import group_reasons
+from regcli.results.fit import Fit, ModelResult
+from regcli.results.moments import answered
+from regcli.views import answers
 from regcli.views.shared import (
     equation,
     interval_headers,
     probability,
     rough,
     rows_and_columns,
+    shown_x,
     significance,
     starred,
+    term_labels,
+    with_covariance,
 )
-from regcli.words.phrase import Phrase, Probability, Rough, percent
+from regcli.words.phrase import Phrase, Probability, percent
 
 
-def blocks(result: ModelResult) -> Iterator[Block]:
-    fitted, drawing = result.detail.fitted, result.detail.drawing
+def blocks(
+    result: ModelResult, charts: Sequence[Block] = (), checks: Sequence[Block] = ()
+) -> Iterator[Block]:
+    """A page has `charts` after the answer, and `checks` after the tables."""
+    fitted, diagram = result.detail.fitted, result.detail.diagram
     if isinstance(result, Fit):
-        yield from fit_blocks(result)
+        yield from fit_blocks(result, charts)
     else:
-        yield rows_and_columns(fitted)
-        yield _group_table(result.detail)
-    if drawing:
+        from regcli.views.groups import group_blocks
+
+        yield from group_blocks(result, charts)
+    if diagram and not charts:
         from regcli.views.plot import chart
 
-        yield chart(fitted, drawing, result.level)
+        yield chart(fitted, diagram, result.level, result.presentation.look)
+    yield from checks
     if isinstance(result, Fit) and result.detail.steps:
         from regcli.views.fit_steps import step_blocks
 
         yield from step_blocks(result, conclusion(result))
 
 
-def fit_blocks(fit: Fit) -> Iterator[Block]:
+def page_blocks(result: ModelResult) -> Iterator[Block]:
+    from regcli.views import pages
+
+    yield from pages.source(result)
+    charts = list(pages.chart_if_possible(result.detail.fitted, result.level, result))
+    yield from blocks(result, charts, list(pages.checks(result)) if isinstance(result, Fit) else ())
+
+
+def picture_blocks(result: ModelResult) -> Iterator[Block]:
+    from regcli.views.pages import fit_chart
+
+    if isinstance(result, Fit):
+        yield equation(result.detail.fitted)
+    yield fit_chart(result.detail.fitted, result.level, result)
+
+
+def fit_blocks(fit: Fit, charts: Sequence[Block] = ()) -> Iterator[Block]:
     fitted = fit.detail.fitted
     yield equation(fitted)
+    yield from answers.sentences(fit)
     yield from map(Paragraph, conclusion(fit))
+    if fit.stationary:
+        yield Paragraph(answers.stationary_sentence(fit, fit.stationary))
     if fit.findings:
         from regcli.views.findings import briefly
 
         yield from map(Paragraph, briefly(fit.findings)[:1])
     yield rows_and_columns(fitted)
+    yield from charts
+    if fit.tests:
+        yield answers.test_table([((), test) for test in fit.tests])
+    if fit.replicates:
+        yield answers.replicate_table(fit)
     yield _coefficient_table(fit)
     if slopes := [
         (each.term, each.standardized) for each in fit.coefficients if each.standardized is not None
@@ -62,10 +94,18 @@ def fit_blocks(fit: Fit) -> Iterator[Block]:
     )
     if fitted.model.is_line and fitted.model.intercept:
         means = (
-            (Phrase("mean_of", name=fitted.names[1]), fit.mean_x),
+            (Phrase("mean_of", name=fitted.names[1]), _mean_x(fit)),
             (Phrase("mean_of", name=fit.response), fit.mean_y),
         )
-        yield Facts([*means, ("S_xx", fit.s_xx), ("S_yy", fit.s_yy), ("S_xy", fit.s_xy)])
+        sums = [(Phrase(f"symbol.{key}"), getattr(fit, key)) for key in ("s_xx", "s_yy", "s_xy")]
+        yield Facts([*means, *sums] if fitted.sums.has_means else sums)
+
+
+def _mean_x(fit: Fit) -> object:
+    fitted = fit.detail.fitted
+    if fit.mean_x is None or fitted.names[1] not in fitted.model.dates:
+        return fit.mean_x
+    return shown_x(answered(fit.mean_x, is_date=True), fitted.sums.ranges[fitted.names[1]])
 
 
 def conclusion(fit: Fit) -> list[Phrase]:
@@ -84,10 +124,6 @@ def conclusion(fit: Fit) -> list[Phrase]:
     return [
         Phrase(f"conclusion.{subject}", verdict=Phrase("significant", level=percent(level)), p=Probability(p))
     ]
-
-
-def _term_labels(fitted: FittedModel) -> list[object]:
-    return [*[Phrase("intercept")] * fitted.model.intercept, *(column.name for column in fitted.columns)]
 
 
 def _coefficient_table(fit: Fit) -> Table:
@@ -109,21 +145,10 @@ def _coefficient_table(fit: Fit) -> Table:
             each.conf_low,
             each.conf_high,
         ]
-        for label, each in zip(_term_labels(fit.detail.fitted), fit.coefficients)
+        for label, each in zip(term_labels(fit.detail.fitted), fit.coefficients)
     ]
-    return Table.from_rows(_with_covariance(Phrase("coefficients"), fit.detail.fitted), headers, rows)
-
-
-def _with_covariance(title: Phrase, fitted: FittedModel) -> Phrase:
-    if (sandwich := fitted.sandwich) is None:
-        return title
-    if sandwich.clusters is not None:
-        return Phrase(
-            "errors.clustered", title=title, name=sandwich.cluster, count=int(sandwich.clusters.max())
-        )
-    if sandwich.lags is not None and not fitted.sums.by:
-        return Phrase("errors.hac", title=title, lags=int(sandwich.lags[0]))
-    return Phrase("errors.robust", title=title, kind=sandwich.kind.upper())
+    title = Phrase("coefficients.partial" if len(fit.detail.fitted.columns) > 1 else "coefficients")
+    return Table.from_rows(with_covariance(title, fit.detail.fitted), headers, rows)
 
 
 def _term_table(fit: Fit) -> Table:
@@ -155,27 +180,3 @@ def _variance_table(fit: Fit) -> Table:
             "anova.legend.wald", f=fit.wald.statistic, df=fit.wald.df, df_residual=fit.wald.df_residual
         )
     return Table.from_rows(Phrase("anova"), headers, rows, legend, total=True)
-
-
-def _group_table(detail: FitDetail) -> Table:
-    """From the model's arrays, since there may be a million rows."""
-    fitted = detail.fitted
-    by, estimates = fitted.sums.by, fitted.estimates
-    headers = [*by, "n", *_term_labels(fitted), "R²", Phrase("residual_sd"), "p"]
-    columns = [
-        *zip(*fitted.sums.groups),
-        estimates.n.tolist(),
-        *detail.inference.estimate.T.tolist(),
-        list(map(Rough, (estimates.r_squared * fitted.usable).tolist())),
-        (estimates.residual_sd * fitted.usable).tolist(),
-        list(map(Probability, fitted.p_value.tolist())),
-    ]
-    if any(reasons := group_reasons(fitted)):
-        headers.append(Phrase("note"))
-        columns.append([Phrase(f"reason.{reason}") if reason else "" for reason in reasons])
-    return Table(
-        _with_covariance(Phrase("groups", count=len(reasons), by=by), fitted),
-        headers,
-        columns,
-        labels=len(by),
-    )

@@ -4,12 +4,15 @@ import math
 from collections.abc import Generator, Iterator, Sequence
 from fractions import Fraction
 
+from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical, t_critical
 from regcli.core.rounding import nearest
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.model_sums import Source
 from regcli.report.blocks import Block, Table, Working
 from regcli.results.fit import Fit
+from regcli.views.answers import test_sentence
 from regcli.views.shared import rough
-from regcli.words.phrase import Joined, Phrase, Whole
+from regcli.words.phrase import Joined, Phrase, Whole, percent, subscript
 
 
 def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
@@ -36,6 +39,41 @@ def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
         Phrase("step.critical", df_r=regression.df, df_e=residual.df, **critical),
     ]
     yield Working(Phrase("steps.test"), [*lines, *conclusion])
+    if residual.ms:
+        yield from _inference(fit, residual.ms, residual.df)
+
+
+def _inference(fit: Fit, v_e: float, df: int) -> Iterator[Block]:
+    fitted = fit.detail.fitted
+    line, first = fitted.model.is_line and fitted.model.intercept, 1 - fitted.model.intercept
+    t5, t1 = (rough(math.sqrt(f)) for f in f_critical(SIGNIFICANCE_LEVELS, 1, df).tolist())
+    t = float(t_critical(fit.level, fitted.covariance.df)[0])
+    shared = {"v_e": v_e, "df": df, "t": t, "alpha": Whole(round(1 - fit.level, 12))}
+    if line:
+        shared |= {"s_xx": fit.s_xx, "mean_x": fit.mean_x, "n": _whole(fitted.products.value(0, 0))}  # type: ignore[dict-item]
+    tests, intervals = [], [Phrase("step.t_value", **shared)]
+    numbered = [(j, each) for j, each in enumerate(fit.coefficients, first) if each.std_error]
+    for j, each in sorted(numbered, key=lambda item: not item[0]):
+        known = {**shared, **each.entries(), "j": subscript(j), "factor": (each.std_error or 0) ** 2 / v_e}
+        error = Phrase(
+            ("step.error.slope" if j else "step.error.intercept") if line else "step.error", **known
+        )
+        tests += [error, Phrase("step.t", **known)] if j else []
+        intervals += [*[error] * (not j), Phrase("step.interval", **known)]
+    legend = [] if line else [Phrase("step.inverse")]
+    yield Working(Phrase("steps.t_test"), [*legend, *tests, Phrase("step.t_critical", df=df, t5=t5, t1=t1)])
+    yield Working(Phrase("steps.intervals", level=percent(fit.level)), intervals)
+    for test, tested in zip(fit.tests or (), fit.detail.tested):
+        if test.distribution == "t" and test.statistic is not None:
+            # A one-sided test has all of its level in one tail, so tables are read at twice that.
+            sides = 1 if test.alternative == "two_sided" else 2
+            critical = math.sqrt(f_critical(0.05 * sides, 1, df))
+            lines = [
+                Phrase("step.t_target", target=float(tested.hypothesis.targets[0]), **test.entries()),
+                Phrase("step.t_value", df=df, alpha=0.05 * sides, t=critical),
+                test_sentence(test.hypothesis, test.alternative, test.p_value),
+            ]
+            yield Working(Phrase("steps.hypothesis", hypothesis=test.hypothesis), lines)
 
 
 def _whole(value: Fraction) -> Whole:
@@ -57,10 +95,15 @@ def _line(fitted: FittedModel) -> Generator[Block, None, Phrase]:
         return [Phrase(f"step.{key}", **known) for key in keys]
 
     names = Phrase("steps.sums", x=fitted.names[1], y=fitted.model.response_name)
-    yield Working(names, [*_weighted(fitted), *lines("sums", "squares", "means")])
-    yield Working(Phrase("steps.centred"), lines("s_xx", "s_yy", "s_xy"))
-    yield Working(Phrase("steps.normal"), lines("normal_1", "normal_2"))
-    yield Working(Phrase("steps.line"), lines("slope", "intercept", "point_form", "r"))
+    source = fitted.sums.source
+    if source in (Source.ROWS, Source.SUMS):
+        yield Working(names, [*_weighted(fitted), *lines("sums", "squares", "means")])
+        yield Working(Phrase("steps.centred"), lines("s_xx", "s_yy", "s_xy"))
+        yield Working(Phrase("steps.normal"), lines("normal_1", "normal_2"))
+    else:
+        yield Working(Phrase("steps.centred"), lines("centred", *["means"] * fitted.sums.has_means))
+    placed = ["intercept", "point_form"] if fitted.sums.has_means else []
+    yield Working(Phrase("steps.line"), lines("slope", *placed, "r"))
     yield Working(
         Phrase("steps.covariance"), lines("variance_x", "variance_y", "covariance", "covariance_slope")
     )
@@ -89,13 +132,13 @@ def _matrix(fitted: FittedModel) -> Generator[Block, None, Phrase]:
     slopes = [(j, b) for j, b in enumerate(estimates[intercept:]) if not math.isnan(b)]
 
     def sum_of(key: str, values: list[float]) -> Joined:
-        return Joined(tuple(Phrase(key, value=values[j], b=b, j=j + 1) for j, b in slopes), " + ")
+        return Joined(tuple(Phrase(key, value=values[j], b=b, j=subscript(j + 1)) for j, b in slopes), " + ")
 
     equations = [
         Phrase("step.equal", left=sum_of("step.unknown", matrix[j]), right=matrix[j][-1]) for j, _ in slopes
     ]
     yield Working(Phrase("steps.normal"), equations)
-    solution = [Phrase("step.solved", j=j + 1, name=names[j], b=b) for j, b in slopes]
+    solution = [Phrase("step.solved", j=subscript(j + 1), name=names[j], b=b) for j, b in slopes]
     if intercept and slopes:
         means = [nearest(sums.mean(j)) for j in places]
         solution.append(

@@ -1,26 +1,95 @@
-"""The scatter diagram: y against x for one variable, and observed against fitted for several."""
+"""A fit's scatter diagram."""
 
+import math
+from collections import defaultdict
 from collections.abc import Iterator
 
-from regcli.estimate.drawing import Drawing
+import numpy as np
+
+from regcli.arrays import Floats
+from regcli.design.expressions import written
+from regcli.design.terms import factor_name
+from regcli.estimate.drawing import Diagram, Trace
 from regcli.estimate.fitted import FittedModel
-from regcli.report.blocks import Block, Chart
+from regcli.report.blocks import Block, Chart, Curve, Equation
 from regcli.results.fit import ModelResult
+from regcli.results.result import Look
 from regcli.views.shared import equation, rows_and_columns
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Joined, Phrase, Rough
+
+# The mean of a level is a line of this half-width.
+_MEAN_REACH = 0.25
 
 
 def blocks(result: ModelResult) -> Iterator[Block]:
-    fitted, drawing = result.detail.fitted, result.detail.drawing
-    assert drawing is not None
+    fitted, diagram = result.detail.fitted, result.detail.diagram
+    assert diagram is not None
     if not fitted.sums.by:
         yield equation(fitted)
     yield rows_and_columns(fitted)
-    yield chart(fitted, drawing, result.level)
+    yield chart(fitted, diagram, result.level, result.presentation.look)
 
 
-def chart(fitted: FittedModel, drawing: Drawing, level: float) -> Chart:
-    x, y = fitted.model.only_variable, fitted.model.response_name
-    if x is None:
-        return Chart(Phrase("chart.observed"), Phrase("fitted_value"), y, *drawing)
-    return Chart(Phrase("chart.scatter"), x, y, *drawing, level, x in fitted.model.dates)
+def chart(fitted: FittedModel, diagram: Diagram, level: float, look: Look) -> Chart:
+    frame, traces = diagram.frame, diagram.traces
+    x_name = frame.variable or (frame.across and frame.across.name)
+    curves = [diagram.on_axes(trace.curve) for trace in traces]
+    several = len(traces) > 1 and frame.variable is not None
+    return Chart(
+        Phrase("chart.scatter" if x_name else "chart.observed"),
+        look.xlabel or x_name or Phrase("fitted_value"),
+        look.ylabel or written(frame.y),
+        [trace.points for trace in traces],
+        list(map(_as_steps, curves)) if frame.across else curves,
+        diagram.binned,
+        level,
+        x_dates=x_name in fitted.model.dates,
+        x_log=frame.x_log,
+        y_log=frame.y_log,
+        x_levels=fitted.levels[frame.across] if frame.across else (),
+        caption=None if fitted.sums.by else _measures(fitted),
+        equations=list(map(_equation, traces)) if several else (),
+        notes=[_note(trace, bool(frame.split)) for trace in traces] if len(traces) > 1 else (),
+    )
+
+
+def _measures(fitted: FittedModel) -> Joined:
+    line = fitted.model.is_line and fitted.model.intercept
+    parts = [Phrase("chart.n", n=int(fitted.sums.n[0]))]
+    if math.isfinite(r_squared := float(fitted.estimates.r_squared[0] * fitted.usable[0])):
+        parts += [Phrase("chart.r", r=Rough(fitted.r[0]))] * line
+        parts.append(
+            Phrase(
+                "chart.r_squared" if fitted.model.intercept else "chart.uncentred", r_squared=Rough(r_squared)
+            )
+        )
+    return Joined(parts, ", ")
+
+
+def _note(trace: Trace, of_levels: bool) -> object:
+    """Levels share one fit, and so have no R² of their own."""
+    return Phrase("chart.n", n=int(trace.points.counts.sum())) if of_levels else _measures(trace.fitted)
+
+
+def _equation(trace: Trace) -> Equation:
+    """With the coefficients of the trace's own levels added in."""
+    fitted, sums = trace.fitted, defaultdict[str, float](float)
+    coefficients = np.nan_to_num(fitted.estimates.coefficients[0]).tolist()
+    if fitted.model.intercept:
+        sums[""] = coefficients.pop(0)
+    for column, coefficient in zip(fitted.columns, coefficients):
+        if column.levels == tuple(trace.levels[category] for category in column.term.categories):
+            sums[":".join(map(factor_name, column.term.expressions))] += coefficient
+    terms = [(value, name) for name, value in sorted(sums.items(), key=lambda item: bool(item[0]))]
+    return Equation(fitted.model.response_name, terms if fitted.usable[0] == 1 else [])
+
+
+def _as_steps(means: Curve) -> Curve:
+    """A short level line for each mean, with gaps between them."""
+
+    def stepped(values: Floats) -> Floats:
+        return (values[:, None] * [1, 1, np.nan]).ravel()
+
+    x = (means.x[:, None] + [-_MEAN_REACH, _MEAN_REACH, 0.5]).ravel()
+    band = means.confidence and (stepped(means.confidence[0]), stepped(means.confidence[1]))
+    return Curve(x, stepped(means.y), band)

@@ -1,16 +1,18 @@
 """Cells, headers and blocks that several reports have."""
 
 import math
+from datetime import datetime, time
 
 from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.estimate.fitted import FittedModel
-from regcli.report.blocks import Block, Equation, Marked, Paragraph
+from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph
 from regcli.results.notices import usage
 from regcli.words.phrase import Phrase, Probability, Rough, percent
 
 _MARKS = dict(zip(sorted(SIGNIFICANCE_LEVELS), ("**", "*")))
 # A longer equation only repeats the table of coefficients.
 _MOST_TERMS_WRITTEN = 25
+_DAYS_FOR_MINUTES, _DAYS_FOR_DATES = 0.25, 60
 
 
 def rough(value: float | None) -> Rough | None:
@@ -30,14 +32,30 @@ def starred(value: float | None, p_value: float | None) -> Marked:
     return Marked(value, _MARKS.get(significance(p_value) or 0, ""))
 
 
-def interval_headers(level: float) -> list[Phrase]:
-    return [Phrase(key, level=percent(level)) for key in ("low", "high")]
+def interval_headers(level: float) -> list[object]:
+    return [Phrase("low", level=percent(level)), Attached([Phrase("high", level=percent(level))])]
+
+
+def shown_x(x: float | datetime | None, extent: tuple[float, float]) -> object:
+    """A date is shown to the day, minute or second, by how much time the data covers."""
+    if not isinstance(x, datetime):
+        return x
+    days = extent[1] - extent[0]
+    text = x.isoformat(" ", "minutes" if days > _DAYS_FOR_MINUTES else "seconds")
+    if days > _DAYS_FOR_DATES or x.time() == time.min:
+        return x.date().isoformat()
+    # Times with no date are those of 1970-01-01.
+    return text.removeprefix("1970-01-01 ") if extent[0] >= 0 and extent[1] <= 1 else text
 
 
 def equation(fitted: FittedModel) -> Block:
     if len(fitted.names) > _MOST_TERMS_WRITTEN:
         return Paragraph(fitted.model.formula(), strong=True)
     names = [""] * fitted.model.intercept + [column.name for column in fitted.columns]
+    if not fitted.sums.has_means:
+        return Paragraph(
+            Phrase("equation.slope_only", slope=float(fitted.estimates.coefficients[0, 1])), strong=True
+        )
     terms = zip(fitted.estimates.coefficients[0].tolist(), names)
     return Equation(
         fitted.model.response_name, [(value, name) for value, name in terms if not math.isnan(value)]
@@ -46,3 +64,19 @@ def equation(fitted: FittedModel) -> Block:
 
 def rows_and_columns(fitted: FittedModel) -> Paragraph:
     return Paragraph(usage(fitted))
+
+
+def term_labels(fitted: FittedModel) -> list[object]:
+    return [*[Phrase("intercept")] * fitted.model.intercept, *(column.name for column in fitted.columns)]
+
+
+def with_covariance(title: Phrase, fitted: FittedModel) -> Phrase:
+    if (sandwich := fitted.sandwich) is None:
+        return title
+    if sandwich.clusters is not None:
+        return Phrase(
+            "errors.clustered", title=title, name=sandwich.cluster, count=int(sandwich.clusters.max())
+        )
+    if sandwich.lags is not None and not fitted.sums.by:
+        return Phrase("errors.hac", title=title, lags=int(sandwich.lags[0]))
+    return Phrase("errors.robust", title=title, kind=sandwich.kind.upper())

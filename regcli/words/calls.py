@@ -5,7 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 _LETTERS = {"-c": "columns", "-d": "delimiter", "-e": "encoding", "-g": "by", "-o": "output"}
-_SWITCHES = {"header", "influence", "intercept", "quotes", "row_names", "steps", "two_way"}
+_SWITCHES = {
+    "lack_of_fit",
+    "mean",
+    "partial",
+    "plot",
+    "header",
+    "influence",
+    "intercept",
+    "quotes",
+    "row_names",
+    "steps",
+    "two_way",
+}
 
 
 @dataclass(eq=False, repr=False)

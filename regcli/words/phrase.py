@@ -18,6 +18,17 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _OPTION = re.compile(r"\[(?:regcli (\w+) )?(--?[a-z][a-z-]*)(?: ([^\]]+))?\]")
 
 
+# Users' text cannot hold these, since its controls are spelled out.
+SUBSCRIPT = "\x0e", "\x0f"
+_SUBSCRIPTED = re.compile(
+    r"\{[^}]*\}|\[[^\]]*\]|(?<![A-Za-z_])((?:[A-Za-zφ]|x̄))_([A-Za-z]{1,3})(?![A-Za-z_])"
+)
+
+
+def _marked(match: re.Match[str]) -> str:
+    return match[1] + match[2].join(SUBSCRIPT) if match[1] else match[0]
+
+
 class Phrase:
     """Values may be numbers, users' text, other phrases, or lists of these."""
 
@@ -46,6 +57,10 @@ class Joined:
 
 class Sentences(Joined):
     """Pieces that are best kept whole on a line."""
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
 
 
 def percent(level: float) -> str:
@@ -80,11 +95,15 @@ def _catalogue(language: str) -> Mapping[str, str]:
 
 @dataclass(eq=False, repr=False)
 class Style:
-    """With `python`, options are spelled as keywords and not as flags."""
+    """With `python`, options are spelled as keywords and not as flags.
+
+    With `subscripts`, those in the catalogue's own words, as in S_xx, stand between the marks in SUBSCRIPT.
+    """
 
     language: str = "en"
     digits: int = 6
     python: bool = False
+    subscripts: bool = False
 
     @property
     def catalogue(self) -> Mapping[str, str]:
@@ -120,6 +139,8 @@ class Style:
 
     def _filled(self, template: str, values: Mapping[str, object]) -> str:
         slots = {name: _Slot(self, item) for name, item in values.items()}
+        if self.subscripts:
+            template = _SUBSCRIPTED.sub(_marked, template)
         pieces, start = [], 0
         for match in _OPTION.finditer(template):
             command, flag, argument = match.groups()

@@ -105,7 +105,7 @@ class _Judge:
         ):
             return [Conclusion(Phrase("finding.sound.exact"))]
         examination = Examination(
-            self._sample, self._total, self._least_sd(), bool(model.weights), not model.counts
+            self._sample, self._total, self._least_sd(), bool(model.weights), model.is_ordered
         )
         faults = examination.faults()
         every = [

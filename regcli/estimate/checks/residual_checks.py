@@ -105,11 +105,7 @@ class ResidualChecks:
 
         replicates = None
         if not self.replicates.overflowed:
-            columns = [
-                *(rows.numbers[name].values for name in self._fitted.model.variables),
-                *(rows.levels[category] for category in self._fitted.model.categories),
-            ]
-            replicates = row_keys(columns, len(rows)), counts, roots, residuals / self._sd
+            replicates = row_keys(rows.setting_columns, len(rows)), counts, roots, residuals / self._sd
         return _Partial(
             sums,
             float(counts @ np.square(residuals / freedom(leverage))),

@@ -21,14 +21,14 @@ _PIPE_BYTES = 1 << 16
 class Input:
     """`position` and `size` are in bytes as stored; a pipe has no size.
 
-    What is taken from a pipe is kept for the next reading, until `stop_keeping`.
+    What is taken from a pipe is kept for the next reading, until `stop_keeping`, unless it is `always_kept`.
     """
 
     def __init__(self, path: str) -> None:
         self.path = path
         self.name = "stdin" if path == "-" else path
         self.piece_bytes = 1 << 18
-        self.position = 0
+        self.position, self.always_kept = 0, False
         self.size: int | None = None
         self._pipe: io.BufferedReader | None = None
         self._lines_to_keep: float = math.inf
@@ -53,7 +53,8 @@ class Input:
             self._pipe, self._kept = file, scratch_file()
 
     def stop_keeping(self, more_lines: int = 0) -> None:
-        self._lines_to_keep = min(self._lines_to_keep, more_lines or -1)
+        if not self.always_kept:
+            self._lines_to_keep = min(self._lines_to_keep, more_lines or -1)
 
     def pieces(self) -> Iterator[bytes]:
         """The content, unpacked."""

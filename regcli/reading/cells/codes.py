@@ -37,13 +37,13 @@ class CodeWatch:
     """A code can only matter at an end of its column, so a chunk whose ends are ordinary costs nothing."""
 
     def __init__(self, names: Sequence[str], keep: Sequence[float]) -> None:
-        self._names, self._keep = names, keep
+        self.names, self._keep = sorted(names), keep
         self._columns: dict[str, _Watched] = {}
         self._lock = threading.Lock()
 
     def see(self, chunk: Chunk) -> None:
-        for name in self._names if len(chunk) else ():
-            self._see(name, chunk.numbers[name], chunk)
+        for name in self.names if len(chunk) else ():
+            self._see(name, (chunk.numbers if name in chunk.numbers else chunk.compared)[name], chunk)
 
     def _is_code(self, value: float) -> bool:
         return bool(_CODE.fullmatch(_text(value))) and float(_text(value)) not in self._keep
@@ -75,8 +75,8 @@ class CodeWatch:
                     file,
                 )
 
-    def check(self) -> None:
-        for name, column in sorted(self._columns.items()):
+    def check(self, name: str) -> None:
+        if column := self._columns.get(name):
             low, high = column.low, column.high
             # From the inside out: a code-like value that turns out to be ordinary widens the range.
             for code in sorted(column.codes, key=lambda code: max(low - code, code - high)):

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from regcli.arrays import Floats, Ints
-from regcli.core.numbers import Scaled
+from regcli.core.numbers import Numbers, Scaled, Zoned
 from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.reading.cells import dates
@@ -74,33 +74,41 @@ class DateReader(ColumnReader):
 
     def read(self, cells: Cells, times: Sequence[Cells] = ()) -> Converted:
         """`times` are the neighbouring fields that hold the time of day. A date without one stands alone."""
-        moments, bad = self._microseconds(cells, self._orders[0])
+        moments, bad, zones = self._microseconds(cells, self._orders[0])
         if self._added:
             moments[np.isin(moments, self._missing_moments)] = np.nan
         if times:
             clock = Cells(cells.buffer, times[0].starts, times[-1].ends)
-            of_day, bad_times = self._microseconds(clock, "ymd", clock=True)
+            of_day, bad_times, zones = self._microseconds(clock, "ymd", clock=True)
             moments += np.nan_to_num(of_day)
             bad += bad_times
             # A bad cell is then shown with its time.
             cells = Cells(
                 cells.buffer, np.minimum(cells.starts, clock.starts), np.maximum(cells.ends, clock.ends)
             )
-        return Converted(cells, Scaled(moments, 6, _SECONDS_PER_DAY), union(bad), np.array([-6]))
+        days: Numbers = Scaled(moments, 6, _SECONDS_PER_DAY)
+        if zones.any():
+            days = Zoned(days, zones * 60 / _SECONDS_PER_DAY)
+        return Converted(cells, days, union(bad), np.array([-6]))
 
-    def _microseconds(self, cells: Cells, order: str, clock: bool = False) -> tuple[Floats, list[Ints]]:
+    def _microseconds(
+        self, cells: Cells, order: str, clock: bool = False
+    ) -> tuple[Floats, list[Ints], Floats]:
+        """Also the bad cells, and each cell's time zone in minutes."""
         cells = with_narrow_digits(cells)
-        moments, bad = np.full(len(cells), np.nan), []
+        moments, bad, zones = np.full(len(cells), np.nan), [], np.zeros(len(cells))
         for raw_shape, rows, matrix in cells.shapes():
             shape = raw_shape.decode(cells.encoding, "replace")
             text = dates.as_clock(tidy(shape)) if clock else tidy(shape)
             if (match := dates.date_parts(text)) and (dates.is_time(text) or not clock):
                 digits = matrix[:, np.frombuffer(raw_shape, np.uint8) == _ZERO] - np.uint8(_ZERO)
                 moments[rows] = own = dates.microseconds(match, partial(_field, text, digits), order)
+                if match["zone"]:
+                    zones[rows] = dates.zone_minutes(match, partial(_field, text, digits))
                 rows = rows[np.isnan(own)]
             if len(rows := unexplained(cells, text if clock else shape, rows, self._missing)):
                 bad.append(rows)
-        return moments, bad
+        return moments, bad, zones
 
     def problem(self, cell: str) -> str:
         return "not_date"

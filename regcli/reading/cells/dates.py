@@ -74,6 +74,12 @@ def possible_orders(cells: Sequence[str]) -> tuple[str, ...]:
     return ("ymd",) if first == 1 < third and matches[0]["first"] > "12" else (*orders, "ymd")
 
 
+def zone_minutes(match: Parts, field: Callable[[int, int], Ints]) -> "Ints | int":
+    """By how much the clock of cells that share a shape is ahead of UTC."""
+    hours, minutes = (field(*match.span(name)) if match[name] else 0 for name in ("zone", "zone_minutes"))
+    return (hours * 60 + minutes) * (-1 if match["side"] == "-" else 1)
+
+
 def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) -> Floats:
     """The value of cells that share a shape; NaN for a date that does not exist.
 
@@ -111,7 +117,7 @@ def microseconds(match: Parts, field: Callable[[int, int], Ints], order: str) ->
         valid &= hour <= 24
     if half := written.get("half", written.get("noon")):
         hour = hour % 12 + 12 * (half.lower() in ("pm", "午後"))
-    zone = (part("zone") * 60 + part("zone_minutes")) * (-1 if written.get("side") == "-" else 1)
+    zone = zone_minutes(match, field)
     micro = (((first + day - 1) * 24 + hour) * 3600 + (minute - zone) * 60 + second) * 10**6
     if "fraction" in spans:
         start, end = spans["fraction"]

@@ -17,7 +17,7 @@ Key = TypeVar("Key")
 
 # A double tells apart any two numbers of so many digits.
 _SHORT_DIGITS = 15
-_TRUTHS = ("true", "false")
+TRUTHS = ("true", "false")
 
 
 class Encoder(Generic[Key]):
@@ -78,7 +78,7 @@ class Levels(Encoder[tuple[str, ...]]):
         super().__init__(self._level)
         self._missing = {typed: Missing(options.na, mark, typed) for typed in (False, True)}
         self._keep = {*options.keep, *known}
-        self._truths = {label.lower(): label for label in known if label.lower() in _TRUTHS}
+        self._truths = {label.lower(): label for label in known if label.lower() in TRUTHS}
         self.mark, self._numeric = mark, numeric
         self.counts = np.zeros(0, int)
 
@@ -147,7 +147,7 @@ def one_spelling(labels: Collection[str], mark: str, plainest: bool) -> dict[str
 def one_case(labels: Collection[str]) -> dict[str, str]:
     """If all the labels are true or false, but not in one case, the name of each that is not its own."""
     lowered = {label.lower() for label in labels}
-    if len(lowered) == len(labels) or not lowered <= set(_TRUTHS):
+    if len(lowered) == len(labels) or not lowered <= set(TRUTHS):
         return {}
     return {label: label.lower() for label in labels if not label.islower()}
 

@@ -1,12 +1,11 @@
 """The columns in use of one sheet, read together."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import count, groupby
 from typing import TypeAlias
 
 from regcli.arrays import Ints, Mask
-from regcli.core.numbers import Numbers
 from regcli.errors import DataError
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.converted import ColumnReader, Converted, Place
@@ -17,7 +16,6 @@ from regcli.reading.cells.number_reader import NumberReader
 from regcli.reading.columns import Column
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.options import ReadOptions
-from regcli.reading.threads import Turn
 from regcli.words.phrase import Phrase
 
 # The cells of the columns at some indexes, a row at a time.
@@ -33,6 +31,8 @@ class Readers:
     def __init__(self, file: str, options: ReadOptions, excluded: ExcludedLines | None = None) -> None:
         self._file, self._options, self._excluded = file, options, excluded or ExcludedLines()
         self.by_name: dict[str, ColumnReader] = {}
+        # The dates that are not used as numbers of days.
+        self.only_dates: Collection[str] = ()
 
     def prepare(self, columns: Mapping[str, Column], stream: Callable[[Column], Iterable[Cells]]) -> None:
         """`stream` goes through one column, for dates whose order must be settled before any is used."""
@@ -71,17 +71,18 @@ class Readers:
                     converted[name] = reader.read(cells.take(slice(place, None, len(batch))), own)
         return {name: converted[name] for name in names}
 
-    def numbers(self, cells: Mapping[str, Cells], lines: "range | Ints", turn: Turn) -> dict[str, Numbers]:
-        """For a table whose every row is data. Raises for the earliest bad cell."""
-        columns = {name: self._read_alone(name, column.trimmed()) for name, column in cells.items()}
-        if bad := [column.bad[0] for column in columns.values() if column.bad is not None]:
-            raise self.error(columns, lines, int(min(bad)))
-        with turn:
-            self.learn(columns, None, lines)
-        return {name: column.numbers for name, column in columns.items()}
+    def read_alone(self, name: str, cells: Cells) -> Converted:
+        return self.read([name], lambda _: cells.trimmed(), len(cells))[name]
 
-    def _read_alone(self, name: str, cells: Cells) -> Converted:
-        return self.read([name], lambda _: cells, len(cells))[name]
+    def odd_cells(
+        self, columns: Mapping[str, Converted], data: "Mask | None", lines: "range | Ints"
+    ) -> dict[str, tuple[int, Place]]:
+        """For each column with bad cells among the rows of `data`, their count and the first."""
+        odd = {}
+        for name, converted in columns.items():
+            if (bad := converted.bad) is not None and len(bad := bad if data is None else bad[data[bad]]):
+                odd[name] = len(bad), self._place(name, converted, lines, int(bad[0]))
+        return odd
 
     def learn(self, columns: Mapping[str, Converted], data: "Mask | None", lines: "range | Ints") -> None:
         for name, converted in columns.items():
@@ -99,7 +100,7 @@ class Readers:
 
     def notes(self) -> list[Phrase]:
         columns: dict[str, list[object]] = {}
-        for reader in self.by_name.values():
-            for key in reader.notes():
+        for name, reader in self.by_name.items():
+            for key in () if name in self.only_dates else reader.notes():
                 columns.setdefault(key, []).append(reader.column.name)
         return [Phrase(key, columns=names) for key, names in columns.items()]

@@ -57,6 +57,8 @@ def memory_dataset(
 class MemoryTable:
     """A column's first cells show its kind. The rest are converted only if it is used."""
 
+    format, blank_lines = "frame", 0
+
     def __init__(self, columns: Sequence[RawColumn]) -> None:
         self._raw = list(columns)
         self.rows = len(columns[0].cells) if columns else 0

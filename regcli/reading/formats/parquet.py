@@ -18,6 +18,8 @@ _FEWEST_ROWS = 256
 
 
 class ParquetTable:
+    format, blank_lines = "parquet", 0
+
     def __init__(self, opener: Callable[[], AbstractContextManager[IO[bytes]]], name: str) -> None:
         self._opener, self._name = opener, name
         with self._open() as file:

@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from regcli import limits
-from regcli.arrays import Ints
+from regcli.arrays import Ints, as_array
 from regcli.errors import DataError
 from regcli.numerals import EXPONENT
 from regcli.reading.account import Account
@@ -43,13 +43,13 @@ class _CellSheet(TypedSheet):
         self._lines, self._notes, self._whole_account = lines, notes, account
 
     def account(self) -> Account:
-        return self._whole_account
+        return self._whole_account.without(0, super().account().filtered)
 
     def notes(self) -> list[Phrase]:
         return self._notes
 
-    def _line_numbers(self, rows: range) -> Ints:
-        return self._lines[rows.start - 1 : rows.stop - 1]
+    def _line_numbers(self, rows: "range | Ints") -> Ints:
+        return self._lines[as_array(rows) - 1]
 
 
 def two_way_sheet(text: Text) -> tuple[TypedSheet, dict[str, list[float]]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Arrow, Floats, Ints
-from regcli.core.numbers import Doubles, Numbers, Scaled, decimal_places, from_integers
+from regcli.core.numbers import Doubles, Numbers, Scaled, Zoned, decimal_places, from_integers
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
 from regcli.reading.cells.grammar import Kind
@@ -93,7 +93,11 @@ def numbers_of(array: Array, form: FloatForm) -> Numbers:
     unit = "ms" if pa.types.is_date64(kind) else getattr(kind, "unit", None)
     if unit is None:
         return from_integers(stored, nulls)
-    return from_integers(stored, nulls, _PLACES_OF_SECOND[unit], _SECONDS_PER_DAY)
+    days = from_integers(stored, nulls, _PLACES_OF_SECOND[unit], _SECONDS_PER_DAY)
+    if getattr(kind, "tz", None) in (None, "UTC"):
+        return days
+    ahead = arrow.filled(arrow.compute("local_timestamp", array), np.int64, 0) - stored
+    return Zoned(days, ahead / (10 ** _PLACES_OF_SECOND[unit] * _SECONDS_PER_DAY))
 
 
 def _from_floats(floats: Floats, form: FloatForm) -> Numbers:

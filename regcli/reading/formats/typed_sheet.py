@@ -1,5 +1,7 @@
 """The one path for tables whose columns have types: data frames, Arrow tables, arrays and Parquet."""
 
+import threading
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,21 +11,25 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from regcli import arrow, limits, quoting
-from regcli.arrays import Arrow, Ints, as_array
+from regcli.arrays import Arrow, Ints, Mask, as_array
 from regcli.core.numbers import Numbers
 from regcli.errors import DataError, UsageError
 from regcli.reading.account import Account
 from regcli.reading.cells.buffers import Cells
+from regcli.reading.cells.converted import Converted
 from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.readers import Readers
-from regcli.reading.chunk import Chunk, InputRows, Job, Wanted
+from regcli.reading.chunk import Chunk, Form, InputRows, Job, Wanted
 from regcli.reading.columns import Column, unique_names
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.formats import typed_cells
 from regcli.reading.formats.typed_cells import Array, FloatForm, Infinite, text_of, whole
 from regcli.reading.layout.describe import counts_rows, describe
 from regcli.reading.options import ReadOptions
+from regcli.reading.records.tally import Tally
+from regcli.reading.records.verdicts import Verdict
+from regcli.reading.sieve import Sieve
 from regcli.reading.threads import Turn
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
@@ -41,10 +47,17 @@ class Field(NamedTuple):
 
 
 class TypedTable(Protocol):
-    """Columns are numbered as in `fields`. None is converted, or read, until it is asked for."""
+    """Columns are numbered as in `fields`. None is converted, or read, until it is asked for.
+
+    A table whose `rows` are not known beforehand may hold text anywhere, even in a column of numbers.
+    """
 
     fields: list[Field]
-    rows: int
+    format: str
+    blank_lines: int
+
+    @property
+    def rows(self) -> int | None: ...
 
     def hold(self) -> None:
         """From now on, a change to the data that was given must not show."""
@@ -52,8 +65,8 @@ class TypedTable(Protocol):
     def head(self, column: int) -> Array:
         """The first SAMPLE_ROWS cells."""
 
-    def batches(self, columns: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
-        """Rows are numbered from 1."""
+    def batches(self, columns: Sequence[int]) -> Iterator[tuple["range | Ints", Mapping[int, Array]]]:
+        """Rows are numbered from 1, or by their lines."""
 
     def float_form(self, column: int) -> FloatForm: ...
 
@@ -70,10 +83,11 @@ class TypedSheet:
             raise DataError("columns", file=name, limit=limits.COLUMNS)
         if options.skip:
             raise UsageError("files_only", option=Option("--skip"))
-        excluded.require_within(table.rows)
+        if table.rows is not None:
+            excluded.require_within(table.rows)
         self.name, self._table, self._options, self._excluded = name, table, options, excluded
         self.readers = Readers(name, options, excluded)
-        self._account = Account()
+        self._tally, self._lock = Tally(), threading.Lock()
         titles = [(field.title,) for field in table.fields]
         self.columns = [
             Column(unique, index, titles[index], field.kind, row_names=field.row_names)
@@ -91,10 +105,13 @@ class TypedSheet:
             yield cell if isinstance(cell, int | float) and cell == cell else None
 
     def account(self) -> Account:
-        return self._account
+        return self._tally.account() + Account(blank=self._table.blank_lines)
+
+    def form(self) -> Form:
+        return Form(self._table.format)
 
     def notes(self) -> list[Phrase]:
-        return self.readers.notes()
+        return [*self._tally.notes(), *self.readers.notes()]
 
     def header_text(self) -> str:
         return quoting.record((field.title for field in self._table.fields), ",")
@@ -108,17 +125,21 @@ class TypedSheet:
         return None
 
     def prepare(self, wanted: Wanted) -> None:
-        for column in (*wanted.numbers.values(), *wanted.labels.values()):
+        numbers = wanted.all_numbers
+        for column in (*numbers.values(), *wanted.labels.values()):
             if column.kind is Kind.ODD:
                 raise DataError("nested_column", file=self.name, column=column.name)
-        for column in wanted.numbers.values():
+        for column in numbers.values():
             if self._table.fields[column.index].categorical:
                 raise DataError("categorical", file=self.name, column=column.name)
         # Only text that is asked for as numbers, such as a response, goes by the rules for text.
         written = {
-            name: self._as_text(column) for name, column in wanted.numbers.items() if self._is_text(column)
+            name: self._as_text(column)
+            for name, column in numbers.items()
+            if self._table.rows is None or self._is_text(column)
         }
         self.readers.prepare(written, self._column_cells)
+        self.readers.only_dates = wanted.only_dates
 
     def _is_text(self, column: Column) -> bool:
         return typed_cells.is_text(self._table.head(column.index))
@@ -136,59 +157,92 @@ class TypedSheet:
         for _, arrays in self._batches([column.index]):
             yield Cells.from_arrow(text_of(whole(arrays[column.index])))
 
-    def _batches(self, indexes: Sequence[int]) -> Iterator[tuple[range, Mapping[int, Array]]]:
+    def _batches(self, indexes: Sequence[int]) -> Iterator[tuple["range | Ints", Mapping[int, Array]]]:
         first, last = self._options.lines or (1, None)
+        last_line = 0
         for lines, arrays in self._table.batches(indexes):
-            part = slice(max(first - lines.start, 0), max((last or lines.stop) + 1 - lines.start, 0))
-            if lines[part] == lines:
+            last_line = int(lines[-1])
+            part = slice(bisect_left(lines, first), bisect_right(lines, last or last_line))
+            if len(lines[part]) == len(lines):
                 yield lines, arrays
-            elif lines[part]:
+            elif len(lines[part]):
                 yield lines[part], {index: array[part] for index, array in arrays.items()}
+        self._excluded.require_within(last_line)
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
         if wanted.text:
             self._table.hold()
-        used = {
-            column.index
-            for column in (*wanted.numbers.values(), *wanted.labels.values(), *wanted.spare.values())
-        }
-        forms = {name: self._table.float_form(column.index) for name, column in wanted.numbers.items()}
-        return self._jobs(wanted, range(len(self.columns)) if wanted.text else sorted(used), forms)
+        tested = wanted.sieve.labels if wanted.sieve else {}
+        kinds = wanted.all_numbers, wanted.labels, wanted.spare, tested
+        used = sorted({column.index for columns in kinds for column in columns.values()})
+        forms = {name: self._table.float_form(column.index) for name, column in wanted.all_numbers.items()}
+        self._tally = tally = Tally()
+        return (
+            partial(self._read, wanted, forms, tally, _TypedRows(self._line_numbers(lines), arrays))
+            for lines, arrays in self._batches(range(len(self.columns)) if wanted.text else used)
+        )
 
-    def _jobs(self, wanted: Wanted, indexes: Sequence[int], forms: Mapping[str, FloatForm]) -> Iterator[Job]:
-        used = filtered = 0
-        for lines, arrays in self._batches(indexes):
-            kept = np.flatnonzero(~self._excluded.among(lines)) if self._excluded else None
-            count = len(lines if kept is None else kept)
-            used, filtered = used + count, filtered + len(lines) - count
-            yield partial(self._read, wanted, forms, _TypedRows(self._line_numbers(lines), arrays, kept))
-        self._account = Account(used=used, filtered=filtered)
-
-    def _line_numbers(self, rows: range) -> "range | Ints":
+    def _line_numbers(self, rows: "range | Ints") -> "range | Ints":
         return rows
 
     def _read(
-        self, wanted: Wanted, forms: Mapping[str, FloatForm], rows: "_TypedRows", turn: Turn
+        self, wanted: Wanted, forms: Mapping[str, FloatForm], tally: Tally, rows: "_TypedRows", turn: Turn
     ) -> list[Chunk]:
-        lines = rows.lines if rows.used is None else as_array(rows.lines)[rows.used]
-        arrays = {name: rows.used_cells(column.index) for name, column in wanted.numbers.items()}
-        written = {
-            name: Cells.from_arrow(text_of(array))
-            for name, array in arrays.items()
-            if name in self.readers.by_name
-        }
-        numbers = self.readers.numbers(written, lines, turn)
-        for name, array in arrays.items():
-            if name not in written:
-                numbers[name] = self._numbers(array, forms[name], lines, wanted.numbers[name])
-        labels = {
-            name: typed_cells.labels_of(rows.used_cells(column.index))
-            for name, column in wanted.labels.items()
-        }
+        if self._excluded:
+            rows.leave_out(self._excluded.among(rows.lines))
+        compared = self._sift(wanted.sieve, forms, tally, rows) if wanted.sieve else {}
+        lines, kept = rows.used_lines, rows.kept
+        numbers, written = self._columns(wanted.numbers, forms, rows)
+        bad = [column.bad[0] for column in written.values() if column.bad is not None]
+        if bad and not wanted.lenient:
+            raise self.readers.error(written, lines, int(min(bad)))
+        with turn:
+            self.readers.learn(written, None, lines)
+        with self._lock:
+            tally.count(Verdict.DATA, len(lines))
+            tally.count(Verdict.FILTERED, len(rows.lines) - len(lines))
+        labels = self._labels(wanted.labels, rows)
         spare = partial(self._spare, wanted, rows) if wanted.spare else None
-        return [
-            Chunk(self.name, lines, numbers, labels, rows if wanted.text else None, typed=True, spare=spare)
-        ]
+        text, odd = rows if wanted.text else None, self.readers.odd_cells(written, None, lines)
+        return [Chunk(self.name, lines, numbers, labels, text, 0, True, spare, kept, compared, odd)]
+
+    def _sift(
+        self, sieve: Sieve, forms: Mapping[str, FloatForm], tally: Tally, rows: "_TypedRows"
+    ) -> dict[str, Numbers]:
+        """Leaves out the rows that are rejected, and returns the numbers by which the others were kept."""
+        lines = rows.used_lines
+        numbers, written = self._columns(sieve.numbers, forms, rows)
+        bad = [each.bad for each in written.values()]
+        sifted = sieve.sift(numbers, self._labels(sieve.labels, rows), bad, True, len(lines))
+        if len(sifted.faulty):
+            raise self.readers.error(written, lines, int(sifted.faulty[0]))
+        with self._lock:
+            self.readers.learn(written, None, lines)
+            tally.note("undecided", as_array(lines)[sifted.undecided])
+        rows.leave_out(sifted.rejected)
+        return {name: column.take(np.flatnonzero(~sifted.rejected)) for name, column in numbers.items()}
+
+    def _columns(
+        self, columns: Mapping[str, Column], forms: Mapping[str, FloatForm], rows: "_TypedRows"
+    ) -> tuple[dict[str, Numbers], dict[str, Converted]]:
+        """The numbers; and how those that were text have been read."""
+        numbers, written = {}, {}
+        for name, column in columns.items():
+            array = rows.used_cells(column.index)
+            if name in self.readers.by_name and (typed_cells.is_text(array) or self._is_text_date(column)):
+                written[name] = self.readers.read_alone(name, Cells.from_arrow(text_of(array)))
+                numbers[name] = written[name].numbers
+            else:
+                numbers[name] = self._numbers(array, forms[name], rows.used_lines, column)
+        return numbers, written
+
+    def _is_text_date(self, column: Column) -> bool:
+        """Among dates that are written out, a number is no date."""
+        return column.kind is Kind.DATE and self._is_text(column)
+
+    @staticmethod
+    def _labels(columns: Mapping[str, Column], rows: "_TypedRows") -> dict[str, Arrow]:
+        return {name: typed_cells.labels_of(rows.used_cells(each.index)) for name, each in columns.items()}
 
     def _spare(self, wanted: Wanted, rows: "_TypedRows", name: str, places: Ints) -> Any:
         if (column := wanted.spare.get(name)) is None:
@@ -236,9 +290,21 @@ def _without(array: Array, codes: Sequence[float]) -> Arrow:
 
 
 class _TypedRows(InputRows):
-    def __init__(self, lines: "range | Ints", arrays: Mapping[int, Array], used: "Ints | None") -> None:
-        super().__init__(lines, used)
+    def __init__(self, lines: "range | Ints", arrays: Mapping[int, Array]) -> None:
+        super().__init__(lines, None)
         self._arrays = arrays
+
+    def leave_out(self, rows: Mask) -> None:
+        """Of those that are still used."""
+        self.used = np.flatnonzero(~rows) if self.used is None else self.used[~rows]
+
+    @property
+    def used_lines(self) -> "range | Ints":
+        return self.lines if self.used is None else as_array(self.lines)[self.used]
+
+    @property
+    def kept(self) -> "Mask | None":
+        return None if self.used is None else np.bincount(self.used, minlength=len(self.lines)) > 0
 
     def used_cells(self, column: int) -> Array:
         array = whole(self._arrays[column])

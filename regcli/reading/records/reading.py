@@ -10,7 +10,7 @@ from regcli import arrow, limits
 from regcli.arrays import Arrow, Ints, as_array
 from regcli.errors import DataError
 from regcli.reading.cells.buffers import Cells
-from regcli.reading.cells.converted import Converted, Place
+from regcli.reading.cells.converted import Converted, Place, union
 from regcli.reading.cells.grammar import UNSAVED_FORMULA, Kind, Missing, is_spreadsheet_error
 from regcli.reading.cells.readers import Readers
 from regcli.reading.chunk import Chunk, Wanted
@@ -27,6 +27,7 @@ from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Judge, Verdict, without_number
 from regcli.reading.scan.blocks import TextBlock
 from regcli.reading.scan.fields import Fields
+from regcli.reading.sieve import Sifted
 from regcli.reading.threads import Turn
 
 # So many columns are evidence enough that a row is a total.
@@ -35,10 +36,14 @@ _NO_ROWS = np.empty(0, int)
 
 
 class Parsed(NamedTuple):
+    """`compared` are the columns of numbers that the rows were `sifted` by."""
+
     fields: Fields
     columns: Mapping[str, Converted]
     verdicts: Ints
     labelled: Labelled
+    compared: Mapping[str, Converted]
+    sifted: Sifted | None
 
 
 class Findings(NamedTuple):
@@ -63,22 +68,74 @@ class Reading:
         dialect, encoding = self._layout.dialect, self._text.encoding
         if self._layout.restack:
             return Fields(block.data, dialect.delimiter, block.lines)
-        if dialect.needs_utf8 or self._wanted.labels or self._wanted.text:
+        wanted = self._wanted
+        if dialect.needs_utf8 or wanted.labels or wanted.text or (wanted.sieve and wanted.sieve.labels):
             return Fields(dialect.normalise(encoding.utf8(block.data)), dialect.delimiter, block.lines)
         return Fields(dialect.normalise(block.data), dialect.delimiter, block.lines, encoding.scanned)
 
     def parse(self, fields: Fields) -> Parsed:
         if (fields.width or fields.widths.max(initial=0)) > limits.COLUMNS:
             raise DataError("columns", file=self._text.name, limit=limits.COLUMNS)
-        columns = self._readers.read(self._wanted.numbers, fields.cells, len(fields))
-        verdicts = self._judge.verdicts(fields, columns)
+        wanted = self._wanted
+        every = self._readers.read(wanted.all_numbers, fields.cells, len(fields))
+        columns = {name: every[name] for name in wanted.numbers}
+        compared = {name: every[name] for name in wanted.sieve.numbers} if wanted.sieve else {}
+        sifted = self._sifted(fields, compared)
+        verdicts = self._judge.verdicts(fields, self._pardoned(columns, sifted))
         labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labelled()
         if self._text.excluded:
             verdicts[self._text.excluded.among(fields.lines)] = Verdict.FILTERED
         for rows in labelled.excluded:
             verdicts[rows] = Verdict.FILTERED
         verdicts[self._swallowing(fields)] = Verdict.STRAY
-        return Parsed(fields, columns, verdicts, labelled)
+        return Parsed(fields, columns, verdicts, labelled, compared, sifted)
+
+    def _sifted(self, fields: Fields, compared: Mapping[str, Converted]) -> Sifted | None:
+        if (sieve := self._wanted.sieve) is None:
+            return None
+        numbers = {name: each.numbers for name, each in compared.items()}
+        labels = {name: fields.labels([column.index]) for name, column in sieve.labels.items()}
+        return sieve.sift(numbers, labels, [each.bad for each in compared.values()], False, len(fields))
+
+    def _pardoned(self, columns: Mapping[str, Converted], sifted: Sifted | None) -> Mapping[str, Converted]:
+        """Without the bad cells that do not matter, in rows that are plainly of the table.
+
+        A row with no number, or a word for its first, may yet be a header or a footnote.
+        """
+        if not (sifted or self._wanted.lenient) or all(each.bad is None for each in columns.values()):
+            return columns
+        count = len(next(iter(columns.values())).numbers)
+        plain = sifted.rejected.copy() if sifted and not self._wanted.lenient else np.ones(count, bool)
+        plain[without_number(columns)] = False
+        for name, each in columns.items():
+            if each.bad is not None and not self._wanted.numbers[name].index:
+                plain[each.bad] = False
+        return {
+            name: each if each.bad is None else each._replace(bad=union([each.bad[~plain[each.bad]]]))
+            for name, each in columns.items()
+        }
+
+    def _is_harmless(self, parsed: Parsed, row: int) -> bool:
+        """Whether a stray has only bad cells, which do not matter."""
+        ignored = self._wanted.lenient or (parsed.sifted is not None and parsed.sifted.rejected[row])
+        fields = parsed.fields
+        return (
+            bool(ignored) and self._judge.has_shape(fields.row(row)) and row not in self._swallowing(fields)
+        )
+
+    @staticmethod
+    def _sift(parsed: Parsed) -> None:
+        """Last of all, so that the condition has no say in where the table ends.
+
+        Strays are harmless by now.
+        """
+        verdicts = parsed.verdicts
+        if verdicts.any():
+            verdicts[verdicts == Verdict.STRAY] = Verdict.DATA
+            if parsed.sifted:
+                verdicts[parsed.sifted.rejected & (verdicts <= Verdict.LABEL)] = Verdict.FILTERED
+        elif parsed.sifted:
+            np.multiply(parsed.sifted.rejected, np.uint8(Verdict.FILTERED), out=verdicts)
 
     def _swallowing(self, fields: Fields) -> Ints:
         trusted = self._text.options.quotes is not None
@@ -88,17 +145,24 @@ class Reading:
         fields, verdicts, wanted = parsed.fields, parsed.verdicts, self._wanted
         numbers = {name: column.numbers for name, column in parsed.columns.items()}
         labels = {name: fields.labels([column.index]) for name, column in wanted.labels.items()}
-        lines, rows = fields.lines, None
-        if verdicts.max(initial=0) > Verdict.LABEL:
-            rows = np.flatnonzero(verdicts <= Verdict.LABEL)
-            lines = as_array(lines)[rows]
+        compared = {name: each.numbers for name, each in parsed.compared.items() if name not in numbers}
+        lines, rows, data, kept = fields.lines, None, None, None
+        if (last_verdict := verdicts.max(initial=0)) > Verdict.LABEL:
+            data = verdicts <= Verdict.LABEL.value
+            rows = np.flatnonzero(data)
+            kept = data if last_verdict == Verdict.FILTERED else data[verdicts <= Verdict.FILTERED]
+            lines = rows + lines.start if isinstance(lines, range) else lines[rows]
             numbers = {name: column.take(rows) for name, column in numbers.items()}
+            compared = {name: column.take(rows) for name, column in compared.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
-        for name, column in labels.items() if self._text.is_workbook else ():
+        for name, column in labels.items() if self._text.is_workbook and not wanted.lenient else ():
             self._refuse_error_cells(name, column, lines)
         text = TextRows(fields, verdicts, len(self._layout.columns)) if wanted.text else None
         spare = partial(self._spare, fields, rows) if wanted.spare else None
-        return Chunk(self._text.name, lines, numbers, labels, text, spare=spare)
+        odd = self._readers.odd_cells(parsed.columns, data, fields.lines) if wanted.lenient else {}
+        return Chunk(
+            self._text.name, lines, numbers, labels, text, spare=spare, kept=kept, compared=compared, odd=odd
+        )
 
     def _spare(self, fields: Fields, kept: "Ints | None", name: str, places: Ints) -> Any:
         if (column := self._wanted.spare.get(name)) is None:
@@ -135,6 +199,7 @@ class LaterReading(Reading):
             parsed.verdicts[np.isin(parsed.fields.lines, findings.summary_lines)] = Verdict.SUMMARY
         if findings.end is not None:
             parsed.verdicts[as_array(parsed.fields.lines) >= findings.end] = Verdict.TEXT
+        self._sift(parsed)
         return [self._chunk(parsed)]
 
 
@@ -168,7 +233,7 @@ class FirstReading(Reading):
 
     def _settle(self, parsed: Parsed, last: bool) -> list[Parsed]:
         """Returns the rows of earlier blocks that have now turned out to be data."""
-        fields, columns, verdicts, labelled = parsed
+        fields, columns, verdicts, labelled, _, sifted = parsed
         counted = np.ones(len(fields), bool)
         counted[without_number(columns)] = False
         # A label in a column of numbers makes a stray, whose fate the arithmetic decides.
@@ -186,7 +251,10 @@ class FirstReading(Reading):
             counted &= (verdicts <= Verdict.FILTERED) | (verdicts == Verdict.STRAY)
             counted[np.concatenate([_NO_ROWS, *labelled.excluded])] = False
         evidence = Evidence([columns[name] for name in self._evidence])
-        entry = Entry(fields, evidence, counted, verdicts == Verdict.FILTERED.value, labelled.by_label)
+        excluded = verdicts == Verdict.FILTERED.value
+        entry = Entry(
+            fields, evidence, counted, excluded | sifted.rejected if sifted else excluded, labelled.by_label
+        )
         held, late = self._ledger.enter(entry, last)
         verdicts[held] = Verdict.HELD
         if not late:
@@ -198,9 +266,13 @@ class FirstReading(Reading):
         """Checks and counts rows whose verdicts are final."""
         fields, verdicts, data = parsed.fields, parsed.verdicts, None
         if verdicts.any():
-            if len(strays := np.flatnonzero(verdicts == Verdict.STRAY)):
-                raise self._fault(parsed, int(strays[0]))
-            data = verdicts <= Verdict.LABEL
+            for row in np.flatnonzero(verdicts == Verdict.STRAY).tolist():
+                if fault := self._fault(parsed, row):
+                    raise fault
+        self._take_compared(parsed)
+        self._sift(parsed)
+        if verdicts.any():
+            data = verdicts <= Verdict.LABEL.value
         self._readers.learn(parsed.columns, data, fields.lines)
         self._passed_over.see(fields, data)
         self._tally.add(verdicts, fields.lines)
@@ -212,8 +284,24 @@ class FirstReading(Reading):
             short = (fields.widths < count) & (verdicts == Verdict.DATA)
             self._tally.note("short_rows", as_array(fields.lines)[short])
 
-    def _fault(self, parsed: Parsed, row: int) -> DataError:
-        """Why a stray does not fit."""
+    def _take_compared(self, parsed: Parsed) -> None:
+        """A cell that a row was judged by must have been read rightly, whatever the outcome."""
+        if (sifted := parsed.sifted) is None:
+            return
+        lines, data = (
+            parsed.fields.lines,
+            (parsed.verdicts <= Verdict.LABEL.value) | (parsed.verdicts == Verdict.STRAY.value),
+        )
+        if len(faulty := sifted.faulty[data[sifted.faulty]]):
+            raise self._readers.error(parsed.compared, lines, int(faulty[0]))
+        self._readers.learn(parsed.compared, data, lines)
+        if len(sifted.undecided):
+            self._tally.note("undecided", as_array(lines)[sifted.undecided[data[sifted.undecided]]])
+
+    def _fault(self, parsed: Parsed, row: int) -> DataError | None:
+        """Why a stray does not fit, unless it is harmless."""
+        if self._is_harmless(parsed, row):
+            return None
         fields, file, count = parsed.fields, self._text.name, len(self._layout.columns)
         line, width = int(fields.lines[row]), int(fields.widths[row])
         if row in self._swallowing(fields):

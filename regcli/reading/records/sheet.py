@@ -11,7 +11,7 @@ from regcli.reading.account import Account
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import VALUES
 from regcli.reading.cells.readers import Readers
-from regcli.reading.chunk import Job, Wanted
+from regcli.reading.chunk import Form, Job, Wanted
 from regcli.reading.columns import Column, matching
 from regcli.reading.layout.head import Text
 from regcli.reading.layout.layout import find_layout
@@ -63,6 +63,12 @@ class TextSheet:
     def account(self) -> Account:
         return Account(text=self._lines_above) + self._layout.account + self._tally.account()
 
+    def form(self) -> Form:
+        line = next((row.line for row in self._layout.header if row.line), None)
+        if self._text.is_workbook:
+            return Form("workbook", header_line=line)
+        return Form("text", self._text.encoding.name or "utf-8", self.delimiter, line)
+
     def notes(self) -> list[Phrase]:
         above = [Phrase("read.title", lines=str(self._above), count=self._lines_above)] * bool(
             self._lines_above
@@ -86,7 +92,8 @@ class TextSheet:
         return None
 
     def prepare(self, wanted: Wanted) -> None:
-        self.readers.prepare(wanted.numbers, self._column_cells)
+        self.readers.prepare(wanted.all_numbers, self._column_cells)
+        self.readers.only_dates = wanted.only_dates
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
         findings = self._first.findings if self._first else None

@@ -28,11 +28,20 @@ class Tally:
         if not verdicts.any():
             self._verdicts[Verdict.DATA] += len(verdicts)
             return
+        if verdicts.max() == Verdict.FILTERED:
+            # Half of the rows may be so, and this is several times as fast as counting every kind.
+            filtered = int(np.count_nonzero(verdicts == Verdict.FILTERED.value))
+            self.count(Verdict.FILTERED, filtered)
+            self.count(Verdict.DATA, len(verdicts) - filtered)
+            return
         counts = np.bincount(verdicts, minlength=len(Verdict))
         self._verdicts += counts
         for verdict, key in _NOTED.items():
             if counts[verdict]:
                 self.note(key, as_array(lines)[verdicts == verdict])
+
+    def count(self, verdict: Verdict, count: int) -> None:
+        self._verdicts[verdict] += count
 
     def note(self, key: str, lines: Ints) -> None:
         if len(lines):

@@ -33,6 +33,10 @@ MESSAGES = {
     "read.bookkeeping": "(5) or 5- read as -5 in {columns}",
     "read.days_and_times": "{columns} with the time of day beside it, in days since 1970-01-01",
     "read.two_way": "a table with {columns} classes of {x} across and {rows} of {y} down",
+    "read.undecided": (
+        "left out {count:,} {count:row that lacks|rows that lack} a value for [--where] "
+        "({lines:line|lines} {lines})"
+    ),
     # Notices
     "notice.dropped": "{count:,} {count:row|rows} dropped for missing values ({lines:line|lines} {lines}).",
     "notice.same_group": 'In {column}, equal numbers such as "{label}" and "{name}" are one group.',
@@ -109,6 +113,24 @@ MESSAGES = {
         "x is a date or has negative values, so it is not an amount, and has no LOD, LOQ or recovery."
     ),
     "notice.no_blank": "The curve has no value at zero, so it gives no LOD or LOQ.",
+    "notice.unmet_label": 'No row has "{text}" in {name}.',
+    "notice.no_means": "The sums give no means, so there is no intercept. Add mean_x and mean_y to [--sums].",
+    "notice.no_range": "Sums do not show the range of x, so an extrapolation cannot be flagged.",
+    "notice.no_partial": (
+        "Partial correlations need more rows than columns, and no column that follows from the others."
+    ),
+    "notice.robust_comparison": (
+        "With robust errors the groups are not compared. Put the group in the formula, as in y ~ x*group."
+    ),
+    "notice.no_glyph": (
+        "No installed font has {characters}, so the picture shows ? instead. Install one, or write an "
+        ".html page."
+    ),
+    "notice.invalid": (
+        '{name} has {count:,} {count:cell|cells} that would stop a fit, such as "{cell}" at line {line}.'
+    ),
+    "notice.mostly_numbers": "{name} is read as text, though most of its cells look like numbers.",
+    "notice.would_stop": "A fit would stop at this: {problem}",
     # Errors in files
     "error": "Error: {text}",
     "place.cell": '{file}, line {line}, column "{column}"',
@@ -276,7 +298,7 @@ MESSAGES = {
     "error.no_folder": "cannot write {file}: it is a folder, or its folder does not exist.",
     "error.extension": (
         "cannot write {file} in the format of its extension. Reports are .txt, .json, .csv, .tsv, .md or "
-        ".html; plot and diagnose also write .png, .svg and .pdf."
+        ".html; commands that draw also write .png, .svg and .pdf."
     ),
     # Errors in columns and models
     "error.no_column": '{file} has no column "{name}". Nearest: {nearest}',
@@ -373,8 +395,8 @@ MESSAGES = {
         "the classes of {name} are too narrow for the size of its values. Subtract an offset from it first."
     ),
     "error.predict_points": (
-        "say where to predict with either [--at a=1,b=2] or [--new FILE], and give the fit as either data or "
-        "[--model FILE]."
+        "say where to predict with either [--at a=1,b=2] or [--new FILE], or give [--spec LO,HI]; and give "
+        "the fit as either data or [--model FILE]."
     ),
     "error.stdin_twice": "standard input cannot be both the data and [--new].",
     "error.model_and_options": "{given_by} already gives the model. Leave out the options that choose one.",
@@ -426,4 +448,114 @@ MESSAGES = {
         "{file} has no column {name}, and a prediction interval needs the weight of each new row. Add that "
         "column."
     ),
+    # Errors in conditions, functions and JSON
+    "error.condition": (
+        'cannot read the condition "{formula}": unexpected "{found}" at character {place}.\n'
+        'It should look like x >= 3 and lot in ("A", "B"), with odd names in `back quotes`.'
+    ),
+    "error.condition_end": (
+        'the condition "{formula}" is incomplete. It should look like x >= 3 and lot != "B".'
+    ),
+    "error.not_condition": (
+        '"{text}" is not a condition on a column. Compare one with something, as in x > 0 or lot == "A".'
+    ),
+    "error.compared_text": '"{text}" is not a number, and what it is compared with is.',
+    "error.compared_date": (
+        '{name} holds dates, and "{text}" is not one. Write it like "2024-03-01", "2024-03" or "2024-03-01 '
+        '09:30", or compare year({name}).'
+    ),
+    "error.label_arithmetic": (
+        "{test} tests a label, so it cannot be part of arithmetic. Make it a term of its own, as in "
+        "I({test}):x."
+    ),
+    "error.date_part": (
+        "{function}() needs a column of dates, and {text} is not one. To see how it was read, run: regcli "
+        "describe"
+    ),
+    "error.function": 'there is no function "{name}". The functions: {functions}',
+    "error.poly": "write poly(x, n), with a whole number n from 1 to {limit}. It gives plain powers.",
+    "error.two_references": "the formula gives {name} two different baselines.",
+    "error.no_reference": '{name} has no level "{level}" to be the baseline. Its levels: {levels}',
+    "error.where_row": (
+        'there is no column "row". To choose rows by their place, use [--lines] or [--exclude].'
+    ),
+    "error.where_spelling": (
+        'no row has "{text}" in {name}, but some have "{spelling}". Spell it so in [--where].'
+    ),
+    "error.where_nothing": "no row meets [--where]. {reasons:;}",
+    "error.lone_column": (
+        "{file} has only one numeric column. Its columns: {columns}.\n"
+        "Name them with [-x] and [-y], or check the delimiter ([-d]). To fit on the row number, add "
+        "[-x row]"
+    ),
+    "error.merge_numbered": (
+        "these fits are on the row number, which starts again in each part. Fit all the files in one run."
+    ),
+    "error.json": "{file}, line {line}: this is not valid JSON ({reason}).",
+    "error.json_records": (
+        "{file}, line {line}: each JSON record must be an object with named values, alone or in one array."
+    ),
+    "error.json_end": "{file}, line {line}: the JSON is cut short, or something else follows it.",
+    "error.json_empty": "{file} has no JSON records.",
+    "error.json_wrapped": (
+        '{file} is one JSON object, with a list under "{key}". regcli reads a list of records, such as '
+        "jq '.{key}' may give."
+    ),
+    # Errors of further questions
+    "error.hypothesis": (
+        'cannot read the hypothesis "{formula}": unexpected "{found}" at character {place}.\n'
+        "It should look like slope = 1, a > 2*b, or intercept = 0, slope = 1."
+    ),
+    "error.hypothesis_end": 'the hypothesis "{formula}" is incomplete. It should look like slope = 1.',
+    "error.test_name": '[--test] names "{name}", but the coefficients are: {names}',
+    "error.test_sides": (
+        '"{text}" is not a hypothesis that can be tested. Write = for a two-sided test, or > or < for what '
+        "a one-sided one is to show. Only equations can be joined by commas."
+    ),
+    "error.test_linear": '"{text}" is not linear in the coefficients. For a ratio, write a = 2*b.',
+    "error.test_repeats": 'each equation of "{text}" must say something new about the coefficients.',
+    "error.rho": (
+        'cannot test "{text}". Write rho = 0.5, rho > 0.5 or rho < 0.5, with a value between -1 and 1.'
+    ),
+    "error.sums_item": (
+        'cannot read "{item}" in [--sums]. Give each of these at most once, with a plain number: {names}'
+    ),
+    "error.sums_needed": (
+        "[--sums] needs n (2 or more), and either Sxx, Syy and Sxy, with mean_x and mean_y for the "
+        "intercept, or sum_x, sum_y, sum_xx, sum_yy and sum_xy."
+    ),
+    "error.sums_twice": "[--sums] has both {first} and {second}. Give one of them.",
+    "error.sums_impossible": (
+        "no {n} rows have these sums: they give Sxx = {s_xx}, Syy = {s_yy} and Sxy = {s_xy}.\n"
+        "No square can be negative, nor Sxy² above Sxx·Syy. Check them for a slip."
+    ),
+    "error.sums_means": "that needs the intercept. Add mean_x and mean_y to [--sums].",
+    "error.sums_and_data": (
+        "[--sums] stands in place of data. Leave out the files, and the options for reading them."
+    ),
+    "error.no_replicates": (
+        "[--lack-of-fit] needs replicates, but no two rows have the same x. If they are in columns, name "
+        "them all, as in [-y a,b,c]"
+    ),
+    "error.no_room_for_misfit": (
+        "the model has as many coefficients as x has settings ({settings}), so it has no lack of fit to test."
+    ),
+    "error.many_settings": "[--lack-of-fit] takes at most {limit:,} distinct settings of x.",
+    "error.partial_columns": "[--partial] needs at least three columns.",
+    "error.matrix_columns": "a picture has room for at most {limit} columns. Name some with [-c].",
+    "error.log_axis": "{name} is not an amount, so its axis cannot be logarithmic.",
+    "error.log_value": (
+        "{place}: {value} has no place on a logarithmic axis. Leave such rows out with [--where]."
+    ),
+    "error.mean_alone": "[--mean] is only for [--spec].",
+    "error.spec_level": "a one-sided [--spec] needs a [--level] above 0.5.",
+    "error.spec_variable": "[--spec] follows one numeric x. Fix every other column, as in [--at {example}]",
+    "error.spec_no_variable": "[--spec] needs a model with a numeric x.",
+    "error.spec_no_band": "the fit has no intervals, so nothing can be shown to be within [--spec].",
+    "error.spec_domain": (
+        "with {response} as the response, [--spec] needs a limit above 0, in the column's own units."
+    ),
+    "error.unknown_group": '{place}: the fit has no group "{group}". Its groups: {groups}',
+    "error.get_key": 'the result has no single value "{key}". Try one of: {keys}',
+    "error.get_none": "{key} does not exist for this data. To see why, leave out [--get].",
 }

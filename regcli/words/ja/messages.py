@@ -31,6 +31,7 @@ MESSAGES = {
     "read.bookkeeping": "{columns} の (5) や 5- は -5 として処理",
     "read.days_and_times": "{columns} は隣の列の時刻と合わせた 1970-01-01 からの日数",
     "read.two_way": "横に {x} の {columns} 階級、縦に {y} の {rows} 階級の相関表",
+    "read.undecided": "[--where] の判定に必要な値がない {count:,} 行を除外（{lines} 行目）",
     # Notices
     "notice.dropped": "欠測値のある {count:,} 行を除外しました（{lines} 行目）。",
     "notice.same_group": "{column} の「{label}」と「{name}」のように、等しい数値は同じ群としました。",
@@ -88,6 +89,22 @@ MESSAGES = {
     "notice.few_ranks": "10行未満の場合と順位が完全に一致する場合、順位相関の区間は求めません。",
     "notice.no_limits": "x が日付か負の値を含み、量ではないため、LOD、LOQ、回収率はありません。",
     "notice.no_blank": "この検量線は 0 での値がないため、LOD と LOQ はありません。",
+    "notice.unmet_label": "{name} が「{text}」の行はありません。",
+    "notice.no_means": "平均がないため切片は求められません。[--sums] に mean_x と mean_y を加えてください。",
+    "notice.no_range": "平方和からは x の範囲が分からないため、外挿かどうかは示せません。",
+    "notice.no_partial": "偏相関には、列より多くの行が必要で、ほかの列から決まる列があってはいけません。",
+    "notice.robust_comparison": (
+        "頑健な標準誤差では群の比較をしません。y ~ x*group のように群を式に入れてください。"
+    ),
+    "notice.no_glyph": (
+        "{characters} を含むフォントがないため、図では ? になります。フォントを入れるか、.html "
+        "に出力してください。"
+    ),
+    "notice.invalid": (
+        "{name} には読めないセルが {count:,} 個あり、回帰はそこで止まります（例: {line} 行目の「{cell}」）。"
+    ),
+    "notice.mostly_numbers": "{name} は文字として読みましたが、多くのセルは数値のように見えます。",
+    "notice.would_stop": "回帰はここで止まります: {problem}",
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
@@ -256,8 +273,8 @@ MESSAGES = {
     "error.same_output": "[-o] と [--save] の両方に {file} が指定されています。",
     "error.no_folder": "{file} に書き込めません。フォルダーの名前か、存在しないフォルダーの中です。",
     "error.extension": (
-        "{file} の拡張子の形式では書き出せません。使えるのは .txt、.json、.csv、.tsv、.md、.html で、plot "
-        "と diagnose では .png、.svg、.pdf も使えます。"
+        "{file} は拡張子の形式で書き出せません。レポートは .txt、.json、.csv、.tsv、.md、.html で、"
+        "図のあるコマンドは .png、.svg、.pdf も書けます。"
     ),
     # Errors in columns and models
     "error.no_column": "{file} に列「{name}」はありません。近い名前: {nearest}",
@@ -361,8 +378,8 @@ MESSAGES = {
     ),
     "error.narrow_classes": "{name} の値の大きさに対して階級の幅が狭すぎます。先に一定の値を引いてください。",
     "error.predict_points": (
-        "予測する点は [--at a=1,b=2] か [--new FILE] の一方で、回帰はデータか [--model FILE] "
-        "の一方で指定してください。"
+        "予測する点を [--at a=1,b=2] か [--new FILE] の一方で指定するか、[--spec LO,HI] "
+        "を指定してください。回帰はデータか [--model FILE] の一方で指定します。"
     ),
     "error.stdin_twice": "標準入力をデータと [--new] の両方には使えません。",
     "error.model_and_options": "{given_by} とモデルを指定するオプションは同時に使えません。",
@@ -409,4 +426,115 @@ MESSAGES = {
     "error.new_weight": (
         "{file} に列「{name}」がありません。予測区間には各行の重みが必要なので、この列を加えてください。"
     ),
+    # Errors in conditions, functions and JSON
+    "error.condition": (
+        "条件「{formula}」を読めません。{place} 文字目の「{found}」が正しくありません。\n"
+        'x >= 3 and lot in ("A", "B") のように書き、記号を含む列名は `バッククォート` で囲んでください。'
+    ),
+    "error.condition_end": (
+        '条件「{formula}」が途中で終わっています。x >= 3 and lot != "B" のように書いてください。'
+    ),
+    "error.not_condition": (
+        '「{text}」は列についての条件ではありません。x > 0 や lot == "A" のように比較してください。'
+    ),
+    "error.compared_text": "「{text}」は数値ではないため、数値と比べられません。",
+    "error.compared_date": (
+        '{name} は日付の列ですが、「{text}」は日付ではありません。"2024-03-01"、"2024-03"、"2024-03-01 '
+        '09:30" のように書くか、year({name}) と比べてください。'
+    ),
+    "error.label_arithmetic": (
+        "{test} は水準名の判定なので、計算式には入れられません。I({test}):x "
+        "のように独立した項にしてください。"
+    ),
+    "error.date_part": (
+        "{function}() には日付の列が必要ですが、{text} は日付ではありません。読み取り結果は regcli "
+        "describe で確認できます。"
+    ),
+    "error.function": "関数「{name}」はありません。使える関数: {functions}",
+    "error.poly": "poly(x, n) の n は 1〜{limit} の整数にしてください。通常のべき乗になります。",
+    "error.two_references": "式の中で {name} の基準水準が2通り指定されています。",
+    "error.no_reference": "{name} には基準にする水準「{level}」がありません。水準: {levels}",
+    "error.where_row": (
+        "列「row」はありません。位置で行を選ぶには [--lines] か [--exclude] を使ってください。"
+    ),
+    "error.where_spelling": (
+        "{name} が「{text}」の行はありませんが、「{spelling}」の行があります。[--where] "
+        "でもそのとおりに書いてください。"
+    ),
+    "error.where_nothing": "[--where] の条件に合う行がありません。{reasons:;}",
+    "error.lone_column": (
+        "{file} には数値の列が1つしかありません。列: {columns}。\n"
+        "[-x] と [-y] で指定するか、区切り文字（[-d]）を確かめてください。行番号に回帰するには [-x row] "
+        "を付けます。"
+    ),
+    "error.merge_numbered": (
+        "行番号への回帰は、部分ごとに番号が1から始まるため結合できません。"
+        "すべてのファイルを一度に指定してください。"
+    ),
+    "error.json": "{file} の {line} 行目: JSON として読めません（{reason}）。",
+    "error.json_records": (
+        "{file} の {line} 行目: JSON の各レコードは名前付きの値を持つオブジェクトで、"
+        "単独または1つの配列に並んでいる必要があります。"
+    ),
+    "error.json_end": "{file} の {line} 行目: JSON が途中で切れているか、後ろに別のものが続いています。",
+    "error.json_empty": "{file} には JSON のレコードがありません。",
+    "error.json_wrapped": (
+        "{file} は1つの JSON オブジェクトで、「{key}」の下にリストがあります。レコードのリスト（例: jq "
+        "'.{key}' の出力）を渡してください。"
+    ),
+    # Errors of further questions
+    "error.hypothesis": (
+        "仮説「{formula}」を読めません。{place} 文字目の「{found}」が正しくありません。\n"
+        "slope = 1、a > 2*b、intercept = 0, slope = 1 のように書いてください。"
+    ),
+    "error.hypothesis_end": "仮説「{formula}」が途中で終わっています。slope = 1 のように書いてください。",
+    "error.test_name": "[--test] の「{name}」は係数にありません。係数: {names}",
+    "error.test_sides": (
+        "「{text}」は検定できません。両側検定は =、片側検定は示したいこと（対立仮説）を > か < "
+        "で書いてください。カンマでつなげるのは等式だけです。"
+    ),
+    "error.test_linear": "「{text}」は係数の一次式ではありません。比は a = 2*b のように書いてください。",
+    "error.test_repeats": "「{text}」には、係数を含まない式か、ほかと重複・矛盾する式があります。",
+    "error.rho": (
+        "「{text}」は検定できません。rho = 0.5、rho > 0.5、rho < 0.5 のように、-1 と 1 "
+        "の間の値で書いてください。"
+    ),
+    "error.sums_item": (
+        "[--sums] の「{item}」を読めません。次の名前をそれぞれ1回まで、"
+        "桁区切りのない数値で指定してください: {names}"
+    ),
+    "error.sums_needed": (
+        "[--sums] には n（2以上）と、Sxx・Syy・Sxy（切片には mean_x と mean_y も）、または "
+        "sum_x・sum_y・sum_xx・sum_yy・sum_xy が必要です。"
+    ),
+    "error.sums_twice": "[--sums] に {first} と {second} の両方があります。どちらか一方にしてください。",
+    "error.sums_impossible": (
+        "この値になる {n} 行のデータはありません（Sxx = {s_xx}、Syy = {s_yy}、Sxy = {s_xy}）。\n"
+        "平方和は負にならず、Sxy² は Sxx·Syy を超えません。写し間違いがないか確かめてください。"
+    ),
+    "error.sums_means": "切片が必要です。[--sums] に mean_x と mean_y を加えてください。",
+    "error.sums_and_data": "[--sums] はデータの代わりです。ファイルと読み込みのオプションは外してください。",
+    "error.no_replicates": (
+        "[--lack-of-fit] には繰返しが必要ですが、x が同じ行がありません。繰返しが列に並んでいるなら、"
+        "[-y a,b,c] のようにすべて指定してください。"
+    ),
+    "error.no_room_for_misfit": (
+        "係数の数が x の水準数（{settings}）と同じため、当てはまりの悪さは検定できません。"
+    ),
+    "error.many_settings": "[--lack-of-fit] で扱える x の水準は {limit:,} までです。",
+    "error.partial_columns": "[--partial] には3つ以上の列が必要です。",
+    "error.matrix_columns": "図にできる列は {limit} までです。[-c] で選んでください。",
+    "error.log_axis": "{name} は量ではないため、対数軸にできません。",
+    "error.log_value": "{place}: {value} は対数軸に描けません。そのような行は [--where] で除いてください。",
+    "error.mean_alone": "[--mean] は [--spec] と一緒に使います。",
+    "error.spec_level": "片側の [--spec] では [--level] を 0.5 より大きくしてください。",
+    "error.spec_variable": (
+        "[--spec] で動かせる数値の x は1つです。ほかの列は [--at {example}] のように固定してください。"
+    ),
+    "error.spec_no_variable": "[--spec] には数値の x を含むモデルが必要です。",
+    "error.spec_no_band": "区間が求められないため、[--spec] に収まるかどうかは分かりません。",
+    "error.spec_domain": "目的変数が {response} のとき、[--spec] には元の単位で正の限界値が必要です。",
+    "error.unknown_group": "{place}: 群「{group}」の回帰はありません。群: {groups}",
+    "error.get_key": "結果に「{key}」という値はありません。例: {keys}",
+    "error.get_none": "このデータでは {key} は求められません。理由は [--get] を外すと分かります。",
 }

@@ -1,0 +1,51 @@
+"""What a fit's scatter diagram has on its axes, and which of its rows make a series."""
+
+from math import prod
+from typing import NamedTuple
+
+from regcli.design.expressions import Expression, Variable, logged_variable, parts
+from regcli.design.terms import Category, Model
+from regcli.errors import UsageError
+from regcli.estimate.fitted import FittedModel
+
+MOST_SERIES = 10
+_MOST_LEVELS_ACROSS = 30
+
+
+class Frame(NamedTuple):
+    """Across is a `variable`, or else the levels of a category, or else the fitted value.
+
+    Up is `y`: the response or, for a fit of its logarithm, its own column. There is a series for each
+    combination of the levels of the categories in `split`.
+    """
+
+    y: Expression
+    x_log: bool
+    y_log: bool
+    variable: str | None = None
+    across: Category | None = None
+    split: tuple[Category, ...] = ()
+
+
+def frame_of(model: Model, log: str, fitted: FittedModel | None = None) -> Frame:
+    """`log` names the axes that the user wants logarithmic. Categories need the fit, for their levels."""
+    column = logged_variable(model.response)
+    y, y_log = Variable(column) if column else model.response, bool(column) or "y" in log
+    series = prod(map(len, fitted.levels.values())) * int((fitted.sums.n > 0).sum()) if fitted else 1
+    if len(model.variables) == 1 and series <= MOST_SERIES and model.number_columns == model.variables:
+        name = model.variables[0]
+        if "x" in log and name in model.dates:
+            raise UsageError("log_axis", name=name)
+        return Frame(y, "x" in log or _is_logged(model, name), y_log, name, split=tuple(model.categories))
+    if fitted and not model.variables and len(model.categories) == 1 and not fitted.sums.by:
+        if "x" in log:
+            raise UsageError("log_axis", name=model.categories[0].name)
+        if series <= _MOST_LEVELS_ACROSS:
+            return Frame(y, False, y_log, across=model.categories[0])
+    return Frame(y, y_log or "x" in log, y_log)
+
+
+def _is_logged(model: Model, name: str) -> bool:
+    """Whether the terms have the variable only as its logarithm."""
+    every = [part for term in model.terms for factor in term.expressions for part in parts(factor)]
+    return every.count(Variable(name)) == list(map(logged_variable, every)).count(name)

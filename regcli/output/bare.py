@@ -1,0 +1,126 @@
+"""One value of a result, for a script."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from regcli.errors import DataError, UsageError
+from regcli.results.records import Record, Tabular, plain
+from regcli.results.result import Result
+from regcli.words.calls import Option
+from regcli.words.phrase import Style, printable, some
+
+# The keys of these lists need not be preceded by the list's own name.
+_MAIN_LISTS = "coefficients", "derived", "pairs", "predictions", "in_spec", "estimates", "columns", "groups"
+_SCALARS = str, int, float, datetime, type(None)
+
+
+class _Missing(LookupError):
+    pass
+
+
+def render(result: Result[Any], key: str, style: Style) -> Iterator[str]:
+    """Of a list, a line for each item: after its group's labels, if it has a group."""
+    found = values_of(result, key)
+    if all(value is None for _, value in found):
+        raise DataError("get_none", key=key)
+    for labels, value in found:
+        text = (
+            ""
+            if value is None
+            else str(value).lower()
+            if isinstance(value, bool)
+            else str(plain(value, style))
+        )
+        yield "\t".join(map(printable, (*labels, text))) + "\n"
+
+
+def values_of(result: Result[Any], key: str) -> list[tuple[Sequence[str], Any]]:
+    if result.row_table is not None:
+        raise UsageError("unable", wanted=Option("--get"), cause=result.command)
+    try:
+        return list(_values(result, key.strip()))
+    except _Missing:
+        raise UsageError("get_key", key=key, keys=some(list(dict.fromkeys(_examples(result))))) from None
+
+
+def _values(holder: Any, key: str) -> Iterator[tuple[Sequence[str], Any]]:
+    if not key:
+        if isinstance(holder, Record) and "estimate" in holder.entries():
+            holder = holder.entries()["estimate"]
+        if not isinstance(holder, _SCALARS):
+            raise _Missing
+        return iter([((), holder)])
+    if isinstance(holder, _SCALARS):
+        raise _Missing
+    members = _members(holder)
+    # A name may itself hold dots.
+    for name in sorted(members, key=len, reverse=True):
+        if key == name or key.startswith(name + "."):
+            try:
+                return _values(members[name], key[len(name) + 1 :])
+            except _Missing:
+                continue
+    if isinstance(holder, Record):
+        for name in (name for name in (*_MAIN_LISTS, "fit") if name in members):
+            try:
+                return _values(members[name], key)
+            except _Missing:
+                continue
+    elif not isinstance(holder, Mapping) and len(holder):
+        return iter([(_labels(each) or labels, v) for each in holder for labels, v in _values(each, key)])
+    raise _Missing
+
+
+def _members(holder: Any) -> Mapping[str, Any]:
+    if isinstance(holder, Mapping):
+        return holder
+    if isinstance(holder, Record):
+        entries = holder.entries()
+        if "coefficients" not in entries:
+            return entries
+        from regcli.estimate.hypotheses import coefficient_aliases
+
+        by_term = {each.term: each for each in entries["coefficients"]}
+        aliases = {alias: by_term[name] for alias, name in coefficient_aliases(list(by_term)).items()}
+        # The fit's own p-value, and not those of all its coefficients.
+        test = entries.get("wald") or next(iter(entries.get("anova", ())), None)
+        return {**aliases, **{key: getattr(test, key) for key in ("statistic", "p_value") if test}, **entries}
+    if not isinstance(holder, list | Tabular):
+        return vars(holder) | {"records": holder.records}
+    items = list(holder)  # type: ignore[arg-type]
+    names = Counter(map(_name, items))
+    # Groups may be numbered themselves.
+    by_place = {str(place): each for place, each in enumerate(items) if not _labels(each)}
+    return by_place | {_name(each): each for each in items if _name(each) and names[_name(each)] == 1}
+
+
+def _labels(item: Any) -> Sequence[str]:
+    group = item.entries().get("group") if isinstance(item, Record) else None
+    return list(group.values()) if isinstance(group, Mapping) else ()
+
+
+def _name(item: Any) -> str:
+    if not isinstance(item, Record):
+        return ""
+    entries = item.entries()
+    if "a" in entries and "b" in entries:
+        return ".".join([*_labels(item), entries["a"], entries["b"]])
+    first = next(iter(entries.values()))
+    return ".".join(_labels(item)) or (first if isinstance(first, str) else "")
+
+
+def _examples(result: Result[Any]) -> Iterator[str]:
+    entries = result.entries()
+    for each in entries.get("coefficients", [])[-1:]:
+        yield from ("slope",) * (len(entries["coefficients"]) == 2)
+        yield from (each.term, f"{each.term}.p_value")
+    for name in _MAIN_LISTS[1:]:
+        if len(entries.get(name, ())):
+            yield from _numeric_keys(next(iter(entries[name])))
+    yield from _numeric_keys(result)
+
+
+def _numeric_keys(record: Record) -> list[str]:
+    return [key for key, value in record.entries().items() if isinstance(value, float | datetime)]

@@ -1,0 +1,201 @@
+"""JSON records as a typed table. A nested key is a column with a dotted name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from json import dumps
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import json
+
+from regcli import arrow, limits
+from regcli.arrays import Arrow, Ints
+from regcli.errors import DataError
+from regcli.lazy import lazy
+from regcli.reading.cells.grammar import Kind
+from regcli.reading.columns import Column, fold
+from regcli.reading.formats.json_records import JsonBlock, json_blocks
+from regcli.reading.formats.typed_cells import FloatForm, is_text, kind_of, text_of
+from regcli.reading.formats.typed_sheet import SAMPLE_ROWS, Field
+from regcli.reading.layout.describe import describe
+from regcli.reading.layout.head import Text
+
+Path: TypeAlias = tuple[str, ...]
+# A key that the user names, and the first records lack, is sought this far.
+_MOST_SEARCHED = 64 << 20
+_SCALARS = "int64", "double", "string", "bool"
+
+
+class JsonTable:
+    """The first records give the columns. JSON has no dates, so strings go by the rules for text."""
+
+    format, rows = "json", None
+
+    def __init__(self, text: Text, names: Sequence[str]) -> None:
+        self._text, self.blank_lines = text, 0
+        self._samples: dict[Path, list[Any]] = {}
+        self._look_ahead(names)
+        self._paths = list(self._samples)
+        if not self._paths:
+            raise DataError("json_empty", file=text.name)
+        self._heads = [_array(cells) for cells in self._samples.values()]
+        self._listed = {
+            index for index, cells in enumerate(self._samples.values()) if list in map(type, cells)
+        }
+        self.fields = [Field(".".join(path), self._kind(index)) for index, path in enumerate(self._paths)]
+        if all(len(cells) <= 1 for cells in self._samples.values()):
+            self._refuse_wrapped_records()
+
+    def _blocks(self) -> Iterator[JsonBlock]:
+        encoding = self._text.encoding
+        return json_blocks(encoding.scannable(self._text.stored()), self._text.name)
+
+    def _look_ahead(self, names: Sequence[str]) -> None:
+        wanted, size = SAMPLE_ROWS, 0
+        for block in self._blocks():
+            if wanted:
+                records = block.records(self._text.name, wanted)
+                self._sample(records)
+                wanted -= len(records)
+            known = {fold(".".join(path)) for path, cells in self._samples.items() if cells}
+            lacking = [name for name in names if fold(name) not in known]
+            if any(f'{name.rpartition(".")[2]}"'.encode() in block.text for name in lacking):
+                self._sample(block.records(self._text.name))
+            size += len(block.text)
+            if not wanted and (not lacking or size > _MOST_SEARCHED):
+                return
+
+    def _sample(self, records: Sequence[Mapping[str, Any]]) -> None:
+        for record in records:
+            for path, value in _leaves(record):
+                cells = self._samples.setdefault(path, [])
+                if value is not None and len(cells) < SAMPLE_ROWS:
+                    cells.append(value)
+            if len(self._samples) > limits.COLUMNS:
+                raise DataError("columns", file=self._text.name, limit=limits.COLUMNS)
+        # A null may stand for a whole object.
+        parents = {path[:length] for path in self._samples for length in range(1, len(path))}
+        self._samples = {path: cells for path, cells in self._samples.items() if cells or path not in parents}
+
+    def _kind(self, column: int) -> Kind:
+        head = self._heads[column]
+        if column in self._listed or not is_text(head):
+            return Kind.ODD if column in self._listed else kind_of(head)
+        cells = [cell.decode(errors="replace") for cell in arrow.cells(text_of(head))]
+        return describe([Column("", 0, ())], [cells], ",", self._text.options)[0].kind
+
+    def _refuse_wrapped_records(self) -> None:
+        for path, cells in self._samples.items():
+            if cells and isinstance(cells[0], list) and len(cells[0]) > 1:
+                raise DataError("json_wrapped", file=self._text.name, key=".".join(path))
+
+    def hold(self) -> None:
+        """A file that changes is refused instead."""
+
+    def head(self, column: int) -> Arrow:
+        return self._heads[column]
+
+    def batches(self, columns: Sequence[int]) -> Iterator[tuple["range | Ints", Mapping[int, Arrow]]]:
+        paths = {index: self._paths[index] for index in columns}
+        types = {index: self._heads[index].type for index in columns}
+        self.blank_lines = 0
+        for block in self._blocks():
+            self.blank_lines += block.blank_lines
+            if len(block.lines):
+                yield block.lines, _Batch(self._text.name, block, paths, types)
+
+    def float_form(self, column: int) -> FloatForm:
+        return FloatForm()
+
+    def declared_levels(self, column: int) -> Sequence[str]:
+        return ()
+
+
+class _Batch(Mapping[int, Arrow]):
+    """A block is parsed when it is first looked at, and so on a worker's thread."""
+
+    def __init__(
+        self, file: str, block: JsonBlock, paths: Mapping[int, Path], types: Mapping[int, Any]
+    ) -> None:
+        self._file, self._block, self._paths, self._types = file, block, paths, types
+
+    @lazy
+    def _arrays(self) -> dict[int, Arrow]:
+        """Arrow must be told each column's one type. Python reads a block that proves to have others."""
+        widened = {index: pa.float64() if kind == "int64" else kind for index, kind in self._types.items()}
+        for types in (
+            (self._types, widened) if all(str(kind) in _SCALARS for kind in widened.values()) else ()
+        ):
+            if (arrays := self._by_arrow(types)) is not None:
+                return arrays
+        leaves = [dict(_leaves(record)) for record in self._block.records(self._file)]
+        return {index: _array([each.get(path) for each in leaves]) for index, path in self._paths.items()}
+
+    def _by_arrow(self, types: Mapping[int, Any]) -> dict[int, Arrow] | None:
+        schema = pa.schema(_nested([(self._paths[index], kind) for index, kind in types.items()]))
+        try:
+            table = json.read_json(
+                pa.BufferReader(self._block.text),
+                json.ReadOptions(use_threads=False, block_size=len(self._block.text) + 1),
+                json.ParseOptions(schema, unexpected_field_behavior="ignore"),
+            )
+        except pa.ArrowException:
+            return None
+        if table.num_rows != len(self._block.lines):
+            return None
+        arrays = {}
+        for index, (first, *inner) in self._paths.items():
+            array = table.column(first).chunk(0)
+            for key in inner:
+                array = array.flatten()[array.type.get_field_index(key)]
+            arrays[index] = array
+        return arrays
+
+    def __getitem__(self, column: int) -> Arrow:
+        return self._arrays[column]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths)
+
+
+def _leaves(record: Mapping[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict) and len(above) < limits.NESTING:
+            yield from _leaves(value, (*above, key))
+        else:
+            yield (*above, key), value
+
+
+def _nested(columns: Sequence[tuple[Path, Any]]) -> list[tuple[str, Any]]:
+    """The fields of the object that holds these paths."""
+    within: dict[str, list[tuple[Path, Any]]] = {}
+    for path, kind in columns:
+        within.setdefault(path[0], []).append((path[1:], kind))
+    leaves = {key: kind for key, inner in within.items() for path, kind in inner if not path}
+    return [
+        (key, leaves[key] if key in leaves else pa.struct(_nested(inner))) for key, inner in within.items()
+    ]
+
+
+def _array(cells: list[Any]) -> Arrow:
+    """Cells of one type keep it, and a mixture is text. pyarrow's converter would load pandas."""
+    kinds, present = (
+        {type(cell) for cell in cells if cell is not None},
+        np.array([c is not None for c in cells]),
+    )
+    if not kinds:
+        return pa.nulls(len(cells))
+    if kinds <= {int, float, bool} and (bool not in kinds or len(kinds) == 1):
+        numbers = np.array([cell or 0 for cell in cells])
+        if numbers.dtype.kind in "bif":
+            array = arrow.wrap(numbers.astype(np.int8) if bool in kinds else numbers, present)
+            return array.cast(pa.bool_()) if bool in kinds else array
+    return arrow.text(
+        [
+            "" if cell is None else cell if isinstance(cell, str) else dumps(cell, ensure_ascii=False)
+            for cell in cells
+        ]
+    )

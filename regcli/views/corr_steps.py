@@ -1,0 +1,64 @@
+"""The working of each pair's correlation, test and interval, with the numbers put in."""
+
+import math
+from collections.abc import Iterator
+
+from regcli.core.correlation import Correlation
+from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical, normal_quantile
+from regcli.core.rounding import nearest
+from regcli.report.blocks import Block, Working
+from regcli.results.corr import Correlations, Pair, Wave
+from regcli.views.shared import probability, rough
+from regcli.words.phrase import Phrase, percent
+
+
+def step_blocks(result: Correlations) -> Iterator[Block]:
+    for pair, exact in zip(result.pairs, result.detail.exact):
+        title = Phrase("steps.pair", x=pair.a, y=pair.b, n=pair.n)
+        if pair.group:
+            title = Phrase("corr.in_group", names=title, group=list(pair.group.values()))
+        if pair.large_wave:
+            waves = ("large", pair.large_wave), ("small", pair.small_wave)
+            yield Working(title, [line for key, wave in waves if wave for line in _signs(key, wave)])
+        elif pair.r is not None:
+            yield Working(title, [*_coefficient(result, pair, exact), *_t_test(pair, exact)])
+            if pair.conf_low is not None and abs(pair.r) < 1:
+                yield Working(
+                    Phrase("steps.fisher", level=percent(result.level)), list(_fisher(result, pair, exact))
+                )
+
+
+def _signs(key: str, wave: Wave) -> Iterator[Phrase]:
+    count, fewer = wave.agree + wave.disagree, min(wave.agree, wave.disagree)
+    yield Phrase(f"step.{key}_wave", agree=wave.agree, disagree=wave.disagree)
+    yield Phrase("step.sign_test", count=count, fewer=fewer, p=probability(wave.p_value))
+
+
+def _coefficient(result: Correlations, pair: Pair, exact: Correlation) -> Iterator[Phrase]:
+    if exact.sums is None:
+        yield Phrase("step.partial" if exact.given else "step.equal", left="r", right=pair.r)
+        return
+    # The sums are of twice the ranks.
+    ranked = result.method == "spearman"
+    sums = dict(zip(("s_xx", "s_yy", "s_xy"), (nearest(each / (4 if ranked else 1)) for each in exact.sums)))
+    yield from [Phrase("step.of_ranks")] * ranked
+    yield Phrase("step.centred", **sums)
+    yield Phrase("step.r", r=pair.r, **sums)
+
+
+def _t_test(pair: Pair, exact: Correlation) -> Iterator[Phrase]:
+    if pair.statistic is not None:
+        t5, t1 = (rough(math.sqrt(f)) for f in f_critical(SIGNIFICANCE_LEVELS, 1, exact.df).tolist())
+        yield Phrase("step.t_of_r", r=pair.r, df=exact.df, lost=pair.n - exact.df, t=pair.statistic)
+        yield Phrase("step.t_critical", df=exact.df, t5=t5, t1=t1)
+
+
+def _fisher(result: Correlations, pair: Pair, exact: Correlation) -> Iterator[Phrase]:
+    assert pair.r is not None
+    z, u, room = math.atanh(pair.r), normal_quantile((1 + result.level) / 2), exact.df - 1
+    known = {"z": z, "u": u, "room": room, "lost": pair.n - room}
+    yield Phrase("step.z", r=pair.r, z=z)
+    yield Phrase("step.z_interval", low=z - u / math.sqrt(room), high=z + u / math.sqrt(room), **known)
+    yield Phrase("step.rho_interval", low=pair.conf_low, high=pair.conf_high)
+    if pair.test and (hypothesis := result.detail.hypothesis):
+        yield Phrase("step.z_test", zeta=math.atanh(hypothesis.rho), statistic=pair.test.statistic, **known)
