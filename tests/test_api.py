@@ -136,9 +136,9 @@ def test_groups():
     assert got.groups["B"].coefficients == alone.coefficients and len(got.groups) == 3
     assert got.covariance_of("B") == pytest.approx(alone.covariance, rel=1e-14)
     assert got.glance().to_pandas().set_index("line").r_squared["B"] == alone.glance()[0].r_squared
-    for method in (got.diagnose, lambda: got.predict(at=50)):
-        with pytest.raises(regcli.DataError, match="a fit for each group"):
-            method()
+    assert got.predict(at={"speed": 50, "line": "B"})["pred_low"] == alone.predict(at=50)["pred_low"]
+    with pytest.raises(regcli.DataError, match="a fit for each group"):
+        got.diagnose()
 
 
 def test_merging_fits_parts_and_files(tmp_path):

@@ -51,7 +51,7 @@ def test_steps_show_the_sums():
     x, y = np.loadtxt(SO2, int, delimiter=",", skiprows=1).T[1:]
     screen = text("fit", SO2, "--steps")
     assert f"Σx² = {x @ x}   Σy² = {y @ y}   Σxy = {x @ y}" in screen
-    assert f"{x.sum()}·a + {x @ x}·b = {x @ y}" in screen
+    assert f"{x.sum()}·b₀ + {x @ x}·b₁ = {x @ y}" in screen
     assert f"s_xy = S_xy/n = 8948.42/24 = {np.cov(x, y, bias=True)[0, 1]:.6g}" in screen
     assert "y - 33.5833 = 0.556391·(x - 35.0417)" in screen
 
@@ -59,7 +59,7 @@ def test_steps_show_the_sums():
 def test_steps_and_standardised_slopes_for_several_x():
     data = np.loadtxt(PARTS, delimiter=",", skiprows=1, usecols=[0, 1, 2, 4])
     s = np.cov(data.T) * 44
-    assert f"{s[0, 0]:.6g}·b1 + {s[0, 1]:.6g}·b2 + {s[0, 2]:.6g}·b3 = {s[0, 3]:.6g}" in text(
+    assert f"{s[0, 0]:.6g}·b₁ + {s[0, 1]:.6g}·b₂ + {s[0, 2]:.6g}·b₃ = {s[0, 3]:.6g}" in text(
         "fit", PARTS, "--steps"
     )
     r = np.corrcoef(data.T)

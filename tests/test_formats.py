@@ -22,6 +22,7 @@ COMMANDS = {
     "table": ([SO2, "--steps", "--bins", 10], "104.2"),
     "plot": ([SO2], "1"),
     "corr": ([PARTS], "0.56583"),
+    "describe": ([SO2], "35.041"),
     "predict": ([SO2, "--at", 40], "36.342"),
     "residuals": ([SO2], "26.883"),
     "diagnose": ([SO2], "0.21319"),

@@ -210,7 +210,7 @@ def test_version_1_levels_merge_with_new_ones(tmp_path):
 
 def test_damaged_and_newer_fits():
     saved = SAVED.read_text()
-    assert "newer regcli" in refusal("merge", data=saved.replace('"version": 1', '"version": 4'))
+    assert "newer regcli" in refusal("merge", data=saved.replace('"version": 1', '"version": 99'))
     assert "damaged" in refusal("merge", data=saved[:400])
     assert "damaged" in refusal("merge", data=saved.replace('"n": 45', '"n": 46'))
     assert "not a saved fit" in refusal("merge", SO2)

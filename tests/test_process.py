@@ -52,7 +52,7 @@ def test_version_completion_and_usage():
         ["-e", "rot13"],
         ["-d", "ab"],
         ["--formula", "a~b", "-x", "a"],
-        ["-o", "a.png"],
+        ["-o", "a.xlsx"],
     ):
         assert "Error" in refusal("fit", SO2, *words, status=2)
 

@@ -108,7 +108,8 @@ def exit_code(
     debugging = bool(os.environ.get("REGCLI_DEBUG"))
     try:
         with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("default" if debugging else "ignore")
+            if not debugging:
+                warnings.simplefilter("ignore")
             warnings.simplefilter("always", UserNotice)
             Run(pictures, files, showing, style).carry_out(work)
         for each in caught:

@@ -80,7 +80,10 @@ def _surface(fitted: FittedModel) -> tuple[list[str], list[Polynomial]] | None:
     names = [name for name in fitted.model.variables if any(name in pair for pair in products)]
     kept = all(known or not each for known, each in zip(fitted.estimates.kept[0], polynomials))
     has_square = any(first == second for first, second in products)
-    return (names, polynomials) if has_square and kept and others.isdisjoint(names) else None
+    # Without a slope of its own, a variable is level wherever the formula puts it.
+    slopes = {names for each in polynomials if max(map(len, each), default=0) == 1 for names in each}
+    free = all((name,) in slopes for name in names)
+    return (names, polynomials) if has_square and free and kept and others.isdisjoint(names) else None
 
 
 def _derivatives(names: Sequence[str], polynomials: Sequence[Polynomial]) -> tuple[Floats, Floats]:

@@ -47,7 +47,7 @@ p { margin: .4rem 0; }
 .equation span, .facts span { display: inline-block; }
 .facts span { margin-right: 1.6rem; }
 sub { line-height: 0; }
-.tail { display: inline-block; text-align: left; }
+td[data-pad]::after { content: attr(data-pad); visibility: hidden; }
 .legend { color: #5b6675; font-size: .87rem; }
 .note { border-left: 3px solid #d9a21b; padding-left: .7rem; }
 ul { list-style: none; margin: 0; padding-left: 1rem; }
@@ -167,7 +167,7 @@ def _block(block: Block, style: Style, number: int) -> Iterator[str]:
 def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
     rows, style = list(zip(*table.columns)), replace(style, subscripts=True)
-    tails = [0 if table.grid else _longest_tail(cells, style) for cells in table.columns]
+    tails = ["" if table.grid else _longest_tail(cells, style) for cells in table.columns]
     section, look = ' class="long"' * (len(rows) > _LONG_TABLE), ' class="grid"' * table.grid
     yield f"<section{section}>" + (f"<h2>{_shown(table.title, style)}</h2>\n" if table.title else "")
     yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"
@@ -179,10 +179,10 @@ def _table(table: Table, style: Style) -> Iterator[str]:
     )
 
 
-def _longest_tail(cells: Iterable[object], style: Style) -> int:
-    """How many characters follow the units digit."""
+def _longest_tail(cells: Iterable[object], style: Style) -> str:
+    """What follows the units digit. Shorter numbers are padded with the rest of it, unseen."""
     texts = (cell_text(cell, style) for cell in cells if is_number(cell))
-    return max((len(text) - whole_part(text) for text in texts), default=0)
+    return max((text[whole_part(text) :] for text in texts), key=len, default="")
 
 
 def _row(
@@ -191,14 +191,13 @@ def _row(
     numeric: Sequence[bool],
     style: Style,
     total: bool = False,
-    tails: Sequence[int] = (),
+    tails: Sequence[str] = (),
 ) -> str:
     parts = []
     for cell, number, tail in zip_longest(cells, numeric, tails):
         text, look = _marked_up(plain := cell_text(cell, style)), ' class="number"' * number
-        if tail and is_number(cell):
-            head, rest = plain[: whole_part(plain)], plain[whole_part(plain) :]
-            text = f'{escape(head)}<span class="tail" style="min-width: {tail}ch">{escape(rest)}</span>'
+        if tail and is_number(cell) and (pad := tail[len(plain) - whole_part(plain) :]):
+            look += f' data-pad="{escape(pad)}"'
         if isinstance(cell, Shaded):
             colour = "200, 80, 60" if text.startswith("-") else "40, 120, 200"
             look = (

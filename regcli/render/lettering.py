@@ -30,7 +30,7 @@ def _family_with(char: str) -> str | None:
     for family in (*_OWN_FAMILIES, *installed):
         # A font of coloured bitmaps cannot be scaled.
         with suppress(RuntimeError, OSError, ValueError):
-            path = fontManager.findfont(FontProperties([family]), fallback_to_default=False)
+            path = fontManager.findfont(FontProperties(family=[family]), fallback_to_default=False)
             if get_font(path).get_char_index(ord(char)):
                 return family
     return None

@@ -20,8 +20,10 @@ _PLAINER = {
     "φ": "df", "Σ": "sum ", "√": "sqrt", "ȳ": "y_bar", "x̄": "x_bar", "ŷ": "y_hat",
     "±": "+/-", "ρ": "rho", "β": "beta", "ζ": "zeta", "≤": "<=", "⁻": "^-", "¹": "1",
 }  # fmt: skip
-# A wide character may start a line, unless it is closing punctuation.
-_WORD = re.compile(r" *(?:[^ \u3000-\u9fff\uff00-\uffef]+|[（「]?.)[、。，）」：ー]*")
+# A wide character may start a line, unless it is closing punctuation. A p-value stays in one piece.
+_WORD = re.compile(
+    r" *(?:[(（]?[pr] [=<] [-+.\de]+[)）]?[.,]?|[^ \u3000-\u9fff\uff00-\uffef]+|[（「]?.)[、。，）」：ー]*"
+)
 
 
 def width_of(text: str) -> int:

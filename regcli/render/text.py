@@ -20,7 +20,7 @@ def render(page: Page, style: Style, screen: Screen) -> Iterator[str]:
     if notices := page.notices:
         yield "\n"
     for notice in notices:
-        for text in screen.wrap(style.show(Phrase("note.prefix", text=notice)), hang="  "):
+        for text in screen.wrap(style.show(Phrase("note.prefix", text=notice)).replace("\n", " "), hang="  "):
             yield screen.paint([(text, "yellow")])
 
 

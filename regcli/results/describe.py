@@ -1,6 +1,6 @@
 """What describe returns: how the input was read, and what each column holds."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,7 +15,7 @@ from regcli.report.page import CsvRows
 from regcli.results.moments import answered, in_days
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
-from regcli.words.phrase import Phrase, shortened
+from regcli.words.phrase import Phrase, shortened, some
 
 _COMMONEST = 5
 
@@ -129,5 +129,10 @@ def _notices(data: Dataset, reducer: Describing) -> Iterator[Phrase]:
         )
         if 2 * numeric > labels.n and not data.typed:
             yield Phrase("notice.mostly_numbers", name=name)
+    coded = defaultdict[object, list[object]](list)
     for complaint in data.complaints:
-        yield Phrase("notice.would_stop", problem=complaint)
+        if complaint.key == "error.code":
+            coded[complaint.values["code"]].append(complaint.values["column"])
+        else:
+            yield Phrase("notice.would_stop", problem=complaint)
+    yield from (Phrase("notice.code", code=code, columns=some(columns)) for code, columns in coded.items())

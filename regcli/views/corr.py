@@ -106,9 +106,9 @@ def _answers(result: Correlations) -> Iterator[Phrase]:
     waves = {"large": only.large_wave, "small": only.small_wave}
     for key, wave in waves.items():
         if wave and wave.p_value is not None:
-            yield Phrase(
-                f"corr.{key}_wave.answer", answer=_conclusion(wave.agree - wave.disagree, wave.p_value)
-            )
+            level, sign = significance(wave.p_value), "positive" if wave.agree > wave.disagree else "negative"
+            verdict = Phrase(f"corr.wave.{sign if level else 'none'}", level=percent(level or 0.05))
+            yield Phrase(f"corr.{key}_wave.answer", verdict=verdict, p=probability(wave.p_value))
     if not only.large_wave and only.p_value is not None and only.r is not None:
         yield _conclusion(only.r, only.p_value)
 

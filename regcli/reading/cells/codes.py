@@ -85,7 +85,9 @@ class CodeWatch:
                     low, high = min(low, code), max(high, code)
                 elif count > 1:
                     place = Phrase("place.cell", file=file, line=line, column=name)
-                    raise DataError("code", place=place, code=_text(code), count=count, low=low, high=high)
+                    raise DataError(
+                        "code", place=place, column=name, code=_text(code), count=count, low=low, high=high
+                    )
 
 
 def _is_far(code: float, low: float, high: float) -> bool:

@@ -131,6 +131,10 @@ MESSAGES = {
     ),
     "notice.mostly_numbers": "{name} is read as text, though most of its cells look like numbers.",
     "notice.would_stop": "A fit would stop at this: {problem}",
+    "notice.code": (
+        '{code} may be a code for "missing" in {columns}, and a fit would stop at it. It counts as a value '
+        "here; if it is none, add [--na {code}]"
+    ),
     # Errors in files
     "error": "Error: {text}",
     "place.cell": '{file}, line {line}, column "{column}"',

@@ -105,6 +105,10 @@ MESSAGES = {
     ),
     "notice.mostly_numbers": "{name} は文字として読みましたが、多くのセルは数値のように見えます。",
     "notice.would_stop": "回帰はここで止まります: {problem}",
+    "notice.code": (
+        "{columns} の {code} は欠測を表すコードかもしれず、回帰はそこで止まります。"
+        "ここでは値として数えています。欠測なら [--na {code}] を付けてください。"
+    ),
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
