@@ -3,9 +3,12 @@
 from itertools import combinations, permutations
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
-from support import blocks_of, notices, result, table
+from support import PARTS, blocks_of, notices, result, table
+
+import regcli
 
 
 @pytest.mark.parametrize("method", ["pearson", "spearman"])
@@ -44,3 +47,55 @@ def test_spearman_on_few_rows_counts_the_permutations(y):
     exact = np.mean(np.abs(np.array(list(permutations(ranks))) @ x) >= abs(ranks @ x) - 1e-9)
     (pair,) = result("corr", "--method", "spearman", data=table("xy", zip(x, y)))["pairs"]
     assert pair["p_value"] == pytest.approx(exact)
+
+
+FRAME = pd.read_csv(PARTS)
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_partial_correlations_are_those_of_residuals_on_whole_rows(method):
+    frame = FRAME.drop(columns="line")
+    frame.loc[2, "moisture"] = None
+    whole = frame.dropna() if method == "pearson" else frame.dropna().rank()
+    for pair in regcli.corr(frame, partial=True, method=method).pairs:
+        others = whole.drop(columns=[pair.a, pair.b]).assign(one=1).to_numpy()
+        both = whole[[pair.a, pair.b]].to_numpy()
+        r = np.corrcoef((both - others @ np.linalg.lstsq(others, both)[0]).T)[0, 1]
+        t = r * np.sqrt(40 / (1 - r * r))
+        assert (pair.n, pair.r, pair.statistic, pair.p_value) == pytest.approx(
+            (44, r, t, 2 * stats.t.sf(abs(t), 40))
+        )
+        assert pair.conf_high == pytest.approx(np.tanh(np.arctanh(r) + stats.norm.ppf(0.975) / np.sqrt(39)))
+    assert regcli.corr(whole.assign(twice=2 * whole.speed), partial=True).pairs[0].r is None
+
+
+@pytest.mark.parametrize("method", ["pearson", "spearman"])
+def test_groups_and_one_column_against_the_rest(method):
+    frame = FRAME.assign(line=FRAME.line.map({"A": "1", "B": "2", "C": "3"}))
+    frame.loc[::4, "grain"] = None
+    spelled = frame.assign(line=[label + ".0" * (row % 2) for row, label in enumerate(frame.line)])
+    pairs = result("corr", "-g", "line", "-y", "speed", "--method", method, data=spelled.to_csv(index=False))[
+        "pairs"
+    ]
+    assert len(pairs) == 9
+    for pair in pairs:
+        rows = frame[frame.line == pair["group"]["line"]]
+        assert pair["b"] == "speed" and pair["r"] == pytest.approx(rows[pair["a"]].corr(rows.speed, method))
+
+
+def test_rho_is_tested_by_fishers_z():
+    z = (np.arctanh(FRAME.speed.corr(FRAME["size"])) - np.arctanh(0.3)) * np.sqrt(42)
+    for sign, p_value in (("=", 2 * stats.norm.sf(z)), (">", stats.norm.sf(z)), ("<", stats.norm.cdf(z))):
+        test = regcli.corr(FRAME, columns=["speed", "size"], test=f"rho {sign} 0.3").pairs[0].test
+        assert (test.statistic, test.p_value) == pytest.approx((z, p_value))
+
+
+@pytest.mark.parametrize("rows", [44, 45])
+def test_the_sign_tests_count_without_ties(rows):
+    x, y = FRAME.moisture[:rows].round(), FRAME["size"][:rows]
+    (pair,) = regcli.corr({"x": x, "y": y}, method="sign").pairs
+    products = (x - x.median()) * (y - y.median()), x.diff() * y.diff()
+    for wave, signs in zip((pair.large_wave, pair.small_wave), products):
+        agree, disagree = int((signs > 0).sum()), int((signs < 0).sum())
+        assert (wave.agree, wave.disagree) == (agree, disagree)
+        assert wave.p_value == pytest.approx(stats.binomtest(agree, agree + disagree).pvalue)

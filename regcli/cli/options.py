@@ -33,9 +33,9 @@ def one_of(choices: Any, case_sensitive: bool = True) -> "click.Choice[str]":
     return click.Choice(get_args(choices), case_sensitive)
 
 
-def _only_one(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
+def only_one(_context: click.Context, _parameter: click.Parameter, values: tuple[str, ...]) -> str | None:
     if len(values) > 1:
-        raise click.BadParameter("it is given more than once, and a fit has only one.")
+        raise click.BadParameter("it is given more than once, and there can be only one.")
     return values[0] if values else None
 
 
@@ -114,7 +114,7 @@ columns = together(
     _model(
         "-y",
         multiple=True,
-        callback=_only_one,
+        callback=only_one,
         metavar="COL",
         help="The response; a,b,c stacks replicates.  [default: y, or the last numeric column]",
     ),
@@ -127,7 +127,7 @@ columns = together(
     _model(
         "--formula",
         multiple=True,
-        callback=_only_one,
+        callback=only_one,
         metavar="TEXT",
         help="A model, such as 'y ~ a + log(b) + a:c'.",
     ),

@@ -219,7 +219,7 @@ def _from_columns(
     free = numeric_columns(data, {*taken, *(column.name for column in xs + ys)}, needed)
     if len(free) < needed and options.weights and not options.counts and not options.by:
         free = numeric_columns(data, [column.name for column in xs + ys], needed)
-    if not xs and len(free) == needed - 1 and _is_bare(data, {*taken, *(c.name for c in free + ys)}):
+    if not xs and len(free) == needed - 1 and _is_bare(data, free + ys, taken):
         xs, needed = [data.find(ROW_NUMBER.name)], needed - 1
     if len(free) < needed:
         dated = [column.name for column in data.columns if column.kind is Kind.DATE and column not in xs]
@@ -234,6 +234,11 @@ def _from_columns(
             raise DataError("lone_column", file=data.name, columns=[each.name for each in data.columns[:8]])
         raise DataError("few_columns", file=data.name, columns=[column.name for column in data.columns[:8]])
     candidates = without_counter(free, needed) if needed else []
+    if len(ys) > 1 and len(candidates) > 1:
+        # Beside replicates, a sheet often has their mean and SD.
+        raise DataError(
+            "replicates_x", columns=some([column.name for column in candidates]), first=candidates[0].name
+        )
     among_many = len(candidates) > needed and len(candidates) + len(xs + ys) >= _FEWEST_FOR_GUESS
     guessed = [] if xs else candidates[: len(candidates) - (not ys)]
     if not ys:
@@ -260,10 +265,15 @@ def _from_columns(
     return responses, tuple(terms), tuple(column.name for column in guessed if among_many)
 
 
-def _is_bare(data: Dataset, used: set[str]) -> bool:
+def _is_bare(data: Dataset, responses: Sequence[Column], taken: set[str]) -> bool:
     """Whether the table has nothing else that might have been meant as x."""
     tested = data.condition.labels if data.condition else ()
-    others = (column for column in data.columns if column.name not in (*used, *tested))
+    labels = [
+        column.name
+        for column in data.columns
+        if column.kind is Kind.TEXT and column.name in (*taken, *tested)
+    ]
+    others = (column for column in data.columns if column not in responses and column.name not in labels)
     return not matching(data.columns, ROW_NUMBER.name) and all(
         column.kind is Kind.EMPTY and not any(column.labels) for column in others
     )

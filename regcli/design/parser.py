@@ -108,7 +108,10 @@ class Parser:
 
     def _as_condition(self, expression: Expression) -> Expression:
         if not is_condition(expression):
-            raise UsageError("not_condition", text=shortened(written(expression), 60))
+            raise UsageError(
+                "not_hypothesis" if self._errors == "hypothesis" else "not_condition",
+                text=shortened(written(expression), 60),
+            )
         return expression
 
     def _any(self) -> Expression:

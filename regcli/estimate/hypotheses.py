@@ -1,6 +1,6 @@
 """Tests of what a user states about the coefficients, such as "slope = 1"."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +74,9 @@ def coefficient_aliases(names: list[str]) -> dict[str, str]:
     return aliases | (dict.fromkeys(("slope", "傾き"), slopes[0]) if len(slopes) == 1 else {})
 
 
-def parse_hypothesis(text: str, names: list[str], aliases: dict[str, str]) -> Hypothesis:
+def parse_hypothesis(text: str, names: list[str], baselines: Sequence[str]) -> Hypothesis:
+    """The `baselines` may be named too, and are zero."""
+    aliases = coefficient_aliases(names) | {name: name for name in baselines if name not in names}
     parser = Parser(text, _Quantities(names, aliases), errors="hypothesis")
     equations = list(_equations(parser.condition()))
     while parser.take(","):
@@ -107,7 +109,7 @@ def _equations(condition: Expression) -> Iterator[Operation]:
 
 
 def tested(fitted: FittedModel, text: str) -> Tested:
-    hypothesis = parse_hypothesis(text, fitted.names, coefficient_aliases(fitted.names))
+    hypothesis = parse_hypothesis(text, fitted.names, [column.name for column in fitted.sums.columns])
     if not fitted.sums.has_means and hypothesis.weights[:, 0].any():
         raise UsageError("sums_means")
     found, df = fitted.contrasts(hypothesis.weights, hypothesis.targets), fitted.covariance.df

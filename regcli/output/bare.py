@@ -12,7 +12,17 @@ from regcli.words.calls import Option
 from regcli.words.phrase import Style, printable, some
 
 # The keys of these lists need not be preceded by the list's own name.
-_MAIN_LISTS = "coefficients", "derived", "pairs", "predictions", "in_spec", "estimates", "columns", "groups"
+_MAIN_LISTS = (
+    "tests",
+    "coefficients",
+    "derived",
+    "pairs",
+    "predictions",
+    "in_spec",
+    "estimates",
+    "columns",
+    "groups",
+)
 _SCALARS = str, int, float, datetime, type(None)
 
 
@@ -78,15 +88,19 @@ def _members(holder: Any) -> Mapping[str, Any]:
         return holder
     if isinstance(holder, Record):
         entries = holder.entries()
+        if "test" in entries:
+            return {**entries, **entries["test"].entries()}
         if "coefficients" not in entries:
             return entries
         from regcli.estimate.hypotheses import coefficient_aliases
 
         by_term = {each.term: each for each in entries["coefficients"]}
         aliases = {alias: by_term[name] for alias, name in coefficient_aliases(list(by_term)).items()}
-        # The fit's own p-value, and not those of all its coefficients.
+        # The p-value of any test that was asked for, or else the fit's; not those of all its coefficients.
         test = entries.get("wald") or next(iter(entries.get("anova", ())), None)
-        return {**aliases, **{key: getattr(test, key) for key in ("statistic", "p_value") if test}, **entries}
+        test = entries["replicates"][0] if "replicates" in entries else test
+        own = {key: getattr(test, key) for key in ("statistic", "p_value") if test and "tests" not in entries}
+        return {**aliases, **own, **entries}
     if not isinstance(holder, list | Tabular):
         return vars(holder) | {"records": holder.records}
     items = list(holder)  # type: ignore[arg-type]
@@ -116,7 +130,7 @@ def _examples(result: Result[Any]) -> Iterator[str]:
     for each in entries.get("coefficients", [])[-1:]:
         yield from ("slope",) * (len(entries["coefficients"]) == 2)
         yield from (each.term, f"{each.term}.p_value")
-    for name in _MAIN_LISTS[1:]:
+    for name in _MAIN_LISTS[2:]:
         if len(entries.get(name, ())):
             yield from _numeric_keys(next(iter(entries[name])))
     yield from _numeric_keys(result)

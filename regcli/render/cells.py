@@ -3,7 +3,7 @@
 import re
 
 from regcli.report.blocks import Chart, Equation, Marked, Shaded
-from regcli.words.phrase import Phrase, Style
+from regcli.words.phrase import Phrase, Precise, Style
 
 _WHOLE_PART = re.compile(r"[-+<]?\d*")
 
@@ -17,7 +17,7 @@ def cell_text(cell: object, style: Style) -> str:
 def is_number(cell: object) -> bool:
     if isinstance(cell, Marked):
         return not isinstance(cell.value, str)
-    return isinstance(cell, int | float | Shaded) or cell is None
+    return isinstance(cell, int | float | Shaded | Precise) or cell is None
 
 
 def whole_part(number: str) -> int:

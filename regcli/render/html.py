@@ -51,7 +51,7 @@ td[data-pad]::after { content: attr(data-pad); visibility: hidden; }
 .legend { color: #5b6675; font-size: .87rem; }
 .note { border-left: 3px solid #d9a21b; padding-left: .7rem; }
 ul { list-style: none; margin: 0; padding-left: 1rem; }
-li { margin: .2rem 0; }
+li { margin: .2rem 0; white-space: pre-wrap; }
 pre { background: #f3f5f8; padding: .5rem .8rem; white-space: pre-wrap; overflow-wrap: anywhere; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; border-bottom: 1px solid #1c2430; }
 th, td { padding: .18rem .65rem; text-align: left; }

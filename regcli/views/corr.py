@@ -59,7 +59,14 @@ def picture_blocks(result: Correlations) -> Iterator[Block]:
     for place, ((a, b), drawing) in enumerate(zip(question.places, pair_drawings(data, question, logged))):
         pairs = result.pairs[place :: len(question.places)]
         notes = [
-            Joined([Phrase("chart.n", n=each.n), Phrase("chart.r", r=rough(each.r))], ", ") for each in pairs
+            Joined(
+                [
+                    Phrase("chart.n", n=each.n),
+                    Phrase("chart.partial" if result.partial else "chart.r", r=rough(each.r)),
+                ],
+                ", ",
+            )
+            for each in pairs
         ]
         chart = Chart(
             result.title,
@@ -109,7 +116,8 @@ def _answers(result: Correlations) -> Iterator[Phrase]:
             level, sign = significance(wave.p_value), "positive" if wave.agree > wave.disagree else "negative"
             verdict = Phrase(f"corr.wave.{sign if level else 'none'}", level=percent(level or 0.05))
             yield Phrase(f"corr.{key}_wave.answer", verdict=verdict, p=probability(wave.p_value))
-    if not only.large_wave and only.p_value is not None and only.r is not None:
+    repeated = hypothesis is not None and not hypothesis.rho
+    if not (only.large_wave or repeated) and only.p_value is not None and only.r is not None:
         yield _conclusion(only.r, only.p_value)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from regcli.core.correlation import Correlation
 from regcli.core.distributions import SIGNIFICANCE_LEVELS, f_critical, normal_quantile
+from regcli.core.ranks import MOST_EXACT_ROWS
 from regcli.core.rounding import nearest
 from regcli.report.blocks import Block, Working
 from regcli.results.corr import Correlations, Pair, Wave
 from regcli.views.shared import probability, rough
-from regcli.words.phrase import Phrase, percent
+from regcli.words.phrase import Phrase, Precise, percent
 
 
 def step_blocks(result: Correlations) -> Iterator[Block]:
@@ -46,18 +47,21 @@ def _coefficient(result: Correlations, pair: Pair, exact: Correlation) -> Iterat
     yield Phrase("step.r", r=pair.r, **sums)
 
 
-def _t_test(pair: Pair, exact: Correlation) -> Iterator[Phrase]:
-    if pair.statistic is not None:
+def _t_test(pair: Pair, exact: Correlation) -> Iterator[object]:
+    if exact.ranks and pair.n <= MOST_EXACT_ROWS:
+        yield Phrase("step.exact_ranks", n=pair.n, p=probability(pair.p_value))
+    elif pair.statistic is not None:
         t5, t1 = (rough(math.sqrt(f)) for f in f_critical(SIGNIFICANCE_LEVELS, 1, exact.df).tolist())
-        yield Phrase("step.t_of_r", r=pair.r, df=exact.df, lost=pair.n - exact.df, t=pair.statistic)
+        line = Phrase("step.t_of_r", r=pair.r, df=exact.df, lost=pair.n - exact.df, t=pair.statistic)
+        yield Precise(line, pair.statistic**2 / exact.df)
         yield Phrase("step.t_critical", df=exact.df, t5=t5, t1=t1)
 
 
-def _fisher(result: Correlations, pair: Pair, exact: Correlation) -> Iterator[Phrase]:
+def _fisher(result: Correlations, pair: Pair, exact: Correlation) -> Iterator[object]:
     assert pair.r is not None
     z, u, room = math.atanh(pair.r), normal_quantile((1 + result.level) / 2), exact.df - 1
     known = {"z": z, "u": u, "room": room, "lost": pair.n - room}
-    yield Phrase("step.z", r=pair.r, z=z)
+    yield Precise(Phrase("step.z", r=pair.r, z=z), 1 / (1 - abs(pair.r)))
     yield Phrase("step.z_interval", low=z - u / math.sqrt(room), high=z + u / math.sqrt(room), **known)
     yield Phrase("step.rho_interval", low=pair.conf_low, high=pair.conf_high)
     if pair.test and (hypothesis := result.detail.hypothesis):

@@ -12,7 +12,7 @@ from regcli.report.blocks import Block, Table, Working
 from regcli.results.fit import Fit
 from regcli.views.answers import test_sentence
 from regcli.views.shared import rough
-from regcli.words.phrase import Joined, Phrase, Whole, percent, subscript
+from regcli.words.phrase import Joined, Phrase, Whole, cancelling, percent, subscript
 
 
 def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
@@ -21,10 +21,10 @@ def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
     explained = yield from _line(fitted) if line else _matrix(fitted)
     regression, residual, total = fit.anova
     split = {"s_t": total.ss, "s_r": regression.ss, "s_e": residual.ss}
-    lines = [
+    lines: list[object] = [
         Phrase("step.s_t" if fitted.model.intercept else "step.s_t.origin", **split),
         Phrase("step.s_r", formula=explained, **split),
-        Phrase("step.s_e", **split),
+        cancelling(Phrase("step.s_e", **split), total.ss, residual.ss),
         Phrase("step.r_squared", r_squared=fit.r_squared, **split),
     ]
     yield Working(Phrase("steps.split"), lines)
@@ -39,6 +39,21 @@ def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
         Phrase("step.critical", df_r=regression.df, df_e=residual.df, **critical),
     ]
     yield Working(Phrase("steps.test"), [*lines, *conclusion])
+    if fit.replicates:
+        misfit, pure = fit.replicates
+        parts = {
+            "s_e": residual.ss,
+            "pure": pure.ss,
+            "misfit": misfit.ss,
+            "df": misfit.df,
+            "df_pure": pure.df,
+        }
+        lines = [
+            Phrase("step.pure_error", **parts),
+            cancelling(Phrase("step.misfit", **parts), residual.ss, misfit.ss),
+            Phrase("step.misfit_f", f=misfit.statistic, **parts),
+        ]
+        yield Working(Phrase("replicates.title"), lines)
     if residual.ms:
         yield from _inference(fit, residual.ms, residual.df)
 
@@ -91,8 +106,12 @@ def _line(fitted: FittedModel) -> Generator[Block, None, Phrase]:
     known |= {name: nearest(value) for name, value in derived.items()}
     known |= dict(zip(("a", "b"), fitted.estimates.coefficients[0].tolist()), r=float(fitted.r[0]))
 
+    mean_x, (a, b) = nearest(sums.mean(1)), fitted.estimates.coefficients[0].tolist()
+    offset = mean_x, math.sqrt(nearest(s_xx / n))
+    losses = {"intercept": (b * mean_x, a), "point_form": offset, "means": offset}
+
     def lines(*keys: str) -> list[object]:
-        return [Phrase(f"step.{key}", **known) for key in keys]
+        return [cancelling(Phrase(f"step.{key}", **known), *losses.get(key, (1, 1))) for key in keys]
 
     names = Phrase("steps.sums", x=fitted.names[1], y=fitted.model.response_name)
     source = fitted.sums.source

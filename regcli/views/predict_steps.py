@@ -11,7 +11,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.prediction import Predictor
 from regcli.report.blocks import Block, Working
 from regcli.results.predict import Predictions
-from regcli.words.phrase import Joined, Phrase, Whole, percent
+from regcli.words.phrase import Joined, Phrase, Whole, cancelling, percent
 
 
 def step_blocks(result: Predictions, rows: Rows) -> Iterator[Block]:
@@ -21,7 +21,12 @@ def step_blocks(result: Predictions, rows: Rows) -> Iterator[Block]:
     shared = {"v_e": v_e, "df": df, "t": predictor.t, "alpha": Whole(round(1 - result.level, 12))}
     for row, each in enumerate(result.predictions):
         products = _products(fitted, rows, row)
-        lines: list[object] = [Phrase("step.predicted", products=products, fitted=each.fitted)]
+        intercept = float(estimates.coefficients[0, 0])
+        lines: list[object] = [
+            cancelling(
+                Phrase("step.predicted", products=products, fitted=each.fitted), intercept, each.fitted
+            )
+        ]
         if each.conf_high is not None and each.fitted is not None and v_e:
             h = ((each.conf_high - each.fitted) / predictor.t) ** 2 / v_e
             known = shared | each.entries() | {"h": h}  # type: ignore[operator]
@@ -55,7 +60,7 @@ def _products(fitted: FittedModel, rows: Rows, row: int) -> Joined:
     )
 
 
-def _leverage(fitted: FittedModel, rows: Rows, row: int, h: float) -> Phrase:
+def _leverage(fitted: FittedModel, rows: Rows, row: int, h: float) -> object:
     if not (fitted.model.is_line and fitted.model.intercept):
         return Phrase("step.leverage.matrix", h=h)
     sums = fitted.products
@@ -64,4 +69,5 @@ def _leverage(fitted: FittedModel, rows: Rows, row: int, h: float) -> Phrase:
         "mean_x": nearest(sums.mean(1)),
         "s_xx": nearest(sums.centred(1, 1)),
     }
-    return Phrase("step.leverage", x=_column_values(fitted, rows, row)[0], h=h, **known)
+    x = _column_values(fitted, rows, row)[0]
+    return cancelling(Phrase("step.leverage", x=x, h=h, **known), x, math.sqrt(known["s_xx"] / known["n"]))

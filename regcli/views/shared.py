@@ -7,7 +7,7 @@ from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph
 from regcli.results.notices import usage
-from regcli.words.phrase import Phrase, Probability, Rough, percent
+from regcli.words.phrase import Phrase, Probability, Rough, cancelling, percent
 
 _MARKS = dict(zip(sorted(SIGNIFICANCE_LEVELS), ("**", "*")))
 # A longer equation only repeats the table of coefficients.
@@ -37,10 +37,10 @@ def interval_headers(level: float) -> list[object]:
 
 
 def shown_x(x: float | datetime | None, extent: tuple[float, float]) -> object:
-    """A date is shown to the day, minute or second, by how much time the data covers."""
-    if not isinstance(x, datetime):
-        return x
+    """As finely as the range of the data calls for: a date to the day, the minute or the second."""
     days = extent[1] - extent[0]
+    if not isinstance(x, datetime):
+        return x and cancelling(x, min(abs(x), abs(extent[0])), days)
     text = x.isoformat(" ", "minutes" if days > _DAYS_FOR_MINUTES else "seconds")
     if days > _DAYS_FOR_DATES or x.time() == time.min:
         return x.date().isoformat()

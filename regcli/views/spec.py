@@ -31,15 +31,21 @@ def spec_blocks(
         shared = reduce(_overlap, known)
         where = [_stretch(first, ends) for ends in shared]
         subject = Phrase("spec.mean" if question.of_mean else "spec.single", **values)
-        answer = Phrase("spec.within" if shared else "spec.nowhere", subject=subject, where=where, **values)
-        yield Paragraph(Phrase("spec.all", answer=answer) if len(searches) > 1 else answer, strong=True)
+        low, high = min(each.extent[0] for each in searches), max(each.extent[1] for each in searches)
+        if not shared:
+            key = "none_shared" if len(searches) > 1 and any(known) else "nowhere"
+        else:
+            key = "within" if _overlap(shared, [(low, high)]) else "only_beyond"
+        answer = Phrase(f"spec.{key}", subject=subject, where=where, **values)
+        yield Paragraph(
+            Phrase("spec.all", answer=answer) if len(searches) > 1 and shared else answer, strong=True
+        )
         if first.fixed and len(searches) == 1:
             yield Paragraph(Phrase("spec.fixed", at=[f"{name} = {x}" for name, x in first.fixed.items()]))
         beyond = any(first.is_beyond(end) for ends in shared for end in ends)
         if shared and len(searches) == 1 and math.isfinite(first.extent[0]):
-            low, high = (_x(first, end) for end in first.extent)
             key = "spec.beyond" if beyond else "spec.data"
-            yield Paragraph(Phrase(key, x=first.variable, low=low, high=high))
+            yield Paragraph(Phrase(key, x=first.variable, low=_x(first, low), high=_x(first, high)))
     sides = Phrase("spec.one_sided" if question.low is None or question.high is None else "spec.two_sided")
     band = "confidence" if question.of_mean else "prediction"
     yield Paragraph(Phrase(f"spec.{band}", level=percent(level), sides=sides))
@@ -64,14 +70,8 @@ def _x(search: SpecSearch, x: float) -> object:
 
 
 def _stretch(search: SpecSearch, ends: tuple[float, float]) -> Phrase:
-    """That a line also passes far outside its data, as before a study's start, is of no interest."""
     start, end = ends
-    low, high = search.extent
-    far = 10 * (high - low)
-    has_start, has_end = start > low - far or end < low, end < high + far or start > high
-    if low >= 0 and start < 0 < end and not search.is_date:
-        has_start = False
-    has_start, has_end = has_start and math.isfinite(start), has_end and math.isfinite(end)
+    has_start, has_end = map(math.isfinite, ends)
     key = ("from_to" if has_end else "from") if has_start else ("to" if has_end else "everywhere")
     return Phrase(f"spec.{key}", x=search.variable, start=_x(search, start), end=_x(search, end))
 

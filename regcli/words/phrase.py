@@ -4,7 +4,7 @@ import importlib
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
@@ -46,6 +46,18 @@ class Probability(Rough):
 
 class Whole(float):
     """A number, such as a class edge, that is shown with all its digits."""
+
+
+class Precise:
+    """Something whose numbers must show more digits, because all but one part in `ratio` of them cancels."""
+
+    def __init__(self, value: object, ratio: float) -> None:
+        self.value, self.lost = value, int(math.log10(min(ratio, 1e20))) if ratio >= 100 else 0
+
+
+def cancelling(value: object, size: float | None, left: float | None) -> Precise:
+    """For numbers of some `size`, of which only so much is `left`."""
+    return Precise(value, abs(size / left) if size and left else 1)
 
 
 class Joined:
@@ -129,6 +141,10 @@ class Style:
                 return printable(value.for_python() if self.python else value.for_shell())
             case Fraction():
                 return self.number(float(value), self.digits)
+            case Precise():
+                return replace(self, digits=max(min(self.digits + value.lost, 15), self.digits)).show(
+                    value.value
+                )
             case Joined():
                 return value.between.join(map(self.show, value.parts))
             case list() | tuple():

@@ -35,7 +35,7 @@ class JsonBlock(NamedTuple):
         records: list[dict[str, Any]] = []
         for start, end in islice(pairwise(edges), count):
             try:
-                record = _DECODER.decode(self.text[start:end].decode())
+                record = _DECODER.decode(self.text[start:end].decode().rstrip())
             except (ValueError, RecursionError) as error:
                 line = self.first_line + self.text.count(b"\n", 0, start) + getattr(error, "lineno", 1) - 1
                 raise DataError(

@@ -53,14 +53,13 @@ class JsonTable:
     def _look_ahead(self, names: Sequence[str]) -> None:
         wanted, size = SAMPLE_ROWS, 0
         for block in self._blocks():
-            if wanted:
-                records = block.records(self._text.name, wanted)
-                self._sample(records)
-                wanted -= len(records)
+            first = block.records(self._text.name, wanted)
+            self._sample(first)
+            wanted -= len(first)
             known = {fold(".".join(path)) for path, cells in self._samples.items() if cells}
             lacking = [name for name in names if fold(name) not in known]
             if any(f'{name.rpartition(".")[2]}"'.encode() in block.text for name in lacking):
-                self._sample(block.records(self._text.name))
+                self._sample(block.records(self._text.name)[len(first) :])
             size += len(block.text)
             if not wanted and (not lacking or size > _MOST_SEARCHED):
                 return

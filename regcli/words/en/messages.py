@@ -383,7 +383,7 @@ MESSAGES = {
         "To pair them by index, put them in one data frame; to pair them by position, use to_numpy()."
     ),
     "error.no_rows_kept": (
-        "{command} needs the rows, and a fit that was loaded, merged or pickled has only their sums.\n"
+        "{command} needs the rows, and a fit that was loaded, merged, pickled or made from sums has none.\n"
         "Give the data to regcli.{command} instead."
     ),
     "error.changed_in_memory": "the data has changed since it was fitted. Fit it again, or fit a copy.",
@@ -531,7 +531,8 @@ MESSAGES = {
     "error.sums_twice": "[--sums] has both {first} and {second}. Give one of them.",
     "error.sums_impossible": (
         "no {n} rows have these sums: they give Sxx = {s_xx}, Syy = {s_yy} and Sxy = {s_xy}.\n"
-        "No square can be negative, nor Sxy² above Sxx·Syy. Check them for a slip."
+        "No square can be negative, and Sxy² is at most Sxx·Syy (for 2 rows, exactly that). Check for a "
+        "slip."
     ),
     "error.sums_means": "that needs the intercept. Add mean_x and mean_y to [--sums].",
     "error.sums_and_data": (
@@ -562,4 +563,8 @@ MESSAGES = {
     "error.unknown_group": '{place}: the fit has no group "{group}". Its groups: {groups}',
     "error.get_key": 'the result has no single value "{key}". Try one of: {keys}',
     "error.get_none": "{key} does not exist for this data. To see why, leave out [--get].",
+    "error.replicates_x": (
+        "with replicates, x is not guessed among several columns: {columns}.\nName it, such as [-x {first}]"
+    ),
+    "error.not_hypothesis": '"{text}" is not a hypothesis. Write it like slope = 1 or slope > 0.5.',
 }

@@ -365,8 +365,9 @@ MESSAGES = {
         "を使ってください。"
     ),
     "error.no_rows_kept": (
-        "{command} には元の行が必要ですが、読み込み・併合・pickle した回帰には和しかありません。\n"
-        "regcli.{command} にデータを渡してください。"
+        "{command} には元の行が必要ですが、読み込み・結合・pickle "
+        "した回帰や平方和からの回帰にはありません。\n"
+        "データを regcli.{command} に渡してください。"
     ),
     "error.changed_in_memory": (
         "回帰の後でデータが変更されています。もう一度回帰するか、コピーを使ってください。"
@@ -514,7 +515,8 @@ MESSAGES = {
     "error.sums_twice": "[--sums] に {first} と {second} の両方があります。どちらか一方にしてください。",
     "error.sums_impossible": (
         "この値になる {n} 行のデータはありません（Sxx = {s_xx}、Syy = {s_yy}、Sxy = {s_xy}）。\n"
-        "平方和は負にならず、Sxy² は Sxx·Syy を超えません。写し間違いがないか確かめてください。"
+        "平方和は負にならず、Sxy² は Sxx·Syy 以下です（2 行なら等しくなります）。"
+        "写し間違いがないか確かめてください。"
     ),
     "error.sums_means": "切片が必要です。[--sums] に mean_x と mean_y を加えてください。",
     "error.sums_and_data": "[--sums] はデータの代わりです。ファイルと読み込みのオプションは外してください。",
@@ -541,4 +543,11 @@ MESSAGES = {
     "error.unknown_group": "{place}: 群「{group}」の回帰はありません。群: {groups}",
     "error.get_key": "結果に「{key}」という値はありません。例: {keys}",
     "error.get_none": "このデータでは {key} は求められません。理由は [--get] を外すと分かります。",
+    "error.replicates_x": (
+        "繰返しがあるときは、複数の列から x を推測しません: {columns}。\n"
+        "[-x {first}] のように指定してください。"
+    ),
+    "error.not_hypothesis": (
+        "「{text}」は仮説になっていません。slope = 1 や slope > 0.5 のように書いてください。"
+    ),
 }
