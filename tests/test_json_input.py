@@ -89,3 +89,23 @@ def test_errors(data, said):
 def test_brackets_in_a_header_are_not_json():
     for header in (["[s]", "[m]"], ["{a}", "{b}"]):
         assert result("fit", data=table(header, [(1, 2), (2, 5), (4, 6)]))["n"] == 3
+
+
+def test_late_keys_are_seen_wherever_they_matter():
+    records = [{"x": i, "y": i * i % 7} | ({"z": i % 5, "lot": "a"} if i > 900 else {}) for i in range(1000)]
+    with blocks_of(2000):
+        assert [each["name"] for each in result("describe", data=lines(records))["columns"]] == [
+            *"xyz",
+            "lot",
+        ]
+        assert result("fit", "-x", "x", "-y", "y", "--where", "lot = a", data=lines(records))["n"] == 99
+        assert text("residuals", "-x", "x", "-y", "y", data=lines(records)).startswith("x,y,z,lot,")
+
+
+def test_a_line_that_is_left_out_need_not_be_json():
+    spoilt = lines(RECORDS[:6]) + "WARN disk\n" + lines(RECORDS[6:]) + '{"n": 4'
+    assert "--exclude 7" in refusal(*WORDS, data=spoilt)
+    assert result(*WORDS, "--exclude", 7, "--lines", "1-40", data=spoilt)["coefficients"] == expected(ROWS)
+    assert result(*WORDS, "--skip", 1, data="started\n" + FORMS["lines"])["coefficients"] == expected(ROWS)
+    for bare in ("[1.5, 3, 4]", "[0, 0]\n[1, 2]\n", '{"x": [1, 2], "y": [3, 5]}'):
+        assert "must be an object" in refusal("fit", data=bare)

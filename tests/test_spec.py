@@ -101,3 +101,26 @@ def test_a_date_is_answered_as_a_date():
     assert estimate["conf_low"] < estimate["x"] < estimate["conf_high"]
     limit = datetime(2026, 12, 1) + timedelta(days=crossing(range(4), used, 90, 1, 0.05, True, (0, 30)))
     assert f"up to {limit:%Y-%m-%d %H:%M}" in text("predict", "-x", "day", "--spec", ",90", data=data)
+
+
+def test_times_with_a_zone_go_by_their_own_clock(tmp_path):
+    data = table("ty", [(f"2024-03-01T{hour:02}:00:00+09:00", 2 * hour) for hour in (1, 4, 7, 20)])
+    assert (
+        text("calibrate", "-x", "t", "--signal", 21, "--get", "x", data=data) == "2024-03-01T10:30:00+09:00\n"
+    )
+    assert result("describe", data=data)["columns"][0]["max"] == "2024-03-01T20:00:00+09:00"
+    text("fit", "-x", "t", "--save", saved := tmp_path / "fit.json", data=data)
+    points = regcli.load(saved).predict(at=["2024-03-01 10:00", "2024-03-01T01:00Z"])
+    assert points["fitted"] == pytest.approx([20, 20])
+
+
+def test_every_form_of_a_log_joins_its_date_and_time(tmp_path):
+    moments = pd.to_datetime(["2024-03-01 10:00", "2024-03-01 11:00", "2024-03-01 13:30", "2024-03-02 09:00"])
+    frame = pd.DataFrame({"date": moments.date, "time": moments.time, "mem": [20, 22, 27, 66]})
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    frame.to_parquet(tmp_path / "a.parquet")
+    pd.read_csv(tmp_path / "a.csv").to_json(tmp_path / "a.json", orient="records")
+    for data in (frame, *tmp_path.iterdir()):
+        fit = regcli.fit(data, "mem", x="date")
+        assert fit.slope == 48 and fit.predict(at="date=2024-03-01,time=12:00")["fitted"] == pytest.approx(24)
+        assert regcli.describe(data).columns.to_pandas().n.tolist() == [4] * 3

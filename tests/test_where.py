@@ -148,3 +148,10 @@ def test_japanese_labels_in_cp932():
     assert estimates(result("fit", *LINE, "--where", "号機 in (１号, 表)", data=data)) == line_of(
         FRAME[FRAME.line != "B"]
     )
+
+
+def test_a_category_is_compared_in_its_declared_order():
+    grade = pd.Categorical(["low"] * 2 + ["mid"] * 3 + ["high"] * 4, ["low", "mid", "high"], ordered=True)
+    frame = pd.DataFrame({"grade": grade, "x": range(9), "y": np.arange(9) ** 2})
+    for where in ('grade >= "mid"', 'grade < "high"', 'grade <= "low"', 'grade > "mid"'):
+        assert regcli.fit(frame, where=where).n == len(frame.query(where))

@@ -25,6 +25,7 @@ from regcli.errors import DataError, UsageError
 from regcli.estimate.correlations import Correlated, Question, correlate
 from regcli.numerals import UNSIGNED
 from regcli.reading.dataset import Dataset
+from regcli.reading.options import Mentioned
 from regcli.results.corr import Correlations, CorrelationsDetail, RhoHypothesis, correlations_of
 from regcli.words.calls import Option
 
@@ -64,7 +65,7 @@ def corr(
         raise TypeError("give the data: a path, a data frame or a dict of columns")
     lists, response = arguments.NAMES.optional("columns", columns) or (), arguments.NAME.optional("y", y)
     groups = arguments.NAMES.optional("by", keywords.get("by")) or ()
-    mentioned = names_in([*lists, *groups, response or ""])
+    mentioned = Mentioned(names_in([*lists, *groups, response or ""]), every=not lists)
     dataset, roles, twins = open_data(data, {"counts": keywords.get("counts")}, keywords, mentioned)
     counts, by = (
         counts_column(dataset, roles.get("counts")),

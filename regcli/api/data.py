@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from regcli.api import arguments
 from regcli.api.keywords import Data, DataKeywords, ReadingKeywords
 from regcli.choices import DateOrder
+from regcli.design.choice import words_in
 from regcli.errors import UsageError
 from regcli.reading.bytes.inputs import Input
 from regcli.reading.dataset import Dataset
 from regcli.reading.opening import open_files, open_two_way
-from regcli.reading.options import ReadOptions
+from regcli.reading.options import Mentioned, ReadOptions
 from regcli.results.result import Result
 from regcli.words.calls import Option
 
@@ -67,10 +68,8 @@ class Opened(NamedTuple):
     twins: tuple[str, ...] = ()
 
 
-def open_data(
-    data: Data, roles: Mapping[str, Any], keywords: DataKeywords, mentioned: Sequence[str]
-) -> Opened:
-    """Each role is a column's name, or its values. `mentioned` names choose among the tables of a file."""
+def open_data(data: Data, roles: Mapping[str, Any], keywords: DataKeywords, mentioned: Mentioned) -> Opened:
+    """Each role is a column's name, or its values."""
     names = {role: str(column) for role, column in roles.items() if is_name(column)}
     beside = {role: column for role, column in roles.items() if column is not None and role not in names}
     options, two_way = read_options(keywords), bool(keywords.get("two_way"))
@@ -85,9 +84,11 @@ def open_data(
 
 
 def open_inputs(
-    inputs: Sequence[Input], options: ReadOptions, two_way: bool, names: Sequence[str]
+    inputs: Sequence[Input], options: ReadOptions, two_way: bool, mentioned: Mentioned
 ) -> Dataset:
-    return _filtered(open_two_way(inputs, options) if two_way else open_files(inputs, options, names))
+    words = [*mentioned.words, *(word for condition in options.where for word in words_in(condition))]
+    mentioned = mentioned._replace(words=words)
+    return _filtered(open_two_way(inputs, options) if two_way else open_files(inputs, options, mentioned))
 
 
 def _filtered(data: Dataset) -> Dataset:

@@ -1,5 +1,6 @@
 """From the shared keywords to a model and its data, or from an earlier fit back to its rows."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from regcli.api import arguments
 from regcli.api.data import as_inputs, is_name, open_data, read_options
 from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names, ReadingKeywords, Sums
 from regcli.choices import Robust
-from regcli.design.choice import Choice, ModelOptions, choose
+from regcli.design.choice import Choice, ModelOptions, choose, words_in
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, Estimator, LeastSquares, estimator_of
@@ -18,6 +19,7 @@ from regcli.estimate.fitted import FittedModel, solved
 from regcli.estimate.summation import Summation
 from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset, Reducer
+from regcli.reading.options import Mentioned
 from regcli.results.fit import ModelResult
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
@@ -50,8 +52,9 @@ def open_model(
     robust: Robust | None = None,
     lags: int | None = None,
     cluster: str | int | None = None,
+    every_column: bool = False,
 ) -> Problem:
-    """Without `data`, x holds the predictors themselves."""
+    """Without `data`, x holds the predictors themselves. Row output needs `every_column`."""
     x = keywords.get("x")
     if data is None:
         data, x = x, None
@@ -64,7 +67,11 @@ def open_model(
         options = replace(options, cluster=arguments.NAME("cluster", cluster))
     estimator = _estimator(options, robust, lags, bool(keywords.get("two_way")))
     roles = {"y": y, "weights": keywords.get("weights"), "counts": keywords.get("counts")}
-    dataset, names, twins = open_data(data, roles, keywords, options.names)
+    chosen = (options.x and options.y) or (
+        options.formula and not re.search(r"(?<![\w`])\.(?!\w)", options.formula)
+    )
+    mentioned = Mentioned(options.names, words_in(options.weights or ""), every_column or not chosen)
+    dataset, names, twins = open_data(data, roles, keywords, mentioned)
     if not dataset.inputs and names:
         options = replace(
             options,

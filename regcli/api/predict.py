@@ -22,7 +22,7 @@ from regcli.estimate.points import for_each_group, parse_points
 from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset
 from regcli.reading.formats.typed_cells import label_of
-from regcli.reading.options import ReadOptions
+from regcli.reading.options import Mentioned, ReadOptions
 from regcli.results.fit import ModelResult
 from regcli.results.predict import Predictions, RowPredictions, at_points, for_rows
 from regcli.results.spec import SpecQuestion
@@ -127,7 +127,7 @@ def _open_new(new: Data, fitted: FittedModel, reading: ReadOptions) -> Dataset:
     if inputs and len(needed) == 1 and isinstance(new, list | tuple) and isinstance(new[0], str):
         inputs = inputs if any(os.path.exists(entry.path) for entry in inputs) else None
     if inputs:
-        return open_inputs(inputs, reading, False, model.number_columns)
+        return open_inputs(inputs, reading, False, Mentioned(model.number_columns, every=True))
     if (
         getattr(new, "ndim", 0) == 1
         and hasattr(new, "iloc")

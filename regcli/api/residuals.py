@@ -24,6 +24,6 @@ def residuals(
     """
     if isinstance(data, ModelResult):
         return residuals_of(revisited(data, "residuals", y, keywords, by=by), influence)
-    problem = open_model(data, y, keywords, by)
+    problem = open_model(data, y, keywords, by, every_column=True)
     problem.data.keep_pipes()
     return residuals_of(problem.fit(), influence)

@@ -52,6 +52,11 @@ class Numbers(ABC):
         return self.values
 
     @property
+    def latest(self) -> tuple[float, float]:
+        """For dates, the latest, and the days by which its clock is ahead of UTC."""
+        return float(np.fmax.reduce(self.values, initial=-np.inf)), 0.0
+
+    @property
     def rough(self) -> tuple[Floats, float]:
         """Doubles that are at hand, and what to divide them by to get the values to 15 digits."""
         return self.values, 1.0
@@ -173,6 +178,11 @@ class Zoned(Numbers):
     @property
     def local(self) -> Floats:
         return self.values + self.offsets
+
+    @property
+    def latest(self) -> tuple[float, float]:
+        last = super().latest[0]
+        return last, float(self.offsets[self.values == last].max(initial=-np.inf))
 
     def _values(self) -> Floats:
         return self.moments.values

@@ -43,9 +43,7 @@ class ModelOptions:
     def names(self) -> list[str]:
         """The words that may name columns, before any table is there to say so."""
         lists = [self.y or "", *self.x, *self.by, self.counts or "", self.cluster or ""]
-        formula = re.sub(r"\"[^\"]*\"|'[^']*'|,[^)]*|[=<>][^)]*", "", self.formula or "")
-        words = re.findall(r"`([^`]*)`|(?<![\w.])(?!pi\b)([^\W\d][\w.]*+)(?!\s*\()", formula)
-        names = names_in(lists) + [quoted or bare for quoted, bare in words]
+        names = names_in(lists) + words_in(re.sub(r",[^)]*", "", self.formula or ""))
         return [name for name in names if name != ROW_NUMBER.name]
 
 
@@ -80,6 +78,16 @@ class Choice:
                 gaps=some(columns),
                 columns=some(self.guessed),
             )
+
+
+def words_in(text: str) -> list[str]:
+    """What may name columns in a formula or a condition.
+
+    A word after = may be a label, and so is left out.
+    """
+    unquoted = re.sub(r"\"[^\"]*\"|'[^']*'|=\s*[^\W\d]\w*|\bin\s*\([^)]*\)", " ", text)
+    words = re.findall(r"`([^`]*)`|(?<![\w.])(?!(?:pi|and|or|not)\b)([^\W\d][\w.]*+)(?!\s*\()", unquoted)
+    return [quoted or bare for quoted, bare in words]
 
 
 def names_in(lists: Iterable[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 from regcli import limits
+from regcli.design.comparisons import Names
 from regcli.design.expressions import (
     Constant,
     Expression,
@@ -15,7 +16,7 @@ from regcli.design.expressions import (
     variables,
     written,
 )
-from regcli.design.parser import CATEGORY_CALLS, Names, Parser
+from regcli.design.parser import CATEGORY_CALLS, Parser
 from regcli.design.terms import Category, Factor, Term
 from regcli.errors import UsageError
 from regcli.reading.cells.grammar import Kind

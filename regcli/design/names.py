@@ -1,6 +1,6 @@
 """The names in a formula or a condition, as the columns of a data set."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import matching
@@ -25,3 +25,6 @@ class ColumnNames:
             name = self._aliases[name]
         column = self._data.find(name)
         return column.name, column.kind
+
+    def order(self, name: str) -> Sequence[str]:
+        return self._data.declared_levels(name) or ()

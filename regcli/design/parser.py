@@ -1,15 +1,14 @@
 """The parser of arithmetic and conditions. Nothing in them is ever run as Python."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial, reduce
 from itertools import pairwise
-from typing import Protocol
 
 from regcli import limits
-from regcli.design.comparisons import Side, among, compared, is_missing
+from regcli.design.comparisons import Names, Side, among, compared, is_missing
 from regcli.design.expressions import (
     COMPARISONS,
     DATE_PARTS,
@@ -38,19 +37,6 @@ _CALLS = {*_LISTED_CALLS, *CATEGORY_CALLS, *_MISSING_CALLS, "c"}
 # An expression of this many operations is still well inside Python's recursion limit.
 _MOST_OPERATIONS = 150
 _ARITHMETIC = "+", "-", "*", "/", "^"
-
-
-class Names(Protocol):
-    """What the names in an expression mean."""
-
-    @property
-    def spellings(self) -> Iterable[str]:
-        """Every way in which one may be written."""
-
-    def has(self, name: str) -> bool: ...
-
-    def find(self, name: str) -> tuple[str, Kind]:
-        """Its own name, and what it holds. Raises if there is none."""
 
 
 class Parser:
@@ -108,6 +94,11 @@ class Parser:
 
     def _as_condition(self, expression: Expression) -> Expression:
         if not is_condition(expression):
+            if (
+                self._next.kind in ("word", "name", "number", "text")
+                and self._next.text.lower() not in KEYWORDS
+            ):
+                self.expect()
             raise UsageError(
                 "not_hypothesis" if self._errors == "hypothesis" else "not_condition",
                 text=shortened(written(expression), 60),
@@ -130,15 +121,15 @@ class Parser:
         if token := self.take("in", "not"):
             if token.kind == "not":
                 self.expect("in")
-            test = among(sides[0], self._list(), self._names.find)
+            test = among(sides[0], self._list(), self._names)
             return Call("not", test) if token.kind == "not" else test
         while token := self.take(*COMPARISONS):
             self._count_operation()
             operators.append(token.kind)
             sides.append(self._side())
         if not operators:
-            return sides[0].as_number(self._names.find)
-        tests = [compared(each, *pair, self._names.find) for each, pair in zip(operators, pairwise(sides))]
+            return sides[0].as_number(self._names)
+        tests = [compared(each, *pair, self._names) for each, pair in zip(operators, pairwise(sides))]
         return reduce(partial(Operation, "and"), tests)
 
     def _list(self) -> list[Side]:
@@ -209,7 +200,7 @@ class Parser:
 
     def _called(self, function: str, argument: Expression) -> Expression:
         if function in _MISSING_CALLS:
-            return is_missing(argument, self._names.find)
+            return is_missing(argument, self._names)
         if function in DATE_PARTS:
             if not isinstance(argument, Variable) or self._names.find(argument.name)[1] is not Kind.DATE:
                 raise UsageError("date_part", function=function, text=written(argument))

@@ -73,6 +73,7 @@ class CalibrationCurve:
         self._name, self._standards = model.only_variable, standards
         self._predictor = Predictor(fitted, level, weighted=False)
         self._section = Section(self._predictor, self._name)
+        self.clock = fitted.sums.clock(self._name)
         self.low, self.high = fitted.sums.ranges[self._name]
         self._straight = model.terms[0].factors == (Variable(self._name),) and model.is_line
         powers = [
@@ -88,12 +89,8 @@ class CalibrationCurve:
             raise DataError("not_monotonic", name=self._name)
 
     @property
-    def is_date(self) -> bool:
-        return self._name in self._model.dates
-
-    @property
     def is_of_amounts(self) -> bool:
-        return self.low >= 0 and not self.is_date
+        return self.low >= 0 and self.clock is None
 
     @property
     def has_blank(self) -> bool:

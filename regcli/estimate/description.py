@@ -10,7 +10,7 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Arrow
 from regcli.core.exact import ONE, Exact
-from regcli.core.numbers import Numbers
+from regcli.core.numbers import Numbers, Zoned
 from regcli.core.rounding import nearest, root
 from regcli.core.sums import Accumulator, ColumnSet
 from regcli.reading.cells.converted import Place
@@ -29,6 +29,7 @@ class NumberSummary:
         self._sums, self._lock = Accumulator(2), threading.Lock()
         self.n = self.odd = 0
         self.low, self.high = math.inf, -math.inf
+        self.latest = -math.inf, 0.0
         self.first_odd: Place | None = None
 
     def add(self, numbers: Numbers) -> None:
@@ -36,7 +37,9 @@ class NumberSummary:
         if len(present):
             self._sums.add([ColumnSet(Exact.constant(ONE, len(present))), ColumnSet(present.exact)])
             low, high = present.extent
+            latest = present.latest if isinstance(present, Zoned) else (high, 0.0)
             with self._lock:
+                self.latest = max(self.latest, latest)
                 self.n, self.low, self.high = self.n + len(present), min(self.low, low), max(self.high, high)
 
     def mean_and_sd(self) -> tuple[float, float]:

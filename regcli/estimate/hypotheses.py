@@ -7,6 +7,7 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 from regcli.core.distributions import f_tail, one_sided, t_tails
+from regcli.design.comparisons import Names
 from regcli.design.expressions import Expression, Operation
 from regcli.design.parser import Parser
 from regcli.design.polynomials import NotPolynomial, expanded
@@ -40,7 +41,7 @@ class Tested(NamedTuple):
     p_value: Floats
 
 
-class _Quantities:
+class _Quantities(Names):
     """The names that a hypothesis may use."""
 
     def __init__(self, names: list[str], aliases: dict[str, str]) -> None:

@@ -64,6 +64,7 @@ def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
         ungrouped,
         decimal_commas=frozenset().union(*(part.decimal_commas for part in parts)),
         declared=_declared(parts),
+        zones={name: zone for name in sorted(first.model.dates) if (zone := _latest_zone(parts, name))},
         account=sum((part.account for part in parts), Account()),
         missing=dict(sorted(sum((Counter(part.missing) for part in parts), Counter[str]()).items())),
     )
@@ -91,6 +92,10 @@ def _aligned(part: ModelSums, first: ModelSums) -> list[DesignColumn]:
         by_category = dict(zip(term.categories, levels))
         columns.append(DesignColumn(terms[term], tuple(by_category[c] for c in terms[term].categories)))
     return columns
+
+
+def _latest_zone(parts: Sequence[ModelSums], name: str) -> float:
+    return max((part.ranges.get(name, (0, 0))[1], part.zones.get(name, 0.0)) for part in parts)[1]
 
 
 def _declared(parts: Sequence[ModelSums]) -> dict[str, list[str]]:

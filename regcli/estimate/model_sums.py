@@ -63,6 +63,11 @@ class ModelSums:
     spelled: "ModelSums | None" = None
     spellings: Mapping[Category | str, Mapping[str, str]] = field(default_factory=dict)
     source: Source = Source.ROWS
+    zones: Mapping[str, float] = field(default_factory=dict)
+
+    def clock(self, name: str) -> float | None:
+        """For a date, the days by which the clock of its latest cell is ahead of UTC."""
+        return self.zones.get(name, 0.0) if name in self.model.dates else None
 
     @property
     def has_means(self) -> bool:
@@ -99,4 +104,6 @@ class ModelSums:
         """One group, as if its rows were all that there were."""
         part = slice(index, index + 1)
         per_group = self.products.groups(part), self.n[part], self.dropped[part], self.log_weights[part]
-        return ModelSums(self.model, self.columns, *per_group, self.ranges, declared=self.declared)
+        return ModelSums(
+            self.model, self.columns, *per_group, self.ranges, declared=self.declared, zones=self.zones
+        )

@@ -3,7 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from regcli import arrow
+from regcli.core.numbers import Numbers, Scaled, Zoned
 from regcli.errors import UsageError
 from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.prediction import Predictor, weight_columns
@@ -42,6 +45,9 @@ def parse_points(
             if len(matches) != 1:
                 raise UsageError("at_name", name=name.strip(), names=needed)
             point[matches[0].name] = value.strip()
+        for column in (each for each in columns if each.name in point and each.name in model.dates):
+            times = [point.get(columns[index].name, "") for index in column.time]
+            point[column.name] = " ".join([point[column.name], *times]).strip()
         lacking = [name for name in needed if name not in point]
         if len(lacking) > free or not set(lacking) <= set(model.variables):
             example = ",".join(f"{name}=..." for name in needed)
@@ -70,6 +76,15 @@ def for_each_group(points: Sequence[dict[str, str]], sums: ModelSums) -> list[di
     return every
 
 
+def _in_zone(moments: Numbers, cells: Sequence[str], zone: float) -> Numbers:
+    """A time with no zone of its own is by the data's clock."""
+    zoned = np.array(
+        [bool(re.search(r"(?i):\d\d(\.\d+)? ?(z|utc|[-+]\d\d(:?\d\d)?)$", cell)) for cell in cells]
+    )
+    microseconds = np.rint((moments.values - zone * ~zoned) * 86_400e6)
+    return Zoned(Scaled(microseconds, 6, 86_400), np.where(zoned, moments.local - moments.values, zone))
+
+
 def written_point(point: Mapping[str, str]) -> str:
     return ",".join(f"{name}={value}" for name, value in point.items())
 
@@ -89,6 +104,8 @@ def points_chunk(points: Sequence[Mapping[str, str]], predictor: Predictor, opti
         if (bad := union([*ambiguous, *([] if converted.bad is None else [converted.bad])])) is not None:
             raise UsageError("at_value", name=name, value=cells[bad[0]])
         numbers[name] = converted.numbers
+        if (zone := predictor.zones.get(name)) and not in_days:
+            numbers[name] = _in_zone(converted.numbers, cells, zone)
     labels = {
         name: arrow.text([point[name] for point in points]) for name in request.labels if name in points[0]
     }

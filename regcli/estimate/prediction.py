@@ -47,6 +47,7 @@ class Predictor:
         typed: bool = False,
     ) -> None:
         self._fitted, self._covariance = fitted, fitted.covariance
+        self.zones = fitted.sums.zones
         self._weighted, model = weighted, replace(fitted.model, weights=None)
         extra = weight_columns(fitted.model) if weighted else []
         groups = dict(zip(fitted.sums.by, zip(*fitted.sums.groups)))

@@ -16,6 +16,7 @@ from regcli.choices import ROBUST_KINDS
 from regcli.core.covariance import Sandwich
 from regcli.core.elimination import Products
 from regcli.core.sums import Sums
+from regcli.design.comparisons import Names
 from regcli.design.expressions import PI, Call, Expression, is_condition, parts, variables, written
 from regcli.design.formula import parse_formula
 from regcli.design.parser import parse_expression
@@ -59,7 +60,9 @@ def dumps(fit: "SavedFit") -> str:
         }
     if fit.largest_leverage is not None:
         added_in_3["largest_leverage"] = repr(fit.largest_leverage)
-    added_in_4 = {"numbered": True} if model.numbered else {}
+    added_in_4: dict[str, object] = {"numbered": True} if model.numbered else {}
+    if sums.zones:
+        added_in_4["zones"] = {name: round(zone * 86_400) for name, zone in sums.zones.items()}
     document = {
         "format": FORMAT,
         # The lowest that holds the fit, so that machines need not all upgrade at once.
@@ -190,7 +193,7 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     return {**document, "account": asdict(account), "missing_values": {}, "decimal_commas": []}
 
 
-class _SavedNames:
+class _SavedNames(Names):
     """Every name is in back quotes. A column that is neither labels nor dates is numbers."""
 
     spellings: Iterable[str] = ()
@@ -225,6 +228,11 @@ def _texts(values: Any) -> tuple[str, ...]:
 def _count(value: Any) -> int:
     _require(0 <= _typed(value, int) < 1 << 60)
     return value
+
+
+def _zone(seconds: Any) -> float:
+    _require(abs(_typed(seconds, int)) < 86_400)
+    return seconds / 86_400
 
 
 def _fraction(text: Any) -> Fraction:
@@ -295,6 +303,7 @@ def _sums(document: dict[str, Any]) -> ModelSums:
         keys,
         ungrouped,
         account=account,
+        zones={name: _zone(seconds) for name, seconds in _typed(document.get("zones", {}), dict).items()},
         missing=missing,
         decimal_commas=frozenset(_texts(document["decimal_commas"])),
         declared={

@@ -29,6 +29,7 @@ class Summation:
         self._products = Accumulator(len(design.model.terms) + 2)
         self._unweighted = Accumulator(2)
         self._ranges = dict.fromkeys(design.model.variables, (np.inf, -np.inf))
+        self._latest = dict.fromkeys(design.model.dates & {*design.model.number_columns}, (-np.inf, 0.0))
         self._groups = _GroupTally()
         self._weightless = 0
         self._missing = Counter[str]()
@@ -42,8 +43,9 @@ class Summation:
                 logs = ColumnSet(Exact.from_binary(np.log(rows.weights)))
                 self._unweighted.add([rows.column_sets[0], logs], rows.exact_counts, rows.groups)
         extents = {name: rows.numbers[name].extent for name in self._ranges}
-        chunk = rows.chunk
+        chunk, latest = rows.chunk, {name: rows.numbers[name].latest for name in self._latest if len(rows)}
         with self._lock:
+            self._latest |= {name: max(self._latest[name], own) for name, own in latest.items()}
             for name, (low, high) in extents.items():
                 self._ranges[name] = min(self._ranges[name][0], low), max(self._ranges[name][1], high)
             self._weightless += rows.weightless
@@ -82,6 +84,7 @@ class Summation:
             missing=dict(sorted(self._missing.items())),
             decimal_commas=design.decimal_commas,
             declared=declared,
+            zones={name: zone for name, (_, zone) in sorted(self._latest.items()) if zone},
         )
         return unified(sums)
 

@@ -14,8 +14,7 @@ from regcli.words.phrase import Style, printable, some
 # The keys of these lists need not be preceded by the list's own name.
 _MAIN_LISTS = (
     "tests",
-    "coefficients",
-    "derived",
+    "coefficients", "derived", "terms",
     "pairs",
     "predictions",
     "in_spec",
@@ -31,7 +30,7 @@ class _Missing(LookupError):
 
 
 def render(result: Result[Any], key: str, style: Style) -> Iterator[str]:
-    """Of a list, a line for each item: after its group's labels, if it has a group."""
+    """Of a list, a line for each item: after its name or its group's labels, if it has any."""
     found = values_of(result, key)
     if all(value is None for _, value in found):
         raise DataError("get_none", key=key)
@@ -79,7 +78,10 @@ def _values(holder: Any, key: str) -> Iterator[tuple[Sequence[str], Any]]:
             except _Missing:
                 continue
     elif not isinstance(holder, Mapping) and len(holder):
-        return iter([(_labels(each) or labels, v) for each in holder for labels, v in _values(each, key)])
+        several = len(holder) > 1
+        return iter(
+            [([*_heading(each) * several, *labels], v) for each in holder for labels, v in _values(each, key)]
+        )
     raise _Missing
 
 
@@ -115,14 +117,19 @@ def _labels(item: Any) -> Sequence[str]:
     return list(group.values()) if isinstance(group, Mapping) else ()
 
 
-def _name(item: Any) -> str:
+def _heading(item: Any) -> list[str]:
+    """Its group's labels, and any name that it has."""
     if not isinstance(item, Record):
-        return ""
+        return []
     entries = item.entries()
     if "a" in entries and "b" in entries:
-        return ".".join([*_labels(item), entries["a"], entries["b"]])
+        return [*_labels(item), entries["a"], entries["b"]]
     first = next(iter(entries.values()))
-    return ".".join(_labels(item)) or (first if isinstance(first, str) else "")
+    return list(_labels(item)) or ([first] if isinstance(first, str) else [])
+
+
+def _name(item: Any) -> str:
+    return ".".join(_heading(item))
 
 
 def _examples(result: Result[Any]) -> Iterator[str]:
@@ -130,10 +137,12 @@ def _examples(result: Result[Any]) -> Iterator[str]:
     for each in entries.get("coefficients", [])[-1:]:
         yield from ("slope",) * (len(entries["coefficients"]) == 2)
         yield from (each.term, f"{each.term}.p_value")
-    for name in _MAIN_LISTS[2:]:
+    for name in _MAIN_LISTS[4:]:
         if len(entries.get(name, ())):
             yield from _numeric_keys(next(iter(entries[name])))
     yield from _numeric_keys(result)
+    for name, inner in entries.items():
+        yield from (f"{name}.{key}" for key in (_numeric_keys(inner) if isinstance(inner, Record) else ()))
 
 
 def _numeric_keys(record: Record) -> list[str]:

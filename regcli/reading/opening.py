@@ -11,26 +11,27 @@ from regcli.reading.chunk import Sheet
 from regcli.reading.dataset import Dataset
 from regcli.reading.exclusions import ExcludedLines, check_files
 from regcli.reading.layout.head import Text
-from regcli.reading.options import ReadOptions
+from regcli.reading.options import Mentioned, ReadOptions
 from regcli.reading.records.sheet import text_sheet
 
 _PARQUET = b"PAR1"
 _WORKBOOKS = (ZIP, b"\xd0\xcf\x11\xe0")
-_JSON = re.compile(
-    rb'(\xef\xbb\xbf|\xff\xfe)?\s*((\[\s*)?\{\s*("[^\n]*"\s*:|"[^"]*$|\})|\[\s*(\]\s*$|\[\s*[-\d"]))'
-)
+_OBJECT = rb'\{\s*("[^\n]*"\s*:|"[^"]*$|\})'
+# An array of anything but objects is JSON too, and is refused as such.
+_OTHER_ITEMS = rb'\]\s*$|\[\s*[-\d"]|-?\d[\d.]*\s*,[^\n]*\]\s*(\n|$)|(?<=\s)-?\d[\d.]*,\s*\n'
+_JSON = re.compile(rb"(\xef\xbb\xbf|\xff\xfe)?\s*(%s|\[\s*(%s|%s))" % (_OBJECT, _OBJECT, _OTHER_ITEMS))
 _START_BYTES = 4096
 
 
-def open_files(inputs: Sequence[Input], options: ReadOptions, names: Sequence[str] = ()) -> Dataset:
-    """`names` are columns that the user has named, which choose among the tables of a file.
+def open_files(inputs: Sequence[Input], options: ReadOptions, mentioned: Mentioned) -> Dataset:
+    """What is `mentioned` chooses among the tables of a file, and is sought among the keys of JSON.
 
     A part with a header and no rows adds nothing, and is an error only if every part is so.
     """
     sheets: list[Sheet] = []
     for entry, start, excluded in _identified(inputs, options):
         try:
-            sheets.append(_sheet(entry, start, options, excluded, names))
+            sheets.append(_sheet(entry, start, options, excluded, mentioned))
         except DataError as error:
             if error.phrase.key not in ("error.no_rows", "error.json_empty") or (
                 entry is inputs[-1] and not sheets
@@ -61,7 +62,7 @@ def _identified(
 
 
 def _sheet(
-    entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines, names: Sequence[str]
+    entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines, mentioned: Mentioned
 ) -> Sheet:
     if start.startswith(_PARQUET):
         from regcli.reading.formats.parquet import ParquetTable
@@ -70,12 +71,14 @@ def _sheet(
         return TypedSheet(entry.name, ParquetTable(entry.opener(_PARQUET), entry.name), options, excluded)
     text = _text(entry, start, options, excluded)
     # In UTF-16, every other byte of such a start is zero.
-    if _JSON.match(start.replace(b"\0", b"")) and not options.delimiter:
+    narrow = start.replace(b"\0", b"")
+    skipped = 0 if _JSON.match(narrow) else options.window.first - 1
+    if _JSON.match(narrow.split(b"\n", skipped)[-1]) and not options.delimiter:
         from regcli.reading.formats.json_table import JsonTable
         from regcli.reading.formats.typed_sheet import TypedSheet
 
-        return TypedSheet(entry.name, JsonTable(text, names), options, excluded)
-    return text_sheet(text, names)
+        return TypedSheet(entry.name, JsonTable(text, mentioned, skipped), options, excluded)
+    return text_sheet(text, mentioned.names)
 
 
 def _text(entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines) -> Text:

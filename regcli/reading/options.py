@@ -1,5 +1,6 @@
 """What the user has said about how to read the input."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -24,6 +25,14 @@ class Exclusion:
 
     def __str__(self) -> str:
         return self.label or (f"{self.file}:{self.lines}" if self.file else str(self.lines))
+
+
+class Mentioned(NamedTuple):
+    """The `names` of columns that a user gave, `words` that may be more, and whether `every` one is wanted."""
+
+    names: Sequence[str] = ()
+    words: Sequence[str] = ()
+    every: bool = False
 
 
 @dataclass(frozen=True)

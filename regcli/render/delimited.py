@@ -37,7 +37,7 @@ def _field(cell: object, delimiter: str) -> str:
     if isinstance(cell, float):
         return repr(float(cell)) if math.isfinite(cell) else ""
     if isinstance(cell, datetime):
-        return cell.isoformat(" ", "milliseconds").removesuffix(".000")
+        return cell.isoformat(" ", "milliseconds").replace(".000", "")
     if not isinstance(cell, str):
         return str(cell).lower()
     text = printable(cell)

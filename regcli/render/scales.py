@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -20,6 +20,7 @@ class Scale:
     dates: bool = False
     log: bool = False
     levels: Sequence[str] = ()
+    zone: float = 0
 
     @classmethod
     def around(cls, columns: Iterable[Floats], dates: bool = False, log: bool = False) -> "Scale":
@@ -36,6 +37,9 @@ class Scale:
     def ticks(self, most: int) -> list[tuple[float, str]]:
         if self.levels:
             return list(zip(map(float, range(len(self.levels))), self.levels))
+        if self.zone:
+            local = Scale(self.low + self.zone, self.high + self.zone, self.dates)
+            return [(value - self.zone, label) for value, label in local.ticks(most)]
         if self.log:
             return self._log_ticks(most)
         rough = (self.high - self.low) / max(most, 1)
@@ -86,4 +90,5 @@ def chart_scales(chart: Chart) -> tuple[Scale, Scale]:
     y = Scale.around((part.y for part in parts), log=chart.y_log)
     if chart.x_levels:
         return Scale(-0.5, len(chart.x_levels) - 0.5, levels=chart.x_levels), y
-    return Scale.around((part.x for part in chart.series), chart.x_dates, chart.x_log), y
+    x = Scale.around((part.x for part in chart.series), chart.x_dates, chart.x_log)
+    return replace(x, zone=chart.x_zone), y

@@ -104,6 +104,7 @@ class Chart(NamedTuple):
     """Curve i belongs to series i. If `binned`, points are the centres of the cells of a fine grid.
 
     On a logarithmic axis, the numbers are logarithms. With `x_levels`, x is a place among those.
+    Dates are in UTC, and are shown `x_zone` days later.
     `caption` is about the whole; `equations` and `notes` have an item for each series, if any.
     """
 
@@ -116,6 +117,7 @@ class Chart(NamedTuple):
     level: float = 0.95
     x_dates: bool = False
     small: bool = False
+    x_zone: float = 0
     x_log: bool = False
     y_log: bool = False
     x_levels: Sequence[str] = ()

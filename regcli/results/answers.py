@@ -139,6 +139,6 @@ def stationary_of(fitted: FittedModel) -> Stationary | None:
 
     if (point := stationary_point(fitted)) is None:
         return None
-    at = {name: answered(value, name in fitted.model.dates) for name, value in point.at.items()}
+    at = {name: answered(value, fitted.sums.clock(name)) for name, value in point.at.items()}
     errors = {name: error if error == error else None for name, error in point.std_errors.items()}
     return Stationary(point.kind, at, point.fitted, point.extrapolated, errors, point.p_value)

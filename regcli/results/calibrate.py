@@ -100,9 +100,9 @@ def calibration_of(
     standards = RecordList(
         Standard(
             line,
-            answered(x, curve.is_date),
+            answered(x, curve.clock),
             signal,
-            answered(back, curve.is_date),
+            answered(back, curve.clock),
             100 * back / x if x and curve.is_of_amounts else math.nan,
         )
         for line, x, signal, back in zip(*(column.tolist() for column in columns))
@@ -131,7 +131,7 @@ def _estimate(curve: CalibrationCurve, signals: Sequence[float], noise: float) -
         "replicates_disagree": curve.disagree(np.array(signals), back.x),
     }
     raised = [name for name, holds in flags.items() if holds]
-    x, low, high = (answered(each, curve.is_date) for each in (back.x, back.conf_low, back.conf_high))
+    x, low, high = (answered(each, curve.clock) for each in (back.x, back.conf_low, back.conf_high))
     return Estimate(
         x,
         back.std_error,

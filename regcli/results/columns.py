@@ -60,6 +60,8 @@ def _listed(cells: Any, index: Any) -> list[Any]:
 
 def _array(cells: Sequence[Any]) -> Arrow:
     """A column with nothing in it is one of numbers that do not exist."""
+    if any(isinstance(cell, str) for cell in cells):
+        cells = [None if cell is None else str(cell) for cell in cells]
     array = pa.array(
         [None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in cells]
     )

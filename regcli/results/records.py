@@ -52,7 +52,7 @@ def plain(value: Any, style: Style) -> Any:
     if isinstance(value, str | float | int) or value is None:
         return value
     if isinstance(value, datetime):
-        return value.isoformat(timespec="milliseconds").removesuffix(".000")
+        return value.isoformat(timespec="milliseconds").replace(".000", "")
     if isinstance(value, Account):
         return value.to_dict()
     if isinstance(value, Record | Mapping):

@@ -52,14 +52,14 @@ class SpecSearch(NamedTuple):
     fixed: dict[str, str]
     extent: tuple[float, float]
     ends: list[tuple[float, float]] | None
-    is_date: bool
+    clock: float | None
 
     @property
     def stretches(self) -> list[Stretch]:
         return [
             Stretch.of(
                 ("from", "to", "extrapolated", "at"),
-                (*(answered(end, self.is_date) for end in ends), any(map(self.is_beyond, ends)), self.fixed),
+                (*(answered(end, self.clock) for end in ends), any(map(self.is_beyond, ends)), self.fixed),
             )
             for ends in self.ends or ()
         ]
@@ -94,7 +94,7 @@ def searches_of(
         ends = within_limits(section, limits, question.of_mean, extent) if known else None
         if not math.isfinite(fitted.sums.ranges[name][0]):
             extent = fitted.sums.ranges[name]
-        searches.append(SpecSearch(name, fixed, extent, ends, name in fitted.model.dates))
+        searches.append(SpecSearch(name, fixed, extent, ends, fitted.sums.clock(name)))
     return searches
 
 

@@ -105,7 +105,9 @@ def _mean_x(fit: Fit) -> object:
     fitted = fit.detail.fitted
     if fit.mean_x is None or fitted.names[1] not in fitted.model.dates:
         return fit.mean_x
-    return shown_x(answered(fit.mean_x, is_date=True), fitted.sums.ranges[fitted.names[1]])
+    return shown_x(
+        answered(fit.mean_x, fitted.sums.clock(fitted.names[1])), fitted.sums.ranges[fitted.names[1]]
+    )
 
 
 def conclusion(fit: Fit) -> list[Phrase]:

@@ -44,6 +44,7 @@ def chart(fitted: FittedModel, diagram: Diagram, level: float, look: Look) -> Ch
         diagram.binned,
         level,
         x_dates=x_name in fitted.model.dates,
+        x_zone=fitted.sums.zones.get(x_name or "", 0),
         x_log=frame.x_log,
         y_log=frame.y_log,
         x_levels=fitted.levels[frame.across] if frame.across else (),

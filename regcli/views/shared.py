@@ -37,11 +37,14 @@ def interval_headers(level: float) -> list[object]:
 
 
 def shown_x(x: float | datetime | None, extent: tuple[float, float]) -> object:
-    """As finely as the range of the data calls for: a date to the day, the minute or the second."""
+    """As finely as the range of the data calls for: a date to the day, the minute or the second.
+
+    It is by the data's own clock.
+    """
     days = extent[1] - extent[0]
     if not isinstance(x, datetime):
         return x and cancelling(x, min(abs(x), abs(extent[0])), days)
-    text = x.isoformat(" ", "minutes" if days > _DAYS_FOR_MINUTES else "seconds")
+    text = x.replace(tzinfo=None).isoformat(" ", "minutes" if days > _DAYS_FOR_MINUTES else "seconds")
     if days > _DAYS_FOR_DATES or x.time() == time.min:
         return x.date().isoformat()
     # Times with no date are those of 1970-01-01.

@@ -66,7 +66,7 @@ def _overlap(first: Stretches, second: Stretches) -> Stretches:
 
 
 def _x(search: SpecSearch, x: float) -> object:
-    return shown_x(answered(x, search.is_date), search.extent)
+    return shown_x(answered(x, search.clock), search.extent)
 
 
 def _stretch(search: SpecSearch, ends: tuple[float, float]) -> Phrase:

@@ -11,6 +11,7 @@ import numpy as np
 from regcli import limits
 from regcli.arrays import Ints, Mask
 from regcli.errors import DataError
+from regcli.reading.exclusions import ExcludedLines
 
 _LF, _QUOTE, _SPACE = b'\n" '
 _BETWEEN_RECORDS = list(b" \t\r\n,")
@@ -29,7 +30,18 @@ class JsonBlock(NamedTuple):
     first_line: int
     blank_lines: int = 0
 
-    def records(self, file: str, count: int | None = None) -> list[dict[str, Any]]:
+    def emptied(self, rows: Mask) -> "JsonBlock":
+        """With {} for some records, whatever they were."""
+        if not rows.any():
+            return self
+        text = np.frombuffer(self.text, np.uint8).copy()
+        edges = np.append(self.starts, len(text))
+        inside = np.repeat(np.append(False, rows), np.diff(edges, prepend=0))
+        text[inside & (text != _LF)] = _SPACE
+        text[self.starts[rows]], text[self.starts[rows] + 1] = b"{}"
+        return self._replace(text=text.tobytes())
+
+    def records(self, file: str, excluded: ExcludedLines, count: int | None = None) -> list[dict[str, Any]]:
         """By Python's own reader, which is slow but takes any mixture of types."""
         edges = [*self.starts.tolist(), len(self.text)]
         records: list[dict[str, Any]] = []
@@ -39,7 +51,11 @@ class JsonBlock(NamedTuple):
             except (ValueError, RecursionError) as error:
                 line = self.first_line + self.text.count(b"\n", 0, start) + getattr(error, "lineno", 1) - 1
                 raise DataError(
-                    "json", file=file, line=line, reason=getattr(error, "msg", str(error))
+                    "json",
+                    file=file,
+                    line=line,
+                    exclude=excluded.word(int(self.lines[len(records)])),
+                    reason=getattr(error, "msg", str(error)),
                 ) from error
             if not isinstance(record, dict):
                 raise DataError("json_records", file=file, line=int(self.lines[len(records)]))
@@ -47,8 +63,11 @@ class JsonBlock(NamedTuple):
         return records
 
 
-def json_blocks(pieces: Iterable[bytes], file: str) -> Iterator[JsonBlock]:
-    """Where each line is a record, records go by their lines. Otherwise they are numbered from 1."""
+def json_blocks(pieces: Iterable[bytes], file: str, first: int = 1) -> Iterator[JsonBlock]:
+    """The text starts at line `first`.
+
+    Where each line is a record, records go by their lines. Otherwise they are numbered from 1.
+    """
     pieces = iter(pieces)
     start = b""
     while len(start.lstrip().partition(b"\n")[2]) == 0 and len(start) < 1 << 16:
@@ -57,7 +76,7 @@ def json_blocks(pieces: Iterable[bytes], file: str) -> Iterator[JsonBlock]:
         start += piece
     first_line, newline, _ = start.lstrip().partition(b"\n")
     by_lines = newline and re.fullmatch(rb"\{.*\}\s*", first_line) and _depths(first_line)[1][-1] == 0
-    cutter = _ByLines() if by_lines else _ByBrackets(file, start.lstrip().startswith(b"["))
+    cutter = _ByLines(first) if by_lines else _ByBrackets(file, start.lstrip().startswith(b"["), first)
     rest = b""
     for piece in chain([start], pieces):
         block, rest = cutter.cut(rest + piece)
@@ -69,7 +88,8 @@ def json_blocks(pieces: Iterable[bytes], file: str) -> Iterator[JsonBlock]:
 
 
 class _ByLines:
-    line = 1
+    def __init__(self, line: int) -> None:
+        self.line = line
 
     def cut(self, data: bytes) -> tuple[JsonBlock, bytes]:
         end = data.rfind(b"\n") + 1
@@ -91,10 +111,10 @@ class _ByLines:
 class _ByBrackets:
     """Arrays may follow each other, as the pages of an export do."""
 
-    def __init__(self, file: str, in_array: bool) -> None:
+    def __init__(self, file: str, in_array: bool, line: int) -> None:
         self._file, self._level = file, int(in_array)
         self._depth = self._records = 0
-        self.line = 1
+        self.line = line
 
     def cut(self, data: bytes) -> tuple[JsonBlock, bytes]:
         places, depths = _depths(data)

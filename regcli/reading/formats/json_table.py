@@ -1,5 +1,6 @@
 """JSON records as a typed table. A nested key is a column with a dotted name."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from json import dumps
 from typing import Any, TypeAlias
@@ -9,7 +10,7 @@ import pyarrow as pa
 from pyarrow import json
 
 from regcli import arrow, limits
-from regcli.arrays import Arrow, Ints
+from regcli.arrays import Arrow, Ints, as_array
 from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.reading.cells.grammar import Kind
@@ -19,10 +20,13 @@ from regcli.reading.formats.typed_cells import FloatForm, is_text, kind_of, text
 from regcli.reading.formats.typed_sheet import SAMPLE_ROWS, Field
 from regcli.reading.layout.describe import describe
 from regcli.reading.layout.head import Text
+from regcli.reading.options import Lines, Mentioned
+from regcli.reading.scan.blocks import within
 
 Path: TypeAlias = tuple[str, ...]
 # A key that the user names, and the first records lack, is sought this far.
 _MOST_SEARCHED = 64 << 20
+_KEY = re.compile(rb'"([^"]*)"\s*:\s*[^\sn]')
 _SCALARS = "int64", "double", "string", "bool"
 
 
@@ -31,10 +35,11 @@ class JsonTable:
 
     format, rows = "json", None
 
-    def __init__(self, text: Text, names: Sequence[str]) -> None:
-        self._text, self.blank_lines = text, 0
+    def __init__(self, text: Text, mentioned: Mentioned, skipped: int) -> None:
+        """So many lines above the JSON are `skipped`."""
+        self._text, self._skipped, self.blank_lines = text, skipped, 0
         self._samples: dict[Path, list[Any]] = {}
-        self._look_ahead(names)
+        self._look_ahead(mentioned)
         self._paths = list(self._samples)
         if not self._paths:
             raise DataError("json_empty", file=text.name)
@@ -47,21 +52,32 @@ class JsonTable:
             self._refuse_wrapped_records()
 
     def _blocks(self) -> Iterator[JsonBlock]:
-        encoding = self._text.encoding
-        return json_blocks(encoding.scannable(self._text.stored()), self._text.name)
+        """A record that the user leaves out raises no error."""
+        text, window = self._text, self._text.options.window
+        pieces = within(text.encoding.scannable(text.stored()), Lines(self._skipped + 1))
+        for block in json_blocks(pieces, text.name, self._skipped + 1):
+            if text.excluded or window != Lines():
+                lines = as_array(block.lines)
+                outside = (lines < window.first) | (lines > (window.last or np.inf))
+                block = block.emptied(outside | text.excluded.among(lines))
+            yield block
 
-    def _look_ahead(self, names: Sequence[str]) -> None:
-        wanted, size = SAMPLE_ROWS, 0
+    def _look_ahead(self, mentioned: Mentioned) -> None:
+        text, wanted, size, keys = self._text, SAMPLE_ROWS, 0, set[bytes]()
+        words = {name.rpartition(".")[2]: fold(name) for name in (*mentioned.names, *mentioned.words)}
         for block in self._blocks():
-            first = block.records(self._text.name, wanted)
+            first = block.records(text.name, text.excluded, wanted)
             self._sample(first)
-            wanted -= len(first)
-            known = {fold(".".join(path)) for path, cells in self._samples.items() if cells}
-            lacking = [name for name in names if fold(name) not in known]
-            if any(f'{name.rpartition(".")[2]}"'.encode() in block.text for name in lacking):
-                self._sample(block.records(self._text.name)[len(first) :])
-            size += len(block.text)
-            if not wanted and (not lacking or size > _MOST_SEARCHED):
+            wanted, size = wanted - len(first), size + len(block.text)
+            filled = [path for path, cells in self._samples.items() if cells]
+            known = {fold(".".join(path)) for path in filled}
+            lacking = [key for key, name in words.items() if name not in known]
+            keys |= {key.encode(errors="replace") for path in filled for key in path}
+            new = set(_KEY.findall(block.text)) - keys if mentioned.every else set()
+            if new or any(re.search(re.escape(key.encode()) + rb'"\s*:', block.text) for key in lacking):
+                self._sample(block.records(text.name, text.excluded)[len(first) :])
+                keys |= new
+            if not (wanted or mentioned.every) and (not lacking or size > _MOST_SEARCHED):
                 return
 
     def _sample(self, records: Sequence[Mapping[str, Any]]) -> None:
@@ -86,6 +102,8 @@ class JsonTable:
     def _refuse_wrapped_records(self) -> None:
         for path, cells in self._samples.items():
             if cells and isinstance(cells[0], list) and len(cells[0]) > 1:
+                if not isinstance(cells[0][0], dict):
+                    raise DataError("json_records", file=self._text.name, line=1)
                 raise DataError("json_wrapped", file=self._text.name, key=".".join(path))
 
     def hold(self) -> None:
@@ -101,7 +119,7 @@ class JsonTable:
         for block in self._blocks():
             self.blank_lines += block.blank_lines
             if len(block.lines):
-                yield block.lines, _Batch(self._text.name, block, paths, types)
+                yield block.lines, _Batch(self._text, block, paths, types)
 
     def float_form(self, column: int) -> FloatForm:
         return FloatForm()
@@ -114,9 +132,9 @@ class _Batch(Mapping[int, Arrow]):
     """A block is parsed when it is first looked at, and so on a worker's thread."""
 
     def __init__(
-        self, file: str, block: JsonBlock, paths: Mapping[int, Path], types: Mapping[int, Any]
+        self, text: Text, block: JsonBlock, paths: Mapping[int, Path], types: Mapping[int, Any]
     ) -> None:
-        self._file, self._block, self._paths, self._types = file, block, paths, types
+        self._text, self._block, self._paths, self._types = text, block, paths, types
 
     @lazy
     def _arrays(self) -> dict[int, Arrow]:
@@ -127,7 +145,9 @@ class _Batch(Mapping[int, Arrow]):
         ):
             if (arrays := self._by_arrow(types)) is not None:
                 return arrays
-        leaves = [dict(_leaves(record)) for record in self._block.records(self._file)]
+        leaves = [
+            dict(_leaves(record)) for record in self._block.records(self._text.name, self._text.excluded)
+        ]
         return {index: _array([each.get(path) for each in leaves]) for index, path in self._paths.items()}
 
     def _by_arrow(self, types: Mapping[int, Any]) -> dict[int, Arrow] | None:

@@ -25,7 +25,7 @@ from regcli.reading.columns import Column, unique_names
 from regcli.reading.exclusions import ExcludedLines
 from regcli.reading.formats import typed_cells
 from regcli.reading.formats.typed_cells import Array, FloatForm, Infinite, text_of, whole
-from regcli.reading.layout.describe import counts_rows, describe
+from regcli.reading.layout.describe import counts_rows, describe, is_time_name, time_columns
 from regcli.reading.options import ReadOptions
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Verdict
@@ -81,7 +81,7 @@ class TypedSheet:
     def __init__(self, name: str, table: TypedTable, options: ReadOptions, excluded: ExcludedLines) -> None:
         if len(table.fields) > limits.COLUMNS:
             raise DataError("columns", file=name, limit=limits.COLUMNS)
-        if options.skip:
+        if options.skip and table.rows is not None:
             raise UsageError("files_only", option=Option("--skip"))
         if table.rows is not None:
             excluded.require_within(table.rows)
@@ -94,11 +94,22 @@ class TypedSheet:
             for index, (unique, field) in enumerate(zip(unique_names(titles, 0), table.fields))
         ]
         self._mark_counter()
+        self._mark_times()
 
     def _mark_counter(self) -> None:
         first = next((column for column in self.columns if not column.row_names), None)
         if first and first.kind is Kind.NUMBER and counts_rows(first, self._first_numbers(first)):
             self.columns[first.index] = replace(first, counter=True)
+
+    def _mark_times(self) -> None:
+        """A date takes its time of day from a neighbour, as in text."""
+        for column in [each for each in self.columns if each.kind is Kind.DATE]:
+            near = self.columns[max(column.index - 1, 0) : column.index + 3]
+            if any(each is not column and is_time_name(each.name) for each in near):
+                samples = [self._sample(each) if each in near else [] for each in self.columns]
+                self.columns[column.index] = replace(
+                    column, time=time_columns(column.index, self.columns, samples)
+                )
 
     def _first_numbers(self, column: Column) -> Iterator[float | None]:
         for cell in whole(self._table.head(column.index)).tolist():
@@ -136,7 +147,7 @@ class TypedSheet:
         written = {
             name: self._as_text(column)
             for name, column in numbers.items()
-            if self._table.rows is None or self._is_text(column)
+            if self._table.rows is None or column.time or self._is_text(column)
         }
         self.readers.prepare(written, self._column_cells)
         self.readers.only_dates = wanted.only_dates
@@ -145,7 +156,7 @@ class TypedSheet:
         return typed_cells.is_text(self._table.head(column.index))
 
     def _sample(self, column: Column) -> list[str]:
-        cells = arrow.cells(text_of(whole(self._table.head(column.index))))
+        cells = arrow.cells(typed_cells.labels_of(whole(self._table.head(column.index))))
         return [cell.decode(errors="replace") for cell in cells]
 
     def _as_text(self, column: Column) -> Column:
@@ -158,7 +169,7 @@ class TypedSheet:
             yield Cells.from_arrow(text_of(whole(arrays[column.index])))
 
     def _batches(self, indexes: Sequence[int]) -> Iterator[tuple["range | Ints", Mapping[int, Array]]]:
-        first, last = self._options.lines or (1, None)
+        first, last = self._options.window
         last_line = 0
         for lines, arrays in self._table.batches(indexes):
             last_line = int(lines[-1])
@@ -174,7 +185,9 @@ class TypedSheet:
             self._table.hold()
         tested = wanted.sieve.labels if wanted.sieve else {}
         kinds = wanted.all_numbers, wanted.labels, wanted.spare, tested
-        used = sorted({column.index for columns in kinds for column in columns.values()})
+        used = sorted(
+            {at for columns in kinds for each in columns.values() for at in (each.index, *each.time)}
+        )
         forms = {name: self._table.float_form(column.index) for name, column in wanted.all_numbers.items()}
         self._tally = tally = Tally()
         return (
@@ -229,6 +242,8 @@ class TypedSheet:
         numbers, written = {}, {}
         for name, column in columns.items():
             array = rows.used_cells(column.index)
+            if column.time:
+                array = _with_times(array, list(map(rows.used_cells, column.time)))
             if name in self.readers.by_name and (typed_cells.is_text(array) or self._is_text_date(column)):
                 written[name] = self.readers.read_alone(name, Cells.from_arrow(text_of(array)))
                 numbers[name] = written[name].numbers
@@ -278,6 +293,14 @@ class TypedSheet:
             with suppress(ValueError):
                 codes.append(float(text))
         return codes
+
+
+def _with_times(days: Array, times: Sequence[Array]) -> Arrow:
+    """As text. A time with no date is missing."""
+    written = typed_cells.labels_of(days)
+    joined = arrow.join([written, *map(typed_cells.labels_of, times)], " ")
+    missing = arrow.compute("match_substring_regex", written, pattern="^[^0-9]*$")
+    return arrow.compute("if_else", missing, written, joined)
 
 
 def _without(array: Array, codes: Sequence[float]) -> Arrow:

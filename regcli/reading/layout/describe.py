@@ -55,10 +55,8 @@ def describe(
             column = replace(column, counter=counts_rows(column, numbers))
         described.append(column)
     return [
-        replace(column, time=_time_columns(column.index, described, samples))
-        if column.kind is Kind.DATE
-        else column
-        for column in described
+        replace(column, time=time_columns(place, described, samples)) if column.kind is Kind.DATE else column
+        for place, column in enumerate(described)
     ]
 
 
@@ -66,7 +64,7 @@ def is_time_name(name: str) -> bool:
     return bool(_TIME_NAMES.fullmatch(fold(name)))
 
 
-def _time_columns(day: int, columns: Sequence[Column], samples: Sequence[Sequence[str]]) -> tuple[int, ...]:
+def time_columns(day: int, columns: Sequence[Column], samples: Sequence[Sequence[str]]) -> tuple[int, ...]:
     """The neighbour that holds a date's time of day, and any after that which holds AM, PM or a zone."""
     for index in (day + 1, day - 1):
         if not 0 <= index < len(columns) or not is_time_name(name := " ".join(columns[index].labels)):

@@ -495,7 +495,10 @@ MESSAGES = {
     "error.merge_numbered": (
         "these fits are on the row number, which starts again in each part. Fit all the files in one run."
     ),
-    "error.json": "{file}, line {line}: this is not valid JSON ({reason}).",
+    "error.json": (
+        "{file}, line {line}: this is not valid JSON ({reason}).\n"
+        "Correct it or, to leave the record out, add [--exclude {exclude}]"
+    ),
     "error.json_records": (
         "{file}, line {line}: each JSON record must be an object with named values, alone or in one array."
     ),
@@ -567,4 +570,9 @@ MESSAGES = {
         "with replicates, x is not guessed among several columns: {columns}.\nName it, such as [-x {first}]"
     ),
     "error.not_hypothesis": '"{text}" is not a hypothesis. Write it like slope = 1 or slope > 0.5.',
+    "error.compared_columns": (
+        "{name} and {other} are both columns, one of labels and one of numbers. If a label is meant, put "
+        "it in quotes."
+    ),
+    "error.compared_level": '{name} has no level "{level}". Its levels, in order: {levels}',
 }

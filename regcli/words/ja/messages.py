@@ -476,7 +476,10 @@ MESSAGES = {
         "行番号への回帰は、部分ごとに番号が1から始まるため結合できません。"
         "すべてのファイルを一度に指定してください。"
     ),
-    "error.json": "{file} の {line} 行目: JSON として読めません（{reason}）。",
+    "error.json": (
+        "{file} の {line} 行目: JSON として読めません（{reason}）。\n"
+        "直すか、このレコードを除くなら [--exclude {exclude}] を付けてください。"
+    ),
     "error.json_records": (
         "{file} の {line} 行目: JSON の各レコードは名前付きの値を持つオブジェクトで、"
         "単独または1つの配列に並んでいる必要があります。"
@@ -550,4 +553,9 @@ MESSAGES = {
     "error.not_hypothesis": (
         "「{text}」は仮説になっていません。slope = 1 や slope > 0.5 のように書いてください。"
     ),
+    "error.compared_columns": (
+        "{name} と {other} はどちらも列で、一方は文字、他方は数値です。"
+        "水準名のつもりなら引用符で囲んでください。"
+    ),
+    "error.compared_level": "{name} に水準「{level}」はありません。水準（順序どおり）: {levels}",
 }
