@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from regcli.api.agree import agree as agree
     from regcli.api.calibrate import calibrate as calibrate
     from regcli.api.corr import corr as corr
     from regcli.api.describe import describe as describe
@@ -23,13 +24,16 @@ if TYPE_CHECKING:
     from regcli.api.table import correlation_table as correlation_table
     from regcli.errors import DataError as DataError
     from regcli.errors import UsageError as UsageError
+    from regcli.results.agree import Agreement as Agreement
     from regcli.results.calibrate import Calibration as Calibration
     from regcli.results.corr import Correlations as Correlations
+    from regcli.results.curves import CurveFit as CurveFit
     from regcli.results.describe import Description as Description
     from regcli.results.diagnose import Diagnosis as Diagnosis
     from regcli.results.fit import Fit as Fit
     from regcli.results.groups import GroupedFit as GroupedFit
     from regcli.results.part import Part as Part
+    from regcli.results.plot import CurvePlot as CurvePlot
     from regcli.results.plot import GroupedPlot as GroupedPlot
     from regcli.results.plot import Plot as Plot
     from regcli.results.predict import Predictions as Predictions
@@ -42,6 +46,7 @@ __version__ = "0.4.0"
 
 # Each name loads on first use, so that `regcli --help` does not pay for NumPy, nor one command for another.
 _EXPORTS = {
+    "api.agree": ["agree"],
     "api.calibrate": ["calibrate"],
     "api.corr": ["corr"],
     "api.describe": ["describe"],
@@ -54,14 +59,16 @@ _EXPORTS = {
     "api.select": ["select"],
     "api.table": ["correlation_table"],
     "errors": ["DataError", "UsageError"],
+    "results.agree": ["Agreement"],
     "results.calibrate": ["Calibration"],
     "results.corr": ["Correlations"],
+    "results.curves": ["CurveFit"],
     "results.describe": ["Description"],
     "results.diagnose": ["Diagnosis"],
     "results.fit": ["Fit"],
     "results.groups": ["GroupedFit"],
     "results.part": ["Part"],
-    "results.plot": ["GroupedPlot", "Plot"],
+    "results.plot": ["CurvePlot", "GroupedPlot", "Plot"],
     "results.predict": ["Predictions", "RowPredictions"],
     "results.residuals": ["Residuals"],
     "results.select": ["Selection"],

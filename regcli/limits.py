@@ -4,6 +4,7 @@ ROW_BYTES = 16 << 20
 COLUMNS = 20_000
 TERMS = 1_000
 DEGREE = 20
+PARAMETERS = 30
 CLASSES = 1_000
 NESTING = 50
 GROUPS = 1_000_000
@@ -16,3 +17,5 @@ CHECKED_ROWS = 10_000
 CHECKED_COEFFICIENTS = 100
 # With blank, dropped and comment lines, a table that is checked may have this many.
 CHECKED_LINES = 3 * CHECKED_ROWS
+# Passing and Bablok's line looks at every two of these.
+RANKED_PAIRS = 50_000

@@ -21,7 +21,18 @@ ACCOUNT |= {"comment": 2, "text": 2, "blank": 2}
 
 @pytest.mark.parametrize(
     "words",
-    ["fit", "table", "plot", "corr", "residuals", "diagnose", "select", "calibrate", "predict --at 2"],
+    [
+        "fit",
+        "table",
+        "plot",
+        "corr",
+        "residuals",
+        "diagnose",
+        "select",
+        "calibrate --signal 5",
+        "agree",
+        "predict --at 2",
+    ],
 )
 def test_every_report_has_the_account(words):
     got = result(*words.split(), "--exclude", 11, data=MESSY)

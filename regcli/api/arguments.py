@@ -189,6 +189,7 @@ LEVEL = Argument("P", _level, "between 0 and 1, such as 0.95")
 THRESHOLD = Argument(
     "F", lambda value: _checked(float(_decimal(value)), _decimal(value) >= 0), "a number of 0 or more"
 )
+RATIO = Argument("R", lambda value: _checked(float(_decimal(value)), _decimal(value) > 0), "a number above 0")
 DELIMITER = Argument("CHAR", _delimiter, "one punctuation mark, or tab or space")
 ENCODING = Argument("NAME", _encoding, "a known encoding")
 DECIMAL = Argument(".|,", _MARKS.__getitem__, "'.' or ','")

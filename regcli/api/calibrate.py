@@ -1,25 +1,32 @@
 """regcli.calibrate"""
 
 import re
-from collections.abc import Sequence
-from typing import Unpack
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Unpack
 
 from regcli.api import arguments
 from regcli.api.command import command
-from regcli.api.keywords import ChartKeywords, Column, Data
-from regcli.api.models import level_of, open_model, revisited
+from regcli.api.data import read_options
+from regcli.api.keywords import CalibrateKeywords, Column, Data, Names, Path
+from regcli.api.models import Problem, level_of, open_model, require_no_model, revisited
+from regcli.api.new_rows import open_new, require_one_pipe
+from regcli.api.saved import named_fit
 from regcli.design.choice import Choice
-from regcli.design.expressions import variables
+from regcli.design.expressions import Variable, variables
 from regcli.design.terms import Model
-from regcli.errors import DataError
-from regcli.estimate.calibration import FirstStandards
-from regcli.estimate.estimator import Ability
+from regcli.errors import DataError, UsageError
+from regcli.estimate.calibration.samples import Sample, read_samples, signal_columns
+from regcli.estimate.fitted import FittedModel
 from regcli.reading.columns import fold
-from regcli.results.calibrate import Calibration, calibration_of
+from regcli.reading.dataset import Dataset
+from regcli.results.calibrate import Calibration, Run, calibration_of
 from regcli.results.fit import ModelResult
-from regcli.words.phrase import some
+from regcli.words.calls import Option
+from regcli.words.phrase import Phrase, some
 
 _SIGNAL = re.compile(r"^(abs|od)(?![a-z])|absorbance|signal|area|intensity|response|吸光度|面積|強度|信号")
+_DILUTION = re.compile(r"^dil(?![a-z])|dilution|希釈")
 _AMOUNT = re.compile(r"^conc(?![a-z])|concentration|amount|濃度")
 
 
@@ -29,31 +36,100 @@ def calibrate(
     y: Column = None,
     *,
     signal: float | Sequence[float | Sequence[float]] | None = None,
-    **keywords: Unpack[ChartKeywords],
+    new: Data = None,
+    model: "Path | ModelResult | Any" = None,
+    by: Names | None = None,
+    **keywords: Unpack[CalibrateKeywords],
 ) -> Calibration:
-    """x from a measured y. `data` holds the standards, or is their fit.
+    """x from a measured y. `data` holds the standards, or is their fit; or a `model` is.
 
-    Each item of `signal` is a sample: one reading, or a list of replicates, as in [0.5, [0.80, 0.82]].
+        calibrate("run.csv", x="conc", y="od", curve="4pl", id="sample", dilution="dilution")
+        calibrate("standards.csv", signal=[0.5, [0.80, 0.82]])
+
+    Each item of `signal` is a sample: one reading, or a list of replicates. Otherwise the samples are the
+    rows of `new`, or those among the standards that have a signal and no x.
     """
-    level, standards = level_of(keywords, data), FirstStandards()
-    samples = [arguments.SIGNALS("signal", sample) for sample in arguments.several(signal)]
-    if isinstance(data, ModelResult):
-        fitted = revisited(data, "calibrate", y, keywords, Ability.SINGLE)
-        _require_one_x(fitted.model)
-        fitted.reduce(standards)
+    if model is not None and new is None:
+        data, new = None, data
+    if model is not None and data is not None:
+        raise UsageError("model_and_options", given_by=Option("--model"))
+    data, model = (model, None) if isinstance(model, ModelResult) else (data, model)
+    level, addition = level_of(keywords, data), bool(keywords.get("addition"))
+    samples = [Sample(list(arguments.SIGNALS("signal", each))) for each in arguments.several(signal)]
+    name, dilution = (arguments.NAME.optional(key, keywords.get(key)) for key in ("id", "dilution"))
+    _require_one_source(
+        {"--addition": addition, "--signal": samples, "--new": new is not None}, name, dilution
+    )
+    in_sheet, reading = not (addition or samples or new is not None), read_options(keywords)
+    if model is not None or (
+        isinstance(data, ModelResult) and (new is not None or not data.detail.fitted.origin)
+    ):
+        require_no_model(y, keywords, Option("--model"), by)
+        fitted = data.detail.fitted if model is None else named_fit(model)[0].solved()
+    elif isinstance(data, ModelResult):
+        fitted = revisited(data, "calibrate", y, keywords, by=by)
     else:
-        problem = open_model(data, y, keywords)
-        if problem.choice.guessed:
-            raise DataError(
-                "no_guess",
-                command="calibrate",
-                columns=some(sorted(problem.choice.guessed, key=lambda name: problem.data.find(name).index)),
-            )
-        _require_one_x(problem.choice.model)
-        _require_signal_as_response(problem.choice)
-        problem.data.keep_columns()
-        fitted = problem.fit(standards)
-    return calibration_of(fitted, standards.value(), samples, level)
+        require_one_pipe(data, new)
+        fitted = _fit(
+            open_model(data, y, keywords, by, reserved=tuple(filter(None, [name, dilution]))), in_sheet
+        )
+        # These choose among the standards.
+        reading = replace(reading, lines=None, exclude=(), where=())
+    _require_calibration(fitted, addition, bool(samples))
+    notices = [] if fitted.origin or addition else [Phrase("notice.no_standards")]
+    sheet = fitted.origin.data if in_sheet and fitted.origin else None
+    if new is not None:
+        columns = [*fitted.sums.by, *signal_columns(fitted)]
+        sheet = open_new(new, reading, columns, [*signal_columns(fitted), *filter(None, [dilution])])
+    if sheet and (
+        new is not None or fitted.model.variables[0] in fitted.sums.missing or fitted.sums.account.samples
+    ):
+        samples = read_samples(sheet, fitted, name, dilution, in_sheet)
+        notices += [
+            *(sheet.notices() if new is not None else ()),
+            *([] if dilution else _unused_dilution(sheet)),
+        ]
+    if not samples and (name or dilution or new is not None):
+        raise DataError("no_samples", x=fitted.model.variables[0], y=list(signal_columns(fitted)))
+    result = calibration_of(fitted, Run(samples, level, addition, notices))
+    return result.backed_by(fitted, [*fitted.inputs, *(sheet.locations if sheet else ())])
+
+
+def _require_one_source(sources: Mapping[str, object], name: str | None, dilution: str | None) -> None:
+    given = list(filter(sources.get, sources))
+    if given[:1] != ["--new"]:
+        given += ["--id"] * bool(given and name) + ["--dilution"] * bool(given and dilution)
+    if len(given) > 1:
+        raise UsageError("unable", wanted=Option(given[1]), cause=Option(given[0]))
+
+
+def _fit(problem: Problem, among_samples: bool) -> FittedModel:
+    data, choice = problem.data, problem.choice
+    if choice.guessed:
+        raise DataError(
+            "no_guess",
+            command="calibrate",
+            columns=some(sorted(choice.guessed, key=lambda name: data.find(name).index)),
+        )
+    _require_one_x(choice.model)
+    _require_signal_as_response(choice)
+    data.keep_columns()
+    return problem.estimator.fit(data, replace(choice, among_samples=among_samples))
+
+
+def _require_calibration(fitted: FittedModel, addition: bool, typed: bool) -> None:
+    model = fitted.model
+    _require_one_x(model)
+    if typed and fitted.sums.by:
+        raise UsageError("unable", wanted=Option("--signal"), cause=Option("-g"))
+    plain = isinstance(model.response, Variable) and model.terms[0].factors == (Variable(model.variables[0]),)
+    if addition and not (plain and model.is_line and model.intercept and not model.dates):
+        raise UsageError("addition_line")
+
+
+def _unused_dilution(sheet: Dataset) -> list[Phrase]:
+    names = [column.name for column in sheet.columns if _DILUTION.search(fold(column.name))]
+    return [Phrase("notice.unused_dilution", name=name) for name in names[:1]]
 
 
 def _require_signal_as_response(choice: Choice) -> None:

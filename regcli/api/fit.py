@@ -12,16 +12,17 @@ from regcli.errors import UsageError
 from regcli.estimate.estimator import Ability
 from regcli.estimate.fitted import FittedModel, NoFit
 from regcli.reading.dataset import Dataset
-from regcli.results.fit import Fit, FitDetail, setting_of, single_fit
+from regcli.results.fit import Fit, FitDetail, SingleFit, result_of, setting_of
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
 if TYPE_CHECKING:
     from regcli.estimate.hypotheses import Tested
+    from regcli.results.curves import CurveFit
     from regcli.results.groups import GroupedFit
     from regcli.results.part import Part
 
-AnyFit: TypeAlias = "Fit | GroupedFit | Part"
+AnyFit: TypeAlias = "Fit | CurveFit | GroupedFit | Part"
 
 
 @overload
@@ -51,11 +52,12 @@ def fit(
     save: Path | None = None,
     **keywords: Unpack[FitKeywords],
 ) -> AnyFit:
-    """The least-squares fit: a Fit, or with `by` a GroupedFit.
+    """The least-squares fit: a Fit, with `curve` a CurveFit, or with `by` a GroupedFit.
 
         fit("parts.csv", formula="size ~ speed + line")
         fit(frame, y="size", x=["speed", "grain"], robust="hc3")
         fit(xs, ys, weights=ws, test="slope = 1")
+        fit("assay.csv", curve="4pl")
         fit(sums="n=10, Sxx=40, Syy=250, Sxy=80")
 
     `steps` and `plot` add the working and the scatter diagram to the report. With `save`, rows that have no
@@ -102,7 +104,7 @@ def fit(
         fitted, fitted.inference(level), steps, diagram, True, tested=tested, lack_of_fit=lack_of_fit
     )
     result = fit_result(detail, level, save)
-    if isinstance(result, Fit):
+    if isinstance(result, SingleFit):
         _secure_findings(result, problem.data)
     return result
 
@@ -115,7 +117,7 @@ def tests_of(fitted: FittedModel, hypotheses: str | Sequence[str] | None) -> "li
     return [tested(fitted, text) for text in arguments.TEXTS("test", hypotheses)]
 
 
-def _secure_findings(fit: Fit, data: Dataset) -> None:
+def _secure_findings(fit: SingleFit, data: Dataset) -> None:
     """A file may be gone, and an array changed, by the time that they are wanted."""
     if data.inputs:
         fit.entries()
@@ -125,15 +127,8 @@ def _secure_findings(fit: Fit, data: Dataset) -> None:
 
 def fit_result(
     detail: FitDetail, level: float, save: Path | None, added: Sequence[Phrase] = ()
-) -> "Fit | GroupedFit":
-    setting = setting_of(detail.fitted, level, added)
-    result: Fit | GroupedFit
-    if detail.fitted.sums.by:
-        from regcli.results import groups
-
-        result = groups.grouped_fit(groups.GroupedFit, detail, setting)
-    else:
-        result = single_fit(Fit, detail, setting)
+) -> "Fit | CurveFit | GroupedFit":
+    result = result_of(detail, setting_of(detail.fitted, level, added))
     if save:
         result.save(save)
     return result

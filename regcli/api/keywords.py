@@ -76,6 +76,8 @@ class ModelKeywords(ColumnKeywords, LevelKeywords, total=False):
     degree: int
     intercept: bool
     weights: Column
+    curve: str | None
+    guess: str | Mapping[str, float] | None
 
 
 class PlotKeywords(PictureKeywords, LevelKeywords, total=False):
@@ -95,6 +97,16 @@ class FitKeywords(ChartKeywords, total=False):
     lack_of_fit: bool
     steps: bool
     plot: bool
+
+
+class CalibrateKeywords(ChartKeywords, total=False):
+    id: str | int | None
+    dilution: str | int | None
+    addition: bool
+
+
+class AgreeKeywords(ReadingKeywords, LevelKeywords, total=False):
+    x: Column
 
 
 class PredictKeywords(LevelKeywords, total=False):

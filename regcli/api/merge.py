@@ -35,8 +35,10 @@ def merge(
     if not given:
         raise ValueError("give at least one fit to merge")
     parts, names = zip(*(named_fit(each, number) for number, each in enumerate(given, 1)))
-    sums = merging.merge([part.sums for part in parts], names)
     estimators = [estimator_of(part.sums, part.sandwich) for part in parts]
+    for estimator in estimators if len(parts) > 1 else ():
+        estimator.require("merge", Ability.ADD)
+    sums = merging.merge([part.sums for part in parts], names)
     if steps:
         estimators[0].require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
     inputs, alone = [path for part in parts for path in part.inputs], len(parts) == 1
@@ -44,8 +46,11 @@ def merge(
     # More rows only lower a row's leverage, so the parts' largest is a bound.
     leverages = [part.largest_leverage for part in parts]
     largest = None if None in leverages else max(leverages)
+    faults = sorted({code for part in parts for code in part.faults})
     try:
-        fitted = SavedFit(sums, parts[0].sandwich if alone else None, inputs, largest).solved()
+        fitted = SavedFit(
+            sums, parts[0].sandwich if alone else None, inputs, largest, parts[0].point, faults
+        ).solved()
     except NoFit as cause:
         if not save:
             raise

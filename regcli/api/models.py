@@ -14,7 +14,7 @@ from regcli.choices import Robust
 from regcli.design.choice import Choice, ModelOptions, choose, words_in
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
-from regcli.estimate.estimator import Ability, Estimator, LeastSquares, estimator_of
+from regcli.estimate.estimator import Ability, Estimator, estimator_for, estimator_of
 from regcli.estimate.fitted import FittedModel, solved
 from regcli.estimate.summation import Summation
 from regcli.numerals import is_numeral
@@ -53,6 +53,7 @@ def open_model(
     lags: int | None = None,
     cluster: str | int | None = None,
     every_column: bool = False,
+    reserved: tuple[str, ...] = (),
 ) -> Problem:
     """Without `data`, x holds the predictors themselves. Row output needs `every_column`."""
     x = keywords.get("x")
@@ -65,12 +66,17 @@ def open_model(
     options = _model_options(x, y, keywords, by)
     if cluster is not None:
         options = replace(options, cluster=arguments.NAME("cluster", cluster))
-    estimator = _estimator(options, robust, lags, bool(keywords.get("two_way")))
+    options = replace(options, reserved=reserved)
+    kind = _covariance_kind(options, robust, lags, bool(keywords.get("two_way")))
     roles = {"y": y, "weights": keywords.get("weights"), "counts": keywords.get("counts")}
     chosen = (options.x and options.y) or (
         options.formula and not re.search(r"(?<![\w`])\.(?!\w)", options.formula)
     )
-    mentioned = Mentioned(options.names, words_in(options.weights or ""), every_column or not chosen)
+    mentioned = Mentioned(
+        options.names,
+        [*words_in(f"{options.weights or ''} + {options.curve or ''}"), *reserved],
+        every_column or not chosen,
+    )
     dataset, names, twins = open_data(data, roles, keywords, mentioned)
     if not dataset.inputs and names:
         options = replace(
@@ -81,8 +87,11 @@ def open_model(
             all_columns_but=twins if "y" in names else None,
         )
     choice = choose(dataset, options)
-    if choice.model.replicates and robust and robust.lower() == "hac":
+    if choice.model.replicates and kind == "hac":
         raise UsageError("unable", wanted=Option("--robust", "hac"), cause=Option("-y", options.y))
+    estimator = estimator_for(
+        choice.model, kind, bool(options.by), arguments.COUNT.optional("lags", lags), options.guess
+    )
     return Problem(estimator, dataset, choice)
 
 
@@ -95,7 +104,9 @@ def _names_replicates(y: Column, data: Data) -> bool:
     return bool(y) and bool(as_inputs(data) or isinstance(data, Mapping) or hasattr(data, "columns"))
 
 
-def _estimator(options: ModelOptions, robust: Robust | None, lags: int | None, two_way: bool) -> Estimator:
+def _covariance_kind(
+    options: ModelOptions, robust: Robust | None, lags: int | None, two_way: bool
+) -> str | None:
     kind: str | None = robust and arguments.choice("robust", robust, Robust)
     if options.cluster and kind:
         raise UsageError("unable", wanted=Option("--cluster"), cause=Option("--robust"))
@@ -106,9 +117,7 @@ def _estimator(options: ModelOptions, robust: Robust | None, lags: int | None, t
         raise UsageError(
             "unable", wanted=Option("--robust", "hac"), cause=Option("--two-way" if two_way else "--counts")
         )
-    return LeastSquares(
-        "cr1" if options.cluster else kind, bool(options.by), arguments.COUNT.optional("lags", lags)
-    )
+    return "cr1" if options.cluster else kind
 
 
 def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Names | None) -> ModelOptions:
@@ -117,6 +126,11 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
     def name(column: Column) -> str | None:
         return None if column is None else str(column) if is_name(column) else ""
 
+    curve, guess = arguments.TEXT.optional("curve", keywords.get("curve")), keywords.get("guess")
+    if guess is not None and not isinstance(guess, str):
+        guess = ",".join(f"{name}={value}" for name, value in guess.items())
+    if guess and not curve:
+        raise UsageError("guess_alone")
     degree, intercept = keywords.get("degree"), keywords.get("intercept")
     return ModelOptions(
         y=name(y),
@@ -127,6 +141,8 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         weights=name(keywords.get("weights")),
         counts=name(keywords.get("counts")),
         by=arguments.NAMES.optional("by", by) or (),
+        curve=curve,
+        guess=guess,
     )
 
 

@@ -7,13 +7,13 @@ from regcli.api.keywords import ChartKeywords, Column, Data, Names
 from regcli.api.models import level_of, open_model, revisited
 from regcli.estimate.drawing import draw, fit_and_draw
 from regcli.results.fit import ModelResult
-from regcli.results.plot import GroupedPlot, Plot, plot_of
+from regcli.results.plot import AnyPlot, plot_of
 
 
 @command
 def plot(
     data: Data = None, y: Column = None, *, by: Names | None = None, **keywords: Unpack[ChartKeywords]
-) -> Plot | GroupedPlot:
+) -> AnyPlot:
     """The scatter diagram, with the fitted line and its bands. `data` may be a fit.
 
     A notebook shows it; `save("line.png")` and `figure()` give a picture and a Matplotlib figure.

@@ -1,6 +1,5 @@
 """regcli.predict"""
 
-import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,9 +9,10 @@ import numpy as np
 
 from regcli.api import arguments
 from regcli.api.command import command
-from regcli.api.data import as_inputs, open_inputs, open_memory, read_options
+from regcli.api.data import read_options
 from regcli.api.keywords import Column, Data, ModelPredictKeywords, Names, Path, Points
 from regcli.api.models import from_sums, level_of, open_model, require_no_model
+from regcli.api.new_rows import open_new, require_one_pipe, with_meanings
 from regcli.api.saved import named_fit
 from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, estimator_of
@@ -20,9 +20,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.leverage import can_hide_extrapolation, measure_leverage
 from regcli.estimate.points import for_each_group, parse_points
 from regcli.numerals import is_numeral
-from regcli.reading.dataset import Dataset
 from regcli.reading.formats.typed_cells import label_of
-from regcli.reading.options import Mentioned, ReadOptions
 from regcli.results.fit import ModelResult
 from regcli.results.predict import Predictions, RowPredictions, at_points, for_rows
 from regcli.results.spec import SpecQuestion
@@ -64,10 +62,9 @@ def predict(
         raise UsageError("unable", wanted=Option("--steps"), cause=Option("--spec" if spec else "--new"))
     if stated:
         fitted = _given_fit(model, data, y, by, keywords)
-        reading = _with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
+        reading = with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
     else:
-        if all("-" in (entry.path for entry in as_inputs(each) or ()) for each in (data, new)):
-            raise UsageError("stdin_twice")
+        require_one_pipe(data, new)
         problem = open_model(data, y, keywords, by)
         if by or can_hide_extrapolation(problem.choice.model):
             problem.data.keep_columns()
@@ -76,7 +73,11 @@ def predict(
         # These choose among the rows of the first table.
         reading = replace(reading, lines=None, exclude=(), where=())
     if new is not None:
-        return for_rows(fitted, _open_new(new, fitted, reading), level)
+        return for_rows(
+            fitted,
+            open_new(new, reading, [*fitted.sums.by, *fitted.model.columns], fitted.model.number_columns),
+            level,
+        )
     if reading.where:
         raise UsageError("unable", wanted=Option("--where"), cause=Option("--model"))
     if steps:
@@ -107,45 +108,6 @@ def _given_fit(
     with suppress(DataError):
         measure_leverage(fitted)
     return fitted
-
-
-def _with_meanings(own: ReadOptions, fit: ReadOptions) -> ReadOptions:
-    """New cells mean what the fit's did, though their file may be laid out in another way."""
-    return replace(
-        own,
-        na=own.na or fit.na,
-        decimal=own.decimal or fit.decimal,
-        date_order=own.date_order or fit.date_order,
-    )
-
-
-def _open_new(new: Data, fitted: FittedModel, reading: ReadOptions) -> Dataset:
-    model = fitted.model
-    needed = [*fitted.sums.by, *model.columns]
-    inputs = as_inputs(new)
-    # Words that name no file are the levels of a model's only column.
-    if inputs and len(needed) == 1 and isinstance(new, list | tuple) and isinstance(new[0], str):
-        inputs = inputs if any(os.path.exists(entry.path) for entry in inputs) else None
-    if inputs:
-        return open_inputs(inputs, reading, False, Mentioned(model.number_columns, every=True))
-    if (
-        getattr(new, "ndim", 0) == 1
-        and hasattr(new, "iloc")
-        and needed
-        and all(name in new.index for name in needed)
-    ):
-        # One row of a frame.
-        new = new.to_dict()
-    if isinstance(new, Mapping):
-        # A single value goes for every row.
-        rows = max((len(cells) for cells in new.values() if arguments.is_several(cells)), default=1)
-        new = {name: cells if arguments.is_several(cells) else [cells] * rows for name, cells in new.items()}
-    elif not arguments.is_several(new) and not hasattr(new, "__arrow_c_stream__"):
-        new = [new]
-    meanings = _with_meanings(
-        ReadOptions(lines=reading.lines, exclude=reading.exclude, where=reading.where), reading
-    )
-    return open_memory(new, {}, meanings, unnamed=needed[0] if len(needed) == 1 else "x").data
 
 
 def _as_text(point: Any, mark: str, numeric: Sequence[str]) -> Sequence[str | Mapping[str, str]]:

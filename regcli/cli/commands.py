@@ -18,6 +18,8 @@ from regcli.cli.program import command, program
 
 if TYPE_CHECKING:
     from regcli.api.keywords import (
+        AgreeKeywords,
+        CalibrateKeywords,
         ChartKeywords,
         ColumnKeywords,
         CorrKeywords,
@@ -183,7 +185,7 @@ def describe(run: Run, **shared: Unpack[DescribeKeywords]) -> Result[Any]:
     ),
     click.option("--at", multiple=True, metavar="A=1,B=2", help="A point to predict at.  Repeatable."),
     click.option("--new", metavar="FILE", type=click.Path(readable=False), help="Rows to predict for."),
-    click.option("--model", metavar="FILE", type=click.Path(readable=False), help="A fit saved with --save."),
+    options.saved_model,
     click.option(
         "--spec", type=Parsed(arguments.LIMITS), help="Find the x at which y is within these limits, or one."
     ),
@@ -271,10 +273,11 @@ def select(
 
 
 @command(
-    "x from a measured y. The files hold the standards.",
+    "x from a measured y. The files hold the standards; a row with a signal and no x is a sample.",
     (
         "calibrate standards.csv --signal 0.80,0.82",
-        "calibrate standards.csv --weights '1/x^2' --signal 0.8 --signal 1.3",
+        "calibrate run.csv --curve 4pl --id sample --dilution dilution -o run_out.csv",
+        "calibrate spiked.csv --addition",
     ),
     click.option(
         "--signal",
@@ -282,15 +285,49 @@ def select(
         type=Parsed(arguments.SIGNALS),
         help="Replicate readings of one sample.  Repeatable.",
     ),
+    click.option(
+        "--new", metavar="FILE", type=click.Path(readable=False), help="The samples, in a file of their own."
+    ),
+    click.option("--id", metavar="COL", help="The samples' names. Rows with one name are replicates."),
+    click.option("--dilution", metavar="COL", help="What to multiply each sample's result by."),
+    click.option("--addition", is_flag=True, help="Standard addition: x is the amount added to one sample."),
+    options.saved_model,
     options.model,
+    options.by,
     options.reading,
     options.picture,
     pictures=True,
 )
 def calibrate(
-    run: Run, y: str | None, signal: tuple[Sequence[float], ...], **shared: Unpack[ChartKeywords]
+    run: Run,
+    y: str | None,
+    signal: tuple[Sequence[float], ...],
+    new: str | None,
+    model: str | None,
+    by: tuple[str, ...],
+    **shared: Unpack[CalibrateKeywords],
 ) -> Result[Any]:
-    return regcli.calibrate(run.inputs(), y, signal=signal, **shared)
+    data = run.inputs_unless(model and (signal or new or shared["addition"]), new, model)
+    rows = run.input(new) if new else None
+    return regcli.calibrate(data, y, signal=signal, new=rows, model=model, by=by, **shared)
+
+
+@command(
+    "Whether two methods agree on the same samples: Passing-Bablok, Deming and Bland-Altman. "
+    "-o also writes its plots as .png, .svg or .pdf.",
+    ("agree methods.csv", "agree methods.csv -x reference -y new -o agreement.html"),
+    click.option("-x", metavar="COL", help="The reference method.  [default: the first of two columns]"),
+    click.option("-y", metavar="COL", help="The method under test."),
+    click.option(
+        "--ratio", type=Parsed(arguments.RATIO), help="For Deming: x's error variance over y's.  [default: 1]"
+    ),
+    options.level,
+    options.reading,
+    options.ascii_only,
+    pictures=True,
+)
+def agree(run: Run, y: str | None, ratio: float | None, **shared: Unpack[AgreeKeywords]) -> Result[Any]:
+    return regcli.agree(run.inputs(), y, ratio=ratio, **shared)
 
 
 @command(

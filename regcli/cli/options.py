@@ -146,6 +146,12 @@ model = together(
         help="Fit powers of x up to N.",
     ),
     _model("--no-intercept", "intercept", flag_value=False, default=True, help="Fit through the origin."),
+    _model(
+        "--curve",
+        metavar="NAME|EXPR",
+        help="A nonlinear fit: exp, decay, power, mm, 4pl, 5pl, gauss, or such as 'y = a*exp(-k*t) + c'.",
+    ),
+    _model("--guess", metavar="A=1,B=2", help="Where to start a curve's parameters. None is needed."),
     _model("--weights", metavar="COL|EXPR", help="Precision of each row, such as '1/x^2'."),
     frequencies,
     level,
@@ -209,4 +215,7 @@ output = together(
         metavar="N",
         help="Significant digits in text.  [default: 6]",
     ),
+)
+saved_model = click.option(
+    "--model", metavar="FILE", type=click.Path(readable=False), help="A fit saved with --save."
 )

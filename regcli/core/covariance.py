@@ -108,8 +108,9 @@ class Covariance:
             )
         return np.maximum(np.einsum("kr,kr->r", coordinates, spread), 0)
 
-    def inference(self, coefficients: Floats, level: float) -> Inference:
-        errors = self.std_errors
+    def inference(self, coefficients: Floats, level: float, errors: "Floats | None" = None) -> Inference:
+        """With `errors`, of quantities that follow from the coefficients."""
+        errors = self.std_errors if errors is None else errors
         t = coefficients / np.where(errors > 0, errors, np.nan)
         reach = t_critical(level, self.df)[:, None] * errors
         p = t_tails(t, self.df[:, None])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from regcli.design.expressions import Expression, Variable, raised, variables
 from regcli.design.formula import check_terms, factor_of, parse_formula
@@ -26,7 +27,10 @@ _FEWEST_FOR_GUESS = 3
 
 @dataclass(frozen=True)
 class ModelOptions:
-    """With `all_columns_but`, and no x, every other column is a predictor, and not only the numeric ones."""
+    """With `all_columns_but`, and no x, every other column is a predictor, and not only the numeric ones.
+
+    `reserved` are columns that the command has another use for.
+    """
 
     y: str | None = None
     x: tuple[str, ...] = ()
@@ -38,6 +42,9 @@ class ModelOptions:
     by: tuple[str, ...] = ()
     cluster: str | None = None
     all_columns_but: tuple[str, ...] | None = None
+    curve: str | None = None
+    guess: str | None = None
+    reserved: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -52,6 +59,7 @@ class Choice:
     """`left_out` gives the reason for each column that a default choice passed over.
 
     `guessed` are the columns that it took from among three or more, with the response first if that is one.
+    If the rows are `among_samples`, one with a response and no x is a sample, and so is not dropped.
     """
 
     options: ModelOptions
@@ -60,6 +68,7 @@ class Choice:
     left_out: dict[str, str] = field(default_factory=dict)
     cluster: str | None = None
     guessed: tuple[str, ...] = ()
+    among_samples: bool = False
 
     @property
     def response_is_guessed(self) -> bool:
@@ -169,10 +178,18 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
         weights = Variable(data.find(options.weights).name)
     cluster = options.cluster and data.find(options.cluster).name
     taken = {*by, *variables(weights), *filter(None, [counts, cluster])}
+    taken |= {column.name for name in options.reserved for column in matching(data.columns, name)}
     intercept, names = options.intercept, _Names(data, taken)
     guessed: tuple[str, ...] = ()
     replicates: tuple[str, ...] = ()
-    if options.formula:
+    curve = None
+    if options.curve:
+        from regcli.design.curve_choice import choose_curve
+
+        response, terms, replicates, curve = choose_curve(
+            data, options, partial(_from_columns, data, taken=taken)
+        )
+    elif options.formula:
         if options.x or options.y or options.degree > 1:
             raise UsageError("formula_and_columns")
         formula = parse_formula(options.formula, names)
@@ -193,9 +210,13 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
         column.name for column in data.columns if column.kind is Kind.DATE and column.name in numeric
     )
     used = {*numeric, *taken, *bare.label_columns}
-    passed = {} if (options.formula and not names.dotted) or options.x else left_out(data, used)
+    passed = (
+        {}
+        if (options.formula and not names.dotted) or options.x or (curve and not curve.name)
+        else left_out(data, used)
+    )
     numbered = ROW_NUMBER.name in bare.columns and data.find(ROW_NUMBER.name) is ROW_NUMBER
-    model = Model(response, terms, intercept, weights, counts, dates, replicates, numbered)
+    model = Model(response, terms, intercept, weights, counts, dates, replicates, numbered, curve)
     return Choice(options, model, by, passed, cluster, guessed)
 
 

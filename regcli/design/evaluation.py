@@ -32,7 +32,7 @@ def _both(left: Floats, right: Floats) -> Floats:
     return np.where((left == 0) | (right == 0), 0.0, left * right)
 
 
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
@@ -41,10 +41,8 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "and": _both,
     "or": lambda left, right: 1 - _both(1 - left, 1 - right),
 }
-_UNARY = FUNCTIONS | {"-": np.negative, "not": lambda holds: 1 - holds}
-_TESTS = dict(
-    zip(COMPARISONS, (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal))
-)
+UNARY = FUNCTIONS | {"-": np.negative, "not": lambda holds: 1 - holds}
+TESTS = dict(zip(COMPARISONS, (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal)))
 
 
 class OutOfDomain(Exception):
@@ -74,9 +72,9 @@ def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int, st
         case Operation(operator, _, _) if operator in COMPARISONS:
             return _compared(expression, numbers, rows, strict)
         case Call(name, argument):
-            function, operands = _UNARY[name], [argument]
+            function, operands = UNARY[name], [argument]
         case Operation(operator, left, right):
-            function, operands = _OPERATORS[operator], [left, right]
+            function, operands = OPERATORS[operator], [left, right]
     with np.errstate(all="ignore"):
         result = function(*(values(operand, numbers, rows, strict) for operand in operands))
     if not (finite := np.isfinite(result)).all():
@@ -87,7 +85,7 @@ def values(expression: Expression, numbers: Mapping[str, Numbers], rows: int, st
 
 
 def _verdicts(operator: str, left: Floats, right: "Floats | float") -> Floats:
-    verdicts = _TESTS[operator](left, right).astype(float)
+    verdicts = TESTS[operator](left, right).astype(float)
     verdicts[np.isnan(left) | np.isnan(right)] = np.nan
     return verdicts
 
@@ -109,7 +107,7 @@ def _compared(comparison: Operation, numbers: Mapping[str, Numbers], rows: int, 
         doubtful = np.flatnonzero(left == right)
     if len(doubtful):
         exact = ExactValues({name: each.take(doubtful) for name, each in columns.items()}, len(doubtful))
-        verdicts[doubtful] = _TESTS[comparison.operator](exact.of(Operation("-", *sides)).signs(), 0)
+        verdicts[doubtful] = TESTS[comparison.operator](exact.of(Operation("-", *sides)).signs(), 0)
     return verdicts
 
 

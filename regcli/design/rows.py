@@ -53,10 +53,11 @@ class Design:
         guessed: Sequence[Category] = (),
         cluster: tuple[str, Levels] | None = None,
         extra: Sequence[str] = (),
+        among_samples: bool = False,
     ) -> None:
         self.model, self.levels, self.observed = model, levels, observed
         self.by, self._group_levels = tuple(group_levels), list(group_levels.values())
-        self._guessed, self._extra = guessed, extra
+        self._guessed, self._extra, self._among_samples = guessed, extra, among_samples
         self._sources = {each: LabelledExpression(each.source, options) for each in levels if each.source}
         self._cluster = cluster[0] if cluster else ""
         self.clusters = cluster[1] if cluster else None
@@ -89,7 +90,16 @@ class Design:
         cluster = (choice.cluster, levels(choice.cluster)) if choice.cluster else None
         by_category = {category: levels(category.name) for category in model.categories}
         by_group = {name: levels(name) for name in choice.by}
-        return cls(model, by_category, by_group, True, data.options, guessed, cluster)
+        return cls(
+            model,
+            by_category,
+            by_group,
+            True,
+            data.options,
+            guessed,
+            cluster,
+            among_samples=choice.among_samples,
+        )
 
     @classmethod
     def for_prediction(
@@ -120,11 +130,16 @@ class Design:
         self,
         data: Dataset,
         reducer: "Reducer[Rows, Partial, Value]",
-        alongside: "Reducer[Rows, Any, object] | None" = None,
+        *alongside: "Reducer[Rows, Any, object] | None",
         spare: tuple[str, ...] = (),
     ) -> Value:
-        """One pass over the model's rows. `alongside` is given the same rows, but is not asked its value."""
-        return data.reduce(self.request()._replace(spare=spare), _OverRows(self, reducer, alongside))
+        """One pass over the model's rows.
+
+        Those `alongside` are given the same rows, but not asked their value.
+        """
+        return data.reduce(
+            self.request()._replace(spare=spare), _OverRows(self, reducer, list(filter(None, alongside)))
+        )
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
@@ -143,6 +158,20 @@ class Design:
 
     def observations(self, chunk: Chunk, weightless: bool = False) -> "list[Rows]":
         """The rows for each column of replicates. Without any, there is one set of rows."""
+        first, *others = self._row_sets(chunk, weightless)
+        return [self._beside_samples(first, chunk) if self._among_samples else first, *others]
+
+    def _beside_samples(self, rows: "Rows", chunk: Chunk) -> "Rows":
+        model = self.model
+        signals = [
+            chunk.numbers[name].gaps for name in model.replicates or expressions.variables(model.response)
+        ]
+        samples = chunk.numbers[model.variables[0]].gaps & ~np.all(signals, axis=0)
+        gaps = {name: cells & ~samples for name, cells in rows.gaps.items() if (cells & ~samples).any()}
+        missing = rows.missing[~samples[rows.missing]]
+        return replace(rows, gaps=gaps, missing=missing, samples=len(rows.missing) - len(missing))
+
+    def _row_sets(self, chunk: Chunk, weightless: bool) -> "list[Rows]":
         replicates = self.model.replicates
         if not replicates:
             return [self.rows(chunk, weightless)]
@@ -224,8 +253,8 @@ class Design:
 class Rows:
     """The usable rows of a chunk. `kept` gives their places in it, or is None if they are all of it.
 
-    `gaps` (each column's missing cells), `missing`, `weightless` and those named so are about the whole
-    chunk.
+    `gaps` (each column's missing cells), `missing`, `weightless`, `samples` and those named so are about the
+    whole chunk.
     """
 
     design: Design
@@ -238,6 +267,7 @@ class Rows:
     kept: "Ints | None"
     chunk_clusters: "Ints | None"
     weightless: int = 0
+    samples: int = 0
 
     def __len__(self) -> int:
         return len(self.chunk if self.kept is None else self.kept)
@@ -260,6 +290,12 @@ class Rows:
     def frequencies(self) -> Floats:
         """The counts, or 1 for each row if there are none."""
         return np.ones(len(self)) if self.counts is None else self.counts
+
+    @property
+    def weights_and_counts(self) -> "Floats | None":
+        """Their product, if there is either."""
+        factors = [each for each in (self.weights, self.counts) if each is not None]
+        return reduce(mul, factors) if factors else None
 
     @property
     def clusters(self) -> Ints:
@@ -388,21 +424,24 @@ class _OverRows(Generic[Partial, Value]):
     """Reducers of a design's rows, as one reducer of chunks."""
 
     def __init__(
-        self, design: Design, main: Reducer[Rows, Partial, Value], other: Reducer[Rows, Any, object] | None
+        self,
+        design: Design,
+        main: Reducer[Rows, Partial, Value],
+        others: Sequence[Reducer[Rows, Any, object]],
     ) -> None:
-        self._design, self._main, self._other = design, main, other
+        self._design, self._main, self._others = design, main, others
 
     def add(self, chunk: Chunk) -> list[tuple[Partial, Any]]:
         return [
-            (self._main.add(rows), self._other.add(rows) if self._other else None)
+            (self._main.add(rows), [each.add(rows) for each in self._others])
             for rows in self._design.observations(chunk)
         ]
 
     def merge(self, parts: list[tuple[Partial, Any]]) -> None:
-        for main, other in parts:
+        for main, others in parts:
             self._main.merge(main)
-            if self._other:
-                self._other.merge(other)
+            for reducer, part in zip(self._others, others):
+                reducer.merge(part)
 
     def value(self) -> Value:
         return self._main.value()

@@ -126,11 +126,31 @@ class Term:
 
 
 @dataclass(frozen=True)
+class CurveModel:
+    """Each of the `parameters` stands in the expression with a space before it. `name` is a named curve's."""
+
+    expression: Expression
+    parameters: tuple[str, ...]
+    name: str | None = None
+
+    def written(self, spell: Callable[[str], str]) -> str:
+        return expressions.written(self.expression, lambda name: name[1:] if name[0] == " " else spell(name))
+
+    def pieces(self) -> list[tuple[str, bool]]:
+        """As it is written, cut at the parameters, and whether each piece is one."""
+        marked = expressions.written(
+            self.expression, lambda name: f"\0{name[1:]}\0" if name[0] == " " else name.replace("\0", "")
+        )
+        return [(text, bool(place % 2)) for place, text in enumerate(marked.split("\0"))]
+
+
+@dataclass(frozen=True)
 class Model:
     """`dates` names the variables that are dates, in days since 1970-01-01.
 
     With `replicates`, the response stands for each of those columns in turn. If `numbered`, the variable
-    "row" is no column, but the number of the row.
+    "row" is no column, but the number of the row. With a `curve`, the terms are just the columns
+    that it needs.
     """
 
     response: Expression
@@ -141,6 +161,7 @@ class Model:
     dates: frozenset[str] = frozenset()
     replicates: tuple[str, ...] = ()
     numbered: bool = False
+    curve: CurveModel | None = None
 
     @property
     def is_ordered(self) -> bool:
@@ -182,9 +203,11 @@ class Model:
 
     @lazy
     def is_line(self) -> bool:
-        return len(self.terms) == 1 and not self.categories
+        return len(self.terms) == 1 and not self.categories and not self.curve
 
     def formula(self, spell: Callable[[str], str] = quoted_if_needed) -> str:
+        if self.curve:
+            return f"{expressions.written(self.response, spell)} = {self.curve.written(spell)}"
         products = [":".join(_written_factor(each, spell) for each in term.factors) for term in self.terms]
         terms = " + ".join(products) or "1"
         return f"{expressions.written(self.response, spell)} ~ {terms}" + ("" if self.intercept else " - 1")

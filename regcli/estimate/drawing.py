@@ -72,7 +72,7 @@ def fit_and_draw(
     estimator: Estimator, data: Dataset, choice: Choice, level: float, log: str
 ) -> tuple[FittedModel, Diagram]:
     """Points against a lone variable are gathered in the fit's own pass. Any others take another."""
-    if choice.model.only_variable is None:
+    if choice.model.only_variable is None or choice.model.curve:
         data.keep_columns()
         fitted = estimator.fit(data, choice)
         return fitted, draw(fitted, level, log)
@@ -122,6 +122,8 @@ class _Picker:
         else:
             x, back = self._evaluator.apply(rows).fitted, inverse(response)
             x = back(x) if back and frame.y != response else x
+        if frame.blank is not None:
+            x = np.where(x == 0, 10**frame.blank, x)
         return _logs(x, rows, frame.variable or "fitted") if frame.x_log else x
 
 
@@ -171,6 +173,9 @@ def _curve(
         along = np.arange(float(len(fitted.levels[frame.across])))
         bands = predictor.predict(predictor.rows(Chunk("", range(1, len(along) + 1), {}, labels)))
     elif frame.variable:
+        # The curve stops short of a blank, whose place on the axis is no dose.
+        if frame.blank is not None:
+            x = np.maximum(x, frame.blank + (x.max() - frame.blank) / 12)
         along = _spaced(x, frame.x_log, fitted.sums.ranges[frame.variable])
         labels = {category.name: arrow.text([label]) for category, label in levels.items()}
         bands = Section(predictor, frame.variable, labels=labels).bands(along)

@@ -9,6 +9,7 @@ from typing import Any
 from regcli.core.covariance import Sandwich
 from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
+from regcli.design.terms import Model
 from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel, Origin, solved
 from regcli.estimate.model_sums import ModelSums
@@ -22,6 +23,8 @@ class Ability(Enum):
     STREAM = auto()
     # The fits of parts add up to the fit of the whole.
     MERGE = auto()
+    # All that is saved of it adds up, though perhaps not to the same kind of fit.
+    ADD = auto()
     # S_T = S_R + S_E holds, on which the working and the selection of terms rest.
     SPLIT = auto()
     # There is one set of coefficients for all the rows.
@@ -77,11 +80,14 @@ class LeastSquares(Estimator):
             )
         return lacking
 
-    def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
+    def _solved(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
         data, design, choice = origin
         sums = design.reduce(data, Summation(design, data), alongside)
         choice.require_most_rows(sums.account, sums.missing)
-        fitted = solved(sums, origin)
+        return solved(sums, origin)
+
+    def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
+        fitted, choice = self._solved(origin, alongside), origin.choice
         if not self.robust:
             return fitted
         from regcli.estimate import sandwich
@@ -95,4 +101,15 @@ class LeastSquares(Estimator):
 
 def estimator_of(sums: ModelSums, sandwich: Sandwich | None) -> Estimator:
     """The one that made a fit, from all that is saved of it."""
-    return LeastSquares(sandwich.kind if sandwich else None, bool(sums.by))
+    return estimator_for(sums.model, sandwich.kind if sandwich else None, bool(sums.by))
+
+
+def estimator_for(
+    model: Model, robust: str | None, grouped: bool, lags: int | None = None, guess: str | None = None
+) -> Estimator:
+    if model.curve is None:
+        return LeastSquares(robust, grouped, lags)
+    from regcli.design.curves import parse_guess
+    from regcli.estimate.curves.estimator import CurveLeastSquares
+
+    return CurveLeastSquares(robust, grouped, lags, parse_guess(guess or "", model.curve))

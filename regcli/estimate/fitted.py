@@ -20,6 +20,7 @@ from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import INTERCEPT, Category, Term
 from regcli.errors import DataError, UsageError
+from regcli.estimate.group_finder import OneGroup
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.lazy import lazy
 from regcli.reading.cells.labels import TRUTHS, short_number, sorted_levels
@@ -28,6 +29,8 @@ from regcli.words.phrase import some
 
 if TYPE_CHECKING:
     from regcli.core.contrasts import Contrasts
+    from regcli.estimate.curves.fitted import CurveSolution
+    from regcli.estimate.projector import Projector
 
 Value = TypeVar("Value")
 
@@ -80,6 +83,9 @@ class FittedModel:
     loaded, merged or pickled has no `origin`. `inputs` are the files that it came from.
     """
 
+    # Where a curve's search ended. A linear model needs none.
+    point: "CurveSolution | None" = None
+
     def __init__(
         self, sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None
     ) -> None:
@@ -88,8 +94,12 @@ class FittedModel:
         self.inputs: Sequence[str] = origin.data.locations if origin else ()
         # The largest leverage among the rows, for weight 1, once it is known.
         self.largest_leverage: float | None = None
+        # The codes of findings that a saved calibration must not forget.
+        self.faults: Sequence[str] = ()
         # Each variable's least and greatest value in each group, once they are known.
         self.group_ranges: Mapping[str, Floats] = {}
+        # For one group's fit, the sums of all the groups and its place among them.
+        self.whole: tuple[ModelSums, int] | None = None
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         self.levels = self._sorted_levels()
@@ -99,7 +109,7 @@ class FittedModel:
         self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "origin": None}
+        return {**vars(self), "origin": None, "whole": None}
 
     @property
     def _places(self) -> dict[DesignColumn, int]:
@@ -131,7 +141,7 @@ class FittedModel:
     def reduce(self, reducer: Reducer[Rows, Any, Value], spare: tuple[str, ...] = ()) -> Value:
         """Another pass over the rows that were fitted."""
         data, design, _ = self.require_origin()
-        return design.reduce(data, reducer, spare=spare)
+        return design.reduce(data, OneGroup(reducer, *self.whole) if self.whole else reducer, spare=spare)
 
     @property
     def is_small(self) -> bool:
@@ -149,14 +159,28 @@ class FittedModel:
         """The fit of fewer terms to the same rows."""
         return FittedModel(self.sums.only(terms), self.origin)
 
-    def of_group(self, index: int) -> "FittedModel":
+    def of_group(self, index: int, with_rows: bool = False) -> "FittedModel":
         sandwich = self.sandwich and self.sandwich.of_group(index)
         sums = self.sums.group(index)
         sums.ranges = {
             **sums.ranges,
             **{name: tuple(ends[:, index].tolist()) for name, ends in self.group_ranges.items()},
         }
+        own = self._of_sums(sums, index, sandwich)
+        own.origin, own.inputs, own.whole = (
+            self.origin if with_rows else None,
+            self.inputs,
+            (self.sums, index),
+        )
+        return own
+
+    def _of_sums(self, sums: ModelSums, index: int, sandwich: Sandwich | None) -> "FittedModel":
         return FittedModel(sums, sandwich=sandwich)
+
+    def projector(self, design: Design, coordinates: bool) -> "Projector":
+        from regcli.estimate.projector import LinearProjector
+
+        return LinearProjector(self.solution, self.sums, self.columns, design, coordinates)
 
     def _solve(self, groups: slice) -> Solution:
         powers = [column.term.is_power for column in self.columns]
@@ -231,6 +255,10 @@ class FittedModel:
         return (
             Inference(*(values * self.usable[:, None] for values in inference)) if self.sums.by else inference
         )
+
+    def derived(self, level: float) -> dict[str, Inference]:
+        """Quantities that are worked out from the coefficients."""
+        return {}
 
     @lazy
     def p_value(self) -> Floats:

@@ -75,9 +75,10 @@ def coefficient_aliases(names: list[str]) -> dict[str, str]:
     return aliases | (dict.fromkeys(("slope", "傾き"), slopes[0]) if len(slopes) == 1 else {})
 
 
-def parse_hypothesis(text: str, names: list[str], baselines: Sequence[str]) -> Hypothesis:
-    """The `baselines` may be named too, and are zero."""
-    aliases = coefficient_aliases(names) | {name: name for name in baselines if name not in names}
+def parse_hypothesis(text: str, names: list[str], baselines: Sequence[str], linear: bool) -> Hypothesis:
+    """The `baselines` may be named too, and are zero. Only a `linear` model has a slope or an intercept."""
+    aliases = coefficient_aliases(names) if linear else {}
+    aliases |= {name: name for name in baselines if name not in names}
     parser = Parser(text, _Quantities(names, aliases), errors="hypothesis")
     equations = list(_equations(parser.condition()))
     while parser.take(","):
@@ -110,7 +111,10 @@ def _equations(condition: Expression) -> Iterator[Operation]:
 
 
 def tested(fitted: FittedModel, text: str) -> Tested:
-    hypothesis = parse_hypothesis(text, fitted.names, [column.name for column in fitted.sums.columns])
+    linear = not fitted.model.curve
+    hypothesis = parse_hypothesis(
+        text, fitted.names, [column.name for column in fitted.sums.columns if linear], linear
+    )
     if not fitted.sums.has_means and hypothesis.weights[:, 0].any():
         raise UsageError("sums_means")
     found, df = fitted.contrasts(hypothesis.weights, hypothesis.targets), fitted.covariance.df

@@ -7,6 +7,7 @@ from regcli.design.rows import Rows
 from regcli.design.terms import Model
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.group_finder import GroupFinder
 from regcli.reading.chunk import Chunk
 
 
@@ -35,12 +36,12 @@ def measure_groups(fitted: FittedModel) -> None:
 
 class _GroupRanges:
     def __init__(self, fitted: FittedModel) -> None:
-        self._evaluator = Evaluator(fitted, fitted.require_origin().design, coordinates=False)
+        self._groups = GroupFinder(fitted.sums)
         ends = np.repeat([[np.inf], [-np.inf]], len(fitted.sums.groups), axis=1)
         self._ranges = {name: ends.copy() for name in fitted.model.variables}
 
     def add(self, rows: Rows) -> tuple["Ints | int", list[Floats]]:
-        return self._evaluator.groups(rows), [rows.numbers[name].values for name in self._ranges]
+        return self._groups(rows), [rows.numbers[name].values for name in self._ranges]
 
     def merge(self, part: tuple["Ints | int", list[Floats]]) -> None:
         for (lows, highs), values in zip(self._ranges.values(), part[1]):

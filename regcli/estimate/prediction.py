@@ -116,10 +116,11 @@ class Predictor:
         weights = values(model.weights, numbers, len(rows), strict=False)
         return np.where(weights > 0, weights, np.nan)
 
-    def variance_of_difference(self, rows: Rows) -> float:
-        """Between the fitted values of two rows."""
-        ((_, outputs),) = self._evaluator.slices(rows)
-        return self.sd**2 * float(self._covariance.variance_of_fitted(np.diff(outputs[2:], axis=1))[0])
+    def variance_of_difference(self, first: Rows, second: Rows) -> Floats:
+        """Between the fitted values of pairs of rows."""
+        pairs = zip(self._evaluator.slices(first), self._evaluator.slices(second))
+        variances = [self._covariance.variance_of_fitted(b[2:] - a[2:]) for (_, a), (_, b) in pairs]
+        return self.sd**2 * np.concatenate(variances)
 
     def original(self, bands: Bands) -> Bands | None:
         """On the scale of the response's own column, if the response's function has an inverse."""

@@ -5,9 +5,9 @@ import math
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,6 +30,9 @@ from regcli.reading.bytes.inputs import Input
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import quoted
 from regcli.words.calls import Option
+
+if TYPE_CHECKING:
+    from regcli.estimate.curves.fitted import CurveSolution
 
 Value = TypeVar("Value")
 
@@ -63,11 +66,15 @@ def dumps(fit: "SavedFit") -> str:
     added_in_4: dict[str, object] = {"numbered": True} if model.numbered else {}
     if sums.zones:
         added_in_4["zones"] = {name: round(zone * 86_400) for name, zone in sums.zones.items()}
+    if fit.point and model.curve:
+        from regcli.estimate.curves.saved import curve_document
+
+        added_in_4["curve"] = curve_document(model.curve, fit.point)
     document = {
         "format": FORMAT,
         # The lowest that holds the fit, so that machines need not all upgrade at once.
         "version": 4 if added_in_4 or _needs_version_4(model) else 3 if added_in_3 else 2,
-        "formula": model.formula(quoted),
+        "formula": replace(model, curve=None).formula(quoted),
         "weights": model.weights and written(model.weights, quoted),
         "counts": model.counts,
         "categories": [name for each in model.categories if not each.numeric for name in each.label_columns],
@@ -79,10 +86,11 @@ def dumps(fit: "SavedFit") -> str:
         "by": sums.by,
         "decimal_commas": sorted(sums.decimal_commas),
         "ungrouped": sums.ungrouped,
-        "account": asdict(sums.account),
+        "account": _account_document(sums.account),
         "missing_values": sums.missing,
         **added_in_3,
         **added_in_4,
+        **({"faults": fit.faults} if fit.faults else {}),
         "groups": [
             {
                 "group": group,
@@ -127,16 +135,34 @@ class SavedFit(NamedTuple):
     sandwich: Sandwich | None
     inputs: Sequence[str] = ()
     largest_leverage: float | None = None
+    point: "CurveSolution | None" = None
+    faults: Sequence[str] = ()
 
     @classmethod
     def of(cls, fitted: FittedModel) -> "SavedFit":
         if fitted.sums.source is not Source.ROWS:
             raise UsageError("unable", wanted=Option("--save"), cause=Option("--sums"))
-        return cls(fitted.sums, fitted.sandwich, fitted.inputs, fitted.largest_leverage)
+        return cls(
+            fitted.sums,
+            fitted.sandwich,
+            fitted.inputs,
+            fitted.largest_leverage,
+            fitted.point,
+            fitted.faults,
+        )
 
     def solved(self) -> FittedModel:
-        fitted = solved(self.sums, sandwich=self.sandwich)
-        fitted.inputs, fitted.largest_leverage = self.inputs, self.largest_leverage
+        if self.point is None:
+            fitted = solved(self.sums, sandwich=self.sandwich)
+        else:
+            from regcli.estimate.curves.fitted import CurveFitted
+
+            fitted = CurveFitted(self.sums, self.point, sandwich=self.sandwich)
+        fitted.inputs, fitted.largest_leverage, fitted.faults = (
+            self.inputs,
+            self.largest_leverage,
+            self.faults,
+        )
         return fitted
 
 
@@ -164,18 +190,25 @@ def loads(data: bytes, name: str) -> SavedFit:
     try:
         _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
         sums = unified(_sums(_from_version_1(document) if version == 1 else document))
+        point = None
+        if "curve" in document:
+            from regcli.estimate.curves.saved import loaded_curve
+
+            curve, point = loaded_curve(document["curve"], _names(document), sums)
+            sums = _with_model(sums, replace(sums.model, curve=curve))
         sandwich = _sandwich(document["robust"], sums) if "robust" in document else None
+        faults = [_typed(code, str) for code in _typed(document.get("faults", []), list)]
         leverage = (
             float(_typed(document["largest_leverage"], str)) if "largest_leverage" in document else None
         )
-        return SavedFit(sums, sandwich, largest_leverage=leverage)
+        return SavedFit(sums, sandwich, largest_leverage=leverage, point=point, faults=faults)
     except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError("damaged_fit", file=name) from error
 
 
 def _sandwich(robust: Any, sums: ModelSums) -> Sandwich:
     middle = np.array([[list(map(float, _texts(row))) for row in matrix] for matrix in robust["middle"]])
-    size = len(FittedModel(sums).names)
+    size = len(sums.model.curve.parameters if sums.model.curve else FittedModel(sums).names)
     _require(robust["kind"] in ROBUST_KINDS and middle.shape == (len(sums.groups), size, size))
     lags, clusters = (
         np.array(list(map(_count, robust[key]))) if key in robust else None for key in ("lags", "clusters")
@@ -190,7 +223,7 @@ def _from_version_1(document: dict[str, Any]) -> dict[str, Any]:
     groups = _typed(document["groups"], list)
     dropped = _count(document["ungrouped"]) + sum(_count(group["dropped"]) for group in groups)
     account = Account(used=sum(_count(group["n"]) for group in groups), missing=dropped)
-    return {**document, "account": asdict(account), "missing_values": {}, "decimal_commas": []}
+    return {**document, "account": _account_document(account), "missing_values": {}, "decimal_commas": []}
 
 
 class _SavedNames(Names):
@@ -240,8 +273,16 @@ def _fraction(text: Any) -> Fraction:
     return Fraction(text)
 
 
+def _with_model(sums: ModelSums, model: Model) -> ModelSums:
+    return replace(sums, model=model, spelled=sums.spelled and replace(sums.spelled, model=model))
+
+
+def _names(document: dict[str, Any]) -> _SavedNames:
+    return _SavedNames(_texts(document["categories"]), _texts(document["dates"]))
+
+
 def _model(document: dict[str, Any]) -> Model:
-    names = _SavedNames(_texts(document["categories"]), _texts(document["dates"]))
+    names = _names(document)
     formula = parse_formula(_typed(document["formula"], str), names)
     weights = (
         None if document["weights"] is None else parse_expression(_typed(document["weights"], str), names)
@@ -310,3 +351,7 @@ def _sums(document: dict[str, Any]) -> ModelSums:
             name: _texts(levels) for name, levels in _typed(document.get("declared", {}), dict).items()
         },
     )
+
+
+def _account_document(account: Account) -> dict[str, int]:
+    return {key: count for key, count in account.to_dict().items() if key != "records"}

@@ -31,7 +31,7 @@ class Summation:
         self._ranges = dict.fromkeys(design.model.variables, (np.inf, -np.inf))
         self._latest = dict.fromkeys(design.model.dates & {*design.model.number_columns}, (-np.inf, 0.0))
         self._groups = _GroupTally()
-        self._weightless = 0
+        self._weightless = self._samples = 0
         self._missing = Counter[str]()
         self._dropped_lines: list[tuple[int, int]] = []
         self._lock = threading.Lock()
@@ -49,6 +49,7 @@ class Summation:
             for name, (low, high) in extents.items():
                 self._ranges[name] = min(self._ranges[name][0], low), max(self._ranges[name][1], high)
             self._weightless += rows.weightless
+            self._samples += rows.samples
             for name, gaps in rows.gaps.items():
                 self._missing[name] += int(np.count_nonzero(gaps))
             self._groups.add(rows)
@@ -80,7 +81,7 @@ class Summation:
             ungrouped=ungrouped,
             weightless=self._weightless,
             dropped_lines=[(data.sheets[number].name, line) for number, line in self._dropped_lines],
-            account=data.account().without(int(dropped.sum()) + ungrouped, filtered),
+            account=data.account().without(int(dropped.sum()) + ungrouped, filtered, self._samples),
             missing=dict(sorted(self._missing.items())),
             decimal_commas=design.decimal_commas,
             declared=declared,

@@ -14,7 +14,9 @@ from regcli.words.phrase import Style, printable, some
 # The keys of these lists need not be preceded by the list's own name.
 _MAIN_LISTS = (
     "tests",
-    "coefficients", "derived", "terms",
+    "coefficients",
+    "derived",
+    "terms",
     "pairs",
     "predictions",
     "in_spec",
@@ -97,7 +99,11 @@ def _members(holder: Any) -> Mapping[str, Any]:
         from regcli.estimate.hypotheses import coefficient_aliases
 
         by_term = {each.term: each for each in entries["coefficients"]}
-        aliases = {alias: by_term[name] for alias, name in coefficient_aliases(list(by_term)).items()}
+        aliases = {
+            alias: by_term[name]
+            for alias, name in coefficient_aliases(list(by_term)).items()
+            if "anova" in entries
+        }
         # The p-value of any test that was asked for, or else the fit's; not those of all its coefficients.
         test = entries.get("wald") or next(iter(entries.get("anova", ())), None)
         test = entries["replicates"][0] if "replicates" in entries else test
@@ -125,7 +131,7 @@ def _heading(item: Any) -> list[str]:
     if "a" in entries and "b" in entries:
         return [*_labels(item), entries["a"], entries["b"]]
     first = next(iter(entries.values()))
-    return list(_labels(item)) or ([first] if isinstance(first, str) else [])
+    return [*_labels(item), *([first] if isinstance(first, str) else [])]
 
 
 def _name(item: Any) -> str:
@@ -135,7 +141,7 @@ def _name(item: Any) -> str:
 def _examples(result: Result[Any]) -> Iterator[str]:
     entries = result.entries()
     for each in entries.get("coefficients", [])[-1:]:
-        yield from ("slope",) * (len(entries["coefficients"]) == 2)
+        yield from ("slope",) * (len(entries["coefficients"]) == 2 and "anova" in entries)
         yield from (each.term, f"{each.term}.p_value")
     for name in _MAIN_LISTS[4:]:
         if len(entries.get(name, ())):

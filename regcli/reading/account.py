@@ -1,6 +1,6 @@
 """What became of every record of the input."""
 
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, astuple, dataclass
 from operator import add
 
 
@@ -16,6 +16,7 @@ class Account:
     comment: int = 0
     text: int = 0
     blank: int = 0
+    samples: int = 0
 
     @property
     def records(self) -> int:
@@ -24,9 +25,11 @@ class Account:
     def __add__(self, other: "Account") -> "Account":
         return Account(*map(add, astuple(self), astuple(other)))
 
-    def without(self, missing: int, filtered: int = 0) -> "Account":
-        used = self.used - missing - filtered
-        return replace(self, used=used, missing=self.missing + missing, filtered=self.filtered + filtered)
+    def without(self, missing: int, filtered: int = 0, samples: int = 0) -> "Account":
+        taken = Account(-missing - filtered - samples, missing, filtered, samples=samples)
+        return self + taken
 
     def to_dict(self) -> dict[str, int]:
-        return {"records": self.records, **asdict(self)}
+        """Only a calibration has `samples`."""
+        counts = {"records": self.records, **asdict(self)}
+        return {key: count for key, count in counts.items() if count or key != "samples"}

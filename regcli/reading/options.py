@@ -28,7 +28,7 @@ class Exclusion:
 
 
 class Mentioned(NamedTuple):
-    """The `names` of columns that a user gave, `words` that may be more, and whether `every` one is wanted."""
+    """The column `names` that a user gave, `words` that may be more, and whether `every` one is wanted."""
 
     names: Sequence[str] = ()
     words: Sequence[str] = ()

@@ -77,12 +77,13 @@ def _page_figure(page: Page, lettering: Lettering, title: str | None) -> Figure:
     equation = next((block for block in page.blocks if isinstance(block, Equation)), None)
     lines = [lettering.show(title)] if title else []
     if equation or not title:
-        pieces = equation_pieces(equation, lettering.style) if equation else [lettering.show(charts[0].title)]
+        heading = charts[0].title if len(charts) == 1 else page.title
+        pieces = equation_pieces(equation, lettering.style) if equation else [lettering.show(heading)]
         lines.append(lettering.drawable(" ".join(pieces)))
     if len(charts) == 1:
         return _figure(charts[0], lettering, "\n".join(textwrap.fill(line, 70) for line in lines))
     rows = -(-len(charts) // 2)
-    figure = Figure(figsize=(11, 0.4 + 3.1 * rows), layout="constrained")
+    figure = Figure(figsize=(11, max(0.4 + 3.1 * rows, 4.8)), layout="constrained")
     figure.suptitle("\n".join(textwrap.fill(line, 120) for line in lines), fontsize=11)
     for place, chart in enumerate(charts, 1):
         assert isinstance(chart, Chart)
@@ -176,6 +177,16 @@ def _plot(axes: Any, chart: Chart, lettering: Lettering, most_ticks: int) -> dic
     for index, curve in enumerate(chart.curves):
         colour = _COLOURS[index] if grouped and len(chart.curves) > 1 else _LINE
         handles |= _curve(axes, curve, colour, None if grouped else percent(chart.level), lettering)
+    for guide in chart.guides:
+        (line,) = axes.plot(guide.x, guide.y, color="#5b6675", linewidth=0.9, linestyle="--")
+        axes.legend(
+            [line],
+            [lettering.show(chart.guide_name)],
+            frameon=False,
+            fontsize=9,
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.16),
+        )
     _set_axes(axes, chart, lettering, most_ticks)
     return handles
 

@@ -21,6 +21,7 @@ class Scale:
     log: bool = False
     levels: Sequence[str] = ()
     zone: float = 0
+    blank: float | None = None
 
     @classmethod
     def around(cls, columns: Iterable[Floats], dates: bool = False, log: bool = False) -> "Scale":
@@ -40,6 +41,9 @@ class Scale:
         if self.zone:
             local = Scale(self.low + self.zone, self.high + self.zone, self.dates)
             return [(value - self.zone, label) for value, label in local.ticks(most)]
+        if self.blank is not None:
+            clear = self.blank + (self.high - self.blank) / 8
+            return [(self.blank, "0"), *(tick for tick in self._log_ticks(most) if tick[0] > clear)]
         if self.log:
             return self._log_ticks(most)
         rough = (self.high - self.low) / max(most, 1)
@@ -86,9 +90,9 @@ class Scale:
 
 def chart_scales(chart: Chart) -> tuple[Scale, Scale]:
     """They hold every point and the fitted curves; bands may run off the edge."""
-    parts: list[Series | Curve] = [*chart.series, *chart.curves]
+    parts: list[Series | Curve] = [*chart.series, *chart.curves, *chart.guides]
     y = Scale.around((part.y for part in parts), log=chart.y_log)
     if chart.x_levels:
         return Scale(-0.5, len(chart.x_levels) - 0.5, levels=chart.x_levels), y
     x = Scale.around((part.x for part in chart.series), chart.x_dates, chart.x_log)
-    return replace(x, zone=chart.x_zone), y
+    return replace(x, zone=chart.x_zone, blank=chart.x_blank), y

@@ -83,7 +83,10 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
     most = grids[0].max() if chart.series[0].counts.any() else 1
     dense = most > 9 and not grouped
     crowded = dense or sum(series.counts.sum() for series in chart.series) > 200
-    legend = []
+    for guide in chart.guides:
+        canvas.line(guide.x, guide.y, "dim", dotted=True)
+    dots = "⠄ ⠄" if canvas.unicode else ". ."
+    legend = [Phrase("legend.mark", mark=dots, name=chart.guide_name)] if chart.guides else []
     if not crowded:
         legend += _draw_curves(canvas, chart.curves, chart.level, grouped)
     if grouped:

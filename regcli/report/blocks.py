@@ -20,10 +20,11 @@ class Command(NamedTuple):
 
 
 class Equation(NamedTuple):
-    """left = Σ coefficient · name. The intercept's name is empty."""
+    """left = Σ coefficient · name. The intercept's name is empty. A curve has a `right` side instead."""
 
     left: object
     terms: Sequence[tuple[float, str]]
+    right: object = None
 
 
 class Facts(NamedTuple):
@@ -103,9 +104,9 @@ class Curve(NamedTuple):
 class Chart(NamedTuple):
     """Curve i belongs to series i. If `binned`, points are the centres of the cells of a fine grid.
 
-    On a logarithmic axis, the numbers are logarithms. With `x_levels`, x is a place among those.
-    Dates are in UTC, and are shown `x_zone` days later.
-    `caption` is about the whole; `equations` and `notes` have an item for each series, if any.
+    On a logarithmic axis, the numbers are logarithms, and zero is at `x_blank`. With `x_levels`, x is a place
+    among those. Dates are in UTC, and are shown `x_zone` days later. `caption` is about the whole;
+    `equations` and `notes` have an item for each series, if any. `guides` are lines to compare with.
     """
 
     title: object
@@ -119,11 +120,14 @@ class Chart(NamedTuple):
     small: bool = False
     x_zone: float = 0
     x_log: bool = False
+    x_blank: float | None = None
     y_log: bool = False
     x_levels: Sequence[str] = ()
     caption: object = None
     equations: Sequence[Equation] = ()
     notes: Sequence[object] = ()
+    guides: Sequence[Curve] = ()
+    guide_name: object = None
 
 
 class ChartGrid(NamedTuple):

@@ -1,43 +1,60 @@
 """What calibrate returns: x from a measured y, the limits of detection, and the standards read back."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from regcli.estimate.calibration import MOST_STANDARDS, CalibrationCurve, Standards
+from regcli.errors import DataError
+from regcli.estimate.calibration.curve import CalibrationCurve, ReadBack
+from regcli.estimate.calibration.samples import Sample
+from regcli.estimate.calibration.standards import MOST_STANDARDS, standards_of
 from regcli.estimate.fitted import FittedModel
+from regcli.estimate.leverage import measure_groups
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
-from regcli.results.findings import Finding, findings_in_rows
-from regcli.results.fit import Fit, fit_of
+from regcli.results.findings import SPOIL_THE_SD, Finding, findings_in_rows
+from regcli.results.fit import Fit, FitDetail, result_of, setting_of
 from regcli.results.moments import answered
+from regcli.results.notices import group_reasons
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase, Rough
 
+if TYPE_CHECKING:
+    from regcli.results.curves import CurveFit
+    from regcli.results.groups import GroupedFit
+
 TOLERATED_PERCENT = 15
-# The limits of detection and of quantitation, in multiples of the noise.
-_DETECTION, _QUANTITATION = 3.3, 10
 _SLIPS = "outliers", "influence"
-_SPOIL_THE_SD = {*_SLIPS, "spread"}
-_OF_STANDARDS = {*_SPOIL_THE_SD, "curvature", "intercept"}
+_OF_STANDARDS = {*SPOIL_THE_SD, "curvature", "intercept"}
+_OF_SHEETS = "id", "line", "dilution", "cv"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Estimate(Record):
-    """One sample's x, from the mean `signal` of its replicates. A date's `std_error` is in days."""
+    """One sample's x, from the mean `signal` of its replicates, times any `dilution`.
 
+    A date's `std_error` is in days. `cv` is in percent. `flags` are about the solution that was measured.
+    """
+
+    id: str | None
+    group: dict[str, str] | None = None
+    line: int | None
+    dilution: float | None
     x: float | datetime | None
     std_error: float | None
     conf_low: float | datetime | None
     conf_high: float | datetime | None
-    signal: float
+    signal: float | None
     replicates: int
     extrapolated: bool
     flags: list[str]
+    cv: float | None
 
 
 @dataclass(frozen=True)
@@ -49,14 +66,38 @@ class Standard(Record):
     signal: float
     found: float | datetime | None
     recovery: float | None
+    group: dict[str, str] | None = None
 
     @property
     def percent_off(self) -> float:
         return 0 if self.recovery is None else abs(self.recovery - 100)
 
 
+@dataclass(frozen=True)
+class Weighting(Record):
+    """`relative_error` is summed over the standards, in percent."""
+
+    weights: str | None
+    relative_error: float
+    used: bool
+    best: bool
+
+
+@dataclass(frozen=True)
+class GroupCalibration(Record):
+    """`reason` says why the group has no curve, or what is doubtful in it."""
+
+    group: dict[str, str]
+    lod: float | None
+    loq: float | None
+    findings: RecordList[Finding]
+    reason: str | None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Calibration(Result[FittedModel]):
+    """With `groups`, each has its own findings and limits."""
+
     command = "calibrate"
     is_picture = True
 
@@ -65,95 +106,225 @@ class Calibration(Result[FittedModel]):
     lod: float | None
     loq: float | None
     standards: RecordList[Standard]
-    fit: Fit
+    weightings: RecordList[Weighting] | None = None
+    groups: RecordList[GroupCalibration] | None = None
+    addition: bool | None = None
+    fit: "Fit | CurveFit | GroupedFit"
     account: Account
     missing_values: dict[str, int]
     notices: RecordList[Notice]
 
     def records(self) -> CsvRows:
-        for row in (self.estimates or self.standards).records():
-            assert isinstance(row, list)
-            yield [" ".join(cell) if isinstance(cell, list) else cell for cell in row]
+        """Any group comes first. Samples that were typed have no name, line or dilution."""
+        rows: Sequence[Record] = self.estimates or self.standards
+        unused = {
+            "group",
+            *(key for key in _OF_SHEETS if all(row.entries().get(key) is None for row in rows)),
+        }
+        keys = [key for key in (rows[0].entries() if rows else ["lod", "loq"]) if key not in unused]
+        yield [*self.detail.sums.by * bool(rows), *keys]
+        for row in rows or [self]:
+            cells = [row.entries()[key] for key in keys]
+            labels = row.entries().get("group", {}).values()
+            yield [*labels, *(" ".join(cell) if isinstance(cell, list) else cell for cell in cells)]
+
+    @property
+    def all_findings(self) -> list[Finding]:
+        return [*self.findings, *(finding for each in self.groups or () for finding in each.findings)]
 
     @property
     def warnings(self) -> list[str]:
-        return [*(each.message for each in self.findings), *super().warnings]
+        return [*(each.message for each in self.all_findings), *super().warnings]
 
     @property
     def slips(self) -> list[int | str]:
         """The lines of standards that disagree with the others, and so make the others read back badly."""
-        return [line for each in self.findings if each.code in _SLIPS for line in each.lines]
+        return [line for each in self.all_findings if each.code in _SLIPS for line in each.lines]
 
 
-def calibration_of(
-    fitted: FittedModel, rows: Standards, samples: Sequence[Sequence[float]], level: float
-) -> Calibration:
-    curve = CalibrationCurve(fitted, level, rows)
-    findings = RecordList(each for each in findings_in_rows(fitted) if each.code in _OF_STANDARDS)
-    codes = {each.code for each in findings}
-    # A limit is of an amount, and rests on the scatter near zero. A slip or a fan makes the residual SD far
-    # larger.
-    has_limits = curve.is_of_amounts and curve.has_blank and not codes & _SPOIL_THE_SD
-    noise = curve.noise() if has_limits else math.nan
-    estimates = RecordList(_estimate(curve, signals, noise) for signals in samples)
-    columns = rows.lines.astype(int), rows.x, rows.signal, curve.solve(rows.response)
-    standards = RecordList(
-        Standard(
-            line,
-            answered(x, curve.clock),
-            signal,
-            answered(back, curve.clock),
-            100 * back / x if x and curve.is_of_amounts else math.nan,
+class Run(NamedTuple):
+    """What is to be read from a fit. With `addition`, it is the amount before any was added."""
+
+    samples: Sequence[Sample]
+    level: float
+    addition: bool = False
+    notices: Sequence[Phrase] = ()
+
+
+class _Calibrator:
+    """Of one curve."""
+
+    def __init__(self, fitted: FittedModel, run: Run, group: dict[str, str] | None = None) -> None:
+        self._fitted, self._run, self._group, self._rows = fitted, run, group, standards_of(fitted)
+        self._curve = curve = CalibrationCurve(fitted, run.level, self._rows)
+        found = findings_in_rows(fitted) if fitted.origin else []
+        self.findings = RecordList(each for each in found if each.code in _OF_STANDARDS)
+        self._codes = {*(each.code for each in self.findings), *fitted.faults}
+        # A limit is of an amount, and rests on the scatter near zero. A slip or a fan makes the residual SD
+        # far larger.
+        has_limits = (
+            curve.is_of_amounts and curve.has_blank and not (self._codes & SPOIL_THE_SD or run.addition)
         )
-        for line, x, signal, back in zip(*(column.tolist() for column in columns))
+        self.lod, self.loq = map(float, curve.detection_limits() if has_limits else (math.nan, math.nan))
+        self.standards = RecordList(self._standards())
+        self._off = [
+            each for each in self.standards if each.percent_off > TOLERATED_PERCENT and not run.addition
+        ]
+
+    def _standards(self) -> Iterator[Standard]:
+        rows, curve = self._rows, self._curve
+        found = curve.solve(rows.response)
+        columns = rows.lines.astype(int), rows.x, rows.signal, np.where(np.isfinite(found), found, np.nan)
+        for line, x, signal, back in zip(*(column.tolist() for column in columns)):
+            recovery = 100 * back / x if x and curve.is_of_amounts else math.nan
+            yield Standard(
+                line, answered(x, curve.clock), signal, answered(back, curve.clock), recovery, self._group
+            )
+
+    def estimates(self, samples: Sequence[Sample]) -> Iterator[Estimate]:
+        curve = self._curve
+        if self._run.addition:
+            back = [float(each[0]) for each in curve.before_additions()]
+            yield _estimate(Sample([]), self._group, back, ["unbounded"] * math.isinf(back[2]))
+        if not samples:
+            return
+        every, replicates = curve.estimates([each.signals for each in samples])
+        beyond_blank = (every.x == -np.inf) & curve.is_of_amounts & curve.has_blank
+        flags = {
+            "below_lod": (every.x < self.lod) | beyond_blank,
+            "below_loq": (every.x < self.loq) | beyond_blank,
+            "extrapolated": ~((curve.low <= every.x) & (every.x <= curve.high)),
+            "unbounded": ~np.isfinite(every.x) | np.isinf(every.conf_low) | np.isinf(every.conf_high),
+            "replicates_disagree": replicates.disagree,
+        }
+        for place, (sample, back) in enumerate(zip(samples, np.array(every).T.tolist())):
+            raised = [name for name, holds in flags.items() if holds[place]]
+            yield _estimate(sample, self._group, back, raised, float(replicates.cv[place]), curve.clock)
+
+    def weightings(self) -> RecordList[Weighting] | None:
+        """If the standards read back badly, and no slip is the cause."""
+        from regcli.estimate.calibration.weighting import summed_errors
+
+        wanted = (self._off or "spread" in self._codes) and not self._codes & {*_SLIPS}
+        if not wanted or not self._fitted.origin or not self._curve.is_of_amounts or self._run.addition:
+            return None
+        errors = summed_errors(self._fitted, self._curve, self._rows)
+        best = min(errors, key=errors.__getitem__)
+        return RecordList(
+            Weighting(weights, error, not place, weights == best)
+            for place, (weights, error) in enumerate(errors.items())
+        )
+
+    def notices(self) -> Iterator[Phrase]:
+        curve = self._curve
+        if self._fitted.faults and not self._fitted.origin:
+            yield Phrase("notice.saved_faults")
+        if not (curve.is_of_amounts and curve.has_blank):
+            yield Phrase("notice.no_blank" if curve.is_of_amounts else "notice.no_limits")
+        if self._off and not self._codes & SPOIL_THE_SD and not self._group:
+            worst = max(self._off, key=lambda each: each.percent_off)
+            yield Phrase("notice.recovery", count=len(self._off), x=worst.x, error=Rough(worst.percent_off))
+        if len(self.standards) == MOST_STANDARDS < self._fitted.sums.n[0]:
+            yield Phrase("notice.first_standards", count=MOST_STANDARDS)
+
+
+def _estimate(
+    sample: Sample,
+    group: dict[str, str] | None,
+    back: Sequence[float],
+    flags: list[str],
+    cv: float = math.nan,
+    clock: Any = None,
+) -> Estimate:
+    """`back` has the numbers of a ReadBack."""
+    x, error, low, high = (
+        each * (sample.dilution or 1) if math.isfinite(each) else math.nan for each in back
     )
-    fit = fit_of(fitted, level)
+    return Estimate(
+        id=sample.name,
+        group=group,
+        line=sample.line,
+        dilution=sample.dilution,
+        x=answered(x, clock),
+        std_error=error,
+        conf_low=answered(low, clock),
+        conf_high=answered(high, clock),
+        signal=math.fsum(sample.signals) / len(sample.signals) if sample.signals else None,
+        replicates=len(sample.signals),
+        extrapolated="extrapolated" in flags,
+        flags=flags,
+        cv=cv,
+    )
+
+
+def calibration_of(fitted: FittedModel, run: Run) -> Calibration:
+    fit = result_of(FitDetail(fitted, fitted.inference(run.level)), setting_of(fitted, run.level))
+    entries, notices = (_by_group if fitted.sums.by else _single)(fitted, run)
+    if lost := sum(each.x is None for each in entries["estimates"]):
+        if lost == len(run.samples) and run.samples[0].line is None and not fitted.sums.by:
+            raise DataError("off_curve", signal=entries["estimates"][0].signal)
+        notices.append(Phrase("notice.off_curve", count=lost))
     return Calibration(
-        findings=findings,
-        estimates=estimates,
-        lod=_DETECTION * noise,
-        loq=_QUANTITATION * noise,
-        standards=standards,
+        **entries,
+        addition=run.addition or None,
         fit=fit,
         account=fit.account,
         missing_values=fit.missing_values,
-        notices=RecordList([*fit.notices, *notices_of(_notices(fitted, standards, codes, curve))]),
+        notices=RecordList([*fit.notices, *notices_of([*run.notices, *notices])]),
     ).backed_by(fitted, fitted.inputs)
 
 
-def _estimate(curve: CalibrationCurve, signals: Sequence[float], noise: float) -> Estimate:
-    back = curve.estimate(np.array(signals))
-    flags = {
-        "below_lod": back.x < _DETECTION * noise,
-        "below_loq": back.x < _QUANTITATION * noise,
-        "extrapolated": not curve.low <= back.x <= curve.high,
-        "unbounded": math.isinf(back.conf_low) or math.isinf(back.conf_high),
-        "replicates_disagree": curve.disagree(np.array(signals), back.x),
+def _single(fitted: FittedModel, run: Run) -> tuple[dict[str, Any], list[Phrase]]:
+    own = _Calibrator(fitted, run)
+    entries = {
+        "findings": own.findings,
+        "estimates": RecordList(own.estimates(run.samples)),
+        "lod": own.lod,
+        "loq": own.loq,
+        "standards": own.standards,
+        "weightings": own.weightings(),
     }
-    raised = [name for name, holds in flags.items() if holds]
-    x, low, high = (answered(each, curve.clock) for each in (back.x, back.conf_low, back.conf_high))
-    return Estimate(
-        x,
-        back.std_error,
-        low,
-        high,
-        math.fsum(signals) / len(signals),
-        len(signals),
-        flags["extrapolated"],
-        raised,
-    )
+    return entries, list(own.notices())
 
 
-def _notices(
-    fitted: FittedModel, standards: Sequence[Standard], codes: set[str], curve: CalibrationCurve
-) -> list[Phrase]:
-    notices = []
-    if not (curve.is_of_amounts and curve.has_blank):
-        notices.append(Phrase("notice.no_blank" if curve.is_of_amounts else "notice.no_limits"))
-    off = [each for each in standards if each.percent_off > TOLERATED_PERCENT]
-    if off and not codes & _SPOIL_THE_SD:
-        worst = max(off, key=lambda each: each.percent_off)
-        notices.append(Phrase("notice.recovery", count=len(off), x=worst.x, error=Rough(worst.percent_off)))
-    if len(standards) == MOST_STANDARDS < fitted.sums.n[0]:
-        notices.append(Phrase("notice.first_standards", count=MOST_STANDARDS))
-    return notices
+def _by_group(fitted: FittedModel, run: Run) -> tuple[dict[str, Any], list[Phrase]]:
+    measure_groups(fitted)
+    samples = defaultdict[int, list[Sample]](list)
+    for sample in run.samples:
+        samples[sample.group].append(sample)
+    groups, standards, notices = RecordList[GroupCalibration](), RecordList[Standard](), dict[str, Phrase]()
+    estimates: list[Iterator[Estimate]] = []
+    for place, (labels, reason) in enumerate(zip(fitted.sums.groups, group_reasons(fitted))):
+        group = dict(zip(fitted.sums.by, labels))
+        if (own := _group_calibrator(fitted, place, run, group)) is None:
+            groups.append(GroupCalibration(group, None, None, RecordList(), reason or "not_monotonic"))
+            nothing = [math.nan] * len(ReadBack._fields)
+            unread = [Sample([])] if run.addition else samples[place]
+            estimates.append(iter([_estimate(each, group, nothing, ["unbounded"]) for each in unread]))
+            continue
+        groups.append(GroupCalibration(group, own.lod, own.loq, own.findings, reason))
+        standards += own.standards
+        estimates.append(own.estimates(samples[place]))
+        notices |= {notice.key: notice for notice in own.notices()}
+    order = range(len(estimates)) if run.addition else [sample.group for sample in run.samples]
+    entries = {
+        "findings": RecordList(),
+        "estimates": RecordList(next(estimates[place]) for place in order),
+        "lod": None,
+        "loq": None,
+        "standards": standards,
+        "groups": groups,
+    }
+    return entries, list(notices.values())
+
+
+def _group_calibrator(fitted: FittedModel, place: int, run: Run, group: dict[str, str]) -> _Calibrator | None:
+    """None if the group has no curve to read from."""
+    if fitted.usable[place] != 1:
+        return None
+    try:
+        return _Calibrator(fitted.of_group(place, with_rows=True), run, group)
+    except DataError as error:
+        if error.phrase.key != "error.not_monotonic":
+            raise
+        return None

@@ -116,8 +116,6 @@ class Diagnosis(Result[DiagnosisDetail]):
 def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
     measured = diagnostics(fitted, charts)
     checks, tests, sample = measured
-    terms = type_two(fitted, fitted.inference(0.95))
-    inflation = Submodels(fitted.solution, fitted.term_columns).inflation()
     return Diagnosis(
         n=int(fitted.sums.n[0]),
         account=fitted.sums.account,
@@ -130,7 +128,7 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         lack_of_fit=_test(tests["lack_of_fit"]) if tests["lack_of_fit"].df else None,
         press=checks.press,
         predicted_r_squared=1 - checks.press / float(fitted.estimates.ss_total[0]),
-        terms=RecordList(TermCheck(*test, vif) for test, vif in zip(terms, inflation)),
+        terms=RecordList() if fitted.model.curve else _term_checks(fitted),
         influential=RecordList(InfluentialRow(*row) for row in checks.influential),
         notices=notices_of([*fit_notices(fitted), *_untested(measured)]),
     ).backed_by(
@@ -139,6 +137,12 @@ def diagnosis_of(fitted: FittedModel, charts: bool) -> Diagnosis:
         ),
         fitted.inputs,
     )
+
+
+def _term_checks(fitted: FittedModel) -> RecordList[TermCheck]:
+    terms = type_two(fitted, fitted.inference(0.95))
+    inflation = Submodels(fitted.solution, fitted.term_columns).inflation()
+    return RecordList(TermCheck(*test, vif) for test, vif in zip(terms, inflation))
 
 
 def _plots(fitted: FittedModel, measured: Diagnostics) -> ResidualPlots:

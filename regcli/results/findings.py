@@ -11,6 +11,9 @@ from regcli.estimate.fitted import FittedModel
 from regcli.results.records import Record, RecordList
 from regcli.words.phrase import Message
 
+# With any of these, the residual SD is not the scatter near zero.
+SPOIL_THE_SD = {"outliers", "influence", "spread"}
+
 
 @dataclass(frozen=True)
 class Finding(Record):

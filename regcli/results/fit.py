@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, Unpack
@@ -39,9 +39,11 @@ if TYPE_CHECKING:
     from regcli.estimate.drawing import Diagram
     from regcli.estimate.hypotheses import Tested
     from regcli.results.answers import HypothesisTest, ReplicateVariation, Stationary
+    from regcli.results.curves import CurveFit
     from regcli.results.diagnose import Diagnosis
     from regcli.results.findings import Finding
-    from regcli.results.plot import GroupedPlot, Plot
+    from regcli.results.groups import GroupedFit
+    from regcli.results.plot import AnyPlot
     from regcli.results.predict import Predictions, RowPredictions
     from regcli.results.residuals import Residuals
 
@@ -89,7 +91,7 @@ class ModelResult(Result[FitDetail]):
 
         return diagnose(self, **keywords)
 
-    def plot(self, **keywords: "Unpack[PlotKeywords]") -> "Plot | GroupedPlot":
+    def plot(self, **keywords: "Unpack[PlotKeywords]") -> "AnyPlot":
         """The scatter diagram, with the fitted line and its bands."""
         from regcli.api.plot import plot
 
@@ -100,25 +102,37 @@ class ModelResult(Result[FitDetail]):
         from regcli.estimate.leverage import measure_leverage
         from regcli.estimate.saved import SavedFit
         from regcli.output.saving import save_fit
+        from regcli.results.findings import SPOIL_THE_SD, findings_in_rows
 
         fitted = self.detail.fitted
         if fitted.is_small and not fitted.sums.by:
             with suppress(DataError):
                 measure_leverage(fitted)
+                if fitted.model.only_variable:
+                    found = getattr(self, "findings", None) or findings_in_rows(fitted)
+                    fitted.faults = sorted({each.code for each in found} & SPOIL_THE_SD)
         save_fit(SavedFit.of(fitted), os.fspath(path), self.inputs)
 
     def records(self) -> CsvRows:
         """A row per term, after the group columns if there are any."""
         fitted, inference = self.detail.fitted, self.detail.inference
         by, groups, estimates = fitted.sums.by, fitted.sums.groups, fitted.estimates
-        measures = {"n": estimates.n}
-        measures |= {key: getattr(estimates, key) * fitted.usable for key in ("r_squared", "residual_sd")}
+        derived = fitted.derived(self.level)
+        names = [*fitted.names, *derived]
+        inference = Inference(*map(np.hstack, zip(inference, *derived.values())))
+        measures: dict[str, Any] = {"n": estimates.n}
+        measures |= (
+            {"rss": estimates.ss_residual}
+            if fitted.model.curve
+            else {"r_squared": estimates.r_squared * fitted.usable}
+        )
+        measures |= {"residual_sd": estimates.residual_sd * fitted.usable}
         reasons = group_reasons(fitted)
         yield [*by, *COEFFICIENT_KEYS[: 1 + len(inference)], *([*measures, "reason"] if by else [])]
         for start in range(0, len(groups), GROUPS_AT_ONCE):
             part = slice(start, start + GROUPS_AT_ONCE)
-            group, term = np.divmod(np.arange(len(groups[part]) * len(fitted.names)), len(fitted.names))
-            columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (fitted.names, term)]
+            group, term = np.divmod(np.arange(len(groups[part]) * len(names)), len(names))
+            columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (names, term)]
             columns += [(values[part].ravel(), None) for values in inference]
             if by:
                 columns += [*((values[part], group) for values in measures.values()), (reasons[part], group)]
@@ -167,7 +181,7 @@ class _LineSums(FitNumbers):
 class _WhenWanted:
     """Findings take longer than a small fit does, so a program that never looks at them does not wait."""
 
-    def __get__(self, fit: "Fit | None", owner: type | None = None) -> "RecordList[Finding] | None":
+    def __get__(self, fit: "SingleFit | None", owner: type | None = None) -> "RecordList[Finding] | None":
         if fit is None or not fit.detail.checked:
             return None
         from regcli.results.findings import quick_findings
@@ -176,22 +190,16 @@ class _WhenWanted:
         return findings
 
 
-_FINDINGS: Any = _WhenWanted()
+WHEN_WANTED: Any = _WhenWanted()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Fit(FitSetting, _LineSums, ModelResult):
-    """A least-squares fit. What does not exist is None.
+class SingleFit(ModelResult):
+    """One fit to all the rows."""
 
-    With a robust covariance, the fit's test is `wald`. That in `anova` takes the variances to be equal.
-    """
-
-    wald: Wald | None = None
-    terms: RecordList[TermTest]
-    tests: "RecordList[HypothesisTest] | None" = None
-    replicates: "RecordList[ReplicateVariation] | None" = None
-    stationary: "Stationary | None" = None
-    findings: "RecordList[Finding] | None" = _FINDINGS
+    findings: "RecordList[Finding] | None"
+    tests: "RecordList[HypothesisTest] | None"
+    replicates: "RecordList[ReplicateVariation] | None"
+    one_row: Callable[..., Record]
 
     def entries(self) -> Mapping[str, Any]:
         findings = self.findings
@@ -204,11 +212,6 @@ class Fit(FitSetting, _LineSums, ModelResult):
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no rows to find anything in."""
         return {**vars(self), "findings": self.findings}
-
-    @property
-    def p_value(self) -> float | None:
-        """Of the test that every slope is zero, by the fit's own covariance."""
-        return (self.wald or self.anova[0]).p_value
 
     @property
     def covariance(self) -> Floats:
@@ -224,25 +227,30 @@ class Fit(FitSetting, _LineSums, ModelResult):
 
     def glance(self) -> RecordList[Record]:
         """The fit as a whole, in a table of one row."""
-        return RecordList([one_row(self)])
+        return RecordList([self.one_row()])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fit(FitSetting, _LineSums, SingleFit):
+    """A least-squares fit. What does not exist is None.
+
+    With a robust covariance, the fit's test is `wald`. That in `anova` takes the variances to be equal.
+    """
+
+    wald: Wald | None = None
+    terms: RecordList[TermTest]
+    tests: "RecordList[HypothesisTest] | None" = None
+    replicates: "RecordList[ReplicateVariation] | None" = None
+    stationary: "Stationary | None" = None
+    findings: "RecordList[Finding] | None" = WHEN_WANTED
+
+    @property
+    def p_value(self) -> float | None:
+        """Of the test that every slope is zero, by the fit's own covariance."""
+        return (self.wald or self.anova[0]).p_value
 
 
 FitKind = TypeVar("FitKind", bound=Fit)
-
-
-def one_row(numbers: FitNumbers) -> Record:
-    """The single numbers of a fit, with its F test, and any group and reason."""
-    regression, residual, _ = numbers.anova
-    entries = numbers.entries()
-    row = {
-        key: entries[key]
-        for key in ("group", *FIT_KEYS)
-        if key in entries and not isinstance(entries[key], list)
-    }
-    test = entries.get("wald") or Wald(regression.statistic, regression.df, residual.df, regression.p_value)
-    row |= {key: getattr(test, key) for key in ("statistic", "p_value", "df", "df_residual")}
-    row |= {key: entries[key] for key in ("reason",) if key in entries}
-    return Record.of(row, row.values())
 
 
 def setting_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = ()) -> FitSetting:
@@ -279,7 +287,20 @@ def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **mo
     return result.backed_by(detail, fitted.inputs)
 
 
+def result_of(detail: FitDetail, setting: FitSetting) -> "Fit | CurveFit | GroupedFit":
+    if detail.fitted.sums.by:
+        from regcli.results import groups
+
+        return groups.grouped_fit(groups.GroupedFit, detail, setting)
+    if detail.fitted.model.curve:
+        from regcli.results import curves
+
+        return curves.curve_fit(curves.CurveFit, detail, setting)
+    return single_fit(Fit, detail, setting)
+
+
 def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = (), selected: bool = False) -> Fit:
+    """Of a linear model with no groups."""
     return single_fit(
         Fit, FitDetail(fitted, fitted.inference(level), selected=selected), setting_of(fitted, level, added)
     )

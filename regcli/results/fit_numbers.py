@@ -79,6 +79,22 @@ class FitNumbers(Record):
     coefficients: RecordList[Coefficient]
     anova: RecordList[Variation]
 
+    def one_row(self) -> Record:
+        """The single numbers of a fit, with its F test, and any group and reason."""
+        regression, residual, _ = self.anova
+        entries = self.entries()
+        row = {
+            key: entries[key]
+            for key in ("group", *FIT_KEYS)
+            if key in entries and not isinstance(entries[key], list)
+        }
+        test = entries.get("wald") or Wald(
+            regression.statistic, regression.df, residual.df, regression.p_value
+        )
+        row |= {key: getattr(test, key) for key in ("statistic", "p_value", "df", "df_residual")}
+        row |= {key: entries[key] for key in ("reason",) if key in entries}
+        return Record.of(row, row.values())
+
     @property
     def intercept(self) -> float | None:
         first = self.coefficients[0]
@@ -125,14 +141,14 @@ def fit_numbers(
     )
     df = np.array([estimates.df_regression[groups], estimates.df_residual[groups]])[[0, 1, 1]]
     df[2] += df[0]
-    extra = [] if critical is None else _cells(critical)
+    extra = [] if critical is None else cells(critical)
     per_group = zip(
         estimates.n[groups].tolist(),
         fitted.sums.dropped[groups].tolist(),
-        _cells((np.array([values[groups] for values in measures]) * fitted.usable[groups]).T),
-        _cells(np.array(by_term).transpose(1, 2, 0)),
-        zip(ss.T.tolist(), df.T.tolist(), _cells((ss / np.where(df > 0, df, np.nan)).T)),
-        _cells(np.array([estimates.f[groups], fitted.equal_variance_p_value[groups]]).T),
+        cells((np.array([values[groups] for values in measures]) * fitted.usable[groups]).T),
+        cells(np.array(by_term).transpose(1, 2, 0)),
+        zip(ss.T.tolist(), df.T.tolist(), cells((ss / np.where(df > 0, df, np.nan)).T)),
+        cells(np.array([estimates.f[groups], fitted.equal_variance_p_value[groups]]).T),
     )
     response, untested = fitted.model.response_name, [None, None]
     for n, dropped, measured, terms, split, test in per_group:
@@ -151,7 +167,7 @@ def wald_tests(fitted: FittedModel, groups: slice = slice(None)) -> list[Wald]:
     return [Wald(*values) for values in zip(*(column[groups].tolist() for column in columns))]
 
 
-def _cells(values: Floats) -> list[Any]:
+def cells(values: Floats) -> list[Any]:
     """Nested lists, with None for a number that does not exist."""
     finite = np.isfinite(values)
     return (values if finite.all() else np.where(finite, values, None)).tolist()  # type: ignore[call-overload]

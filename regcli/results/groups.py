@@ -10,7 +10,7 @@ from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
 from regcli.results.answers import Comparison, HypothesisTest, comparison_of, hypothesis_tests
-from regcli.results.fit import FitDetail, FitSetting, ModelResult, one_row
+from regcli.results.fit import FitDetail, FitSetting, ModelResult
 from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, Wald, fit_numbers, wald_tests
 from regcli.results.notices import group_reasons
 from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among, notices_of
@@ -18,12 +18,12 @@ from regcli.words.phrase import Phrase
 
 
 @dataclass(frozen=True)
-class _Labelled(Record):
+class Labelled(Record):
     group: dict[str, str]
 
 
 @dataclass(frozen=True)
-class GroupFit(FitNumbers, _Labelled):
+class GroupFit(FitNumbers, Labelled):
     """`reason` says why some of its numbers do not exist."""
 
     reason: str | None
@@ -40,7 +40,8 @@ class GroupTable(Tabular):
     There may be a million, so each is made when it is wanted.
     """
 
-    def __init__(self, detail: FitDetail) -> None:
+    def __init__(self, detail: FitDetail, level: float) -> None:
+        self._detail, self._level = detail, level
         self._fitted, self._inference = detail.fitted, detail.inference
         self._tested = detail.tested
         self._groups = self._fitted.sums.groups
@@ -62,7 +63,7 @@ class GroupTable(Tabular):
         return f"<{len(self):,} fits, by {', '.join(self._fitted.sums.by)}>"
 
     def _repr_html_(self) -> str:
-        return RecordList(map(one_row, self[: LONGEST_SHOWN + 1]))._repr_html_()
+        return RecordList(each.one_row() for each in self[: LONGEST_SHOWN + 1])._repr_html_()
 
     def place_of(self, key: Any) -> int:
         """A whole number is a position or a label, and is refused if it could be either of two groups."""
@@ -101,7 +102,7 @@ class GroupTable(Tabular):
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""
-        return _with_numeric_groups(RecordList(map(one_row, self)).to_arrow(), self._fitted.sums)
+        return _with_numeric_groups(RecordList(each.one_row() for each in self).to_arrow(), self._fitted.sums)
 
 
 def _labels(key: object) -> tuple[str, ...]:
@@ -123,7 +124,7 @@ class GroupedFit(FitSetting, ModelResult):
     @lazy
     def comparison(self) -> Comparison | None:
         """Whether the groups' fits differ. CSV has no place for it, so it waits until it is wanted."""
-        return comparison_of(self.detail.fitted, self.level)
+        return None if self.detail.fitted.model.curve else comparison_of(self.detail.fitted, self.level)
 
     def entries(self) -> Mapping[str, Any]:
         return {"comparison": self.comparison, **super().entries()}
@@ -146,8 +147,13 @@ GroupedKind = TypeVar("GroupedKind", bound=GroupedFit)
 
 def grouped_fit(kind: type[GroupedKind], detail: FitDetail, setting: FitSetting, **more: Any) -> GroupedKind:
     """`kind` is GroupedFit, or a subclass whose own fields are in `more`."""
-    if detail.fitted.sandwich and kind is GroupedFit:
+    table = GroupTable
+    if detail.fitted.model.curve:
+        from regcli.results.curves import CurveTable
+
+        table = CurveTable
+    elif detail.fitted.sandwich and kind is GroupedFit:
         setting.notices.extend(notices_of([Phrase("notice.robust_comparison")]))
-    return kind(groups=GroupTable(detail), **setting.entries(), **more).backed_by(
+    return kind(groups=table(detail, setting.level), **setting.entries(), **more).backed_by(
         detail, detail.fitted.inputs
     )

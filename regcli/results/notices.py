@@ -11,7 +11,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.model_sums import ModelSums, Source
 from regcli.reading.account import Account
 from regcli.reading.cells.grammar import VALUES, kind
-from regcli.words.phrase import Phrase, Sentences, first_of, some
+from regcli.words.phrase import Joined, Phrase, Sentences, first_of, some
 
 
 def left_out_phrase(left_out: Mapping[str, str]) -> Phrase:
@@ -54,6 +54,8 @@ def account_phrases(lead: Phrase, account: Account, missing: Mapping[str, int]) 
     )
     key = "used.dropped.why" if dropped else "used.dropped"
     phrases = [Phrase(key, used=lead, count=sum(reasons.values()), reasons=dropped)]
+    if account.samples:
+        phrases.append(Phrase("used.samples", count=account.samples))
     return [*phrases, Phrase("used.skipped", reasons=skipped)] if skipped else phrases
 
 
@@ -95,16 +97,36 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
         notices.append(Phrase("notice.one_level", names=lone))
     if fitted.sums.by:
         lacking = sum(reason is not None for reason in group_reasons(fitted))
-        return [*notices, Phrase("notice.groups", count=lacking)] if lacking else notices
+        return (
+            [*notices, Phrase("notice.groups.curves" if model.curve else "notice.groups", count=lacking)]
+            if lacking
+            else notices
+        )
+    if model.curve:
+        notices += curve_doubts(fitted)
     if aliased := [name for name, kept in zip(fitted.names, estimates.kept[0].tolist()) if not kept]:
         notices.append(Phrase("notice.aliased", names=some(aliased)))
-    if constant := math.isnan(estimates.r_squared[0]):
+    if constant := not model.curve and math.isnan(estimates.r_squared[0]):
         notices.append(Phrase("notice.constant_y", name=model.response_name))
     if not estimates.df_residual[0]:
         notices.append(Phrase("notice.no_df"))
     elif estimates.residual_sd[0] == 0 and not constant:
         notices.append(Phrase("notice.perfect"))
     return notices
+
+
+def curve_doubts(fitted: FittedModel) -> list[Phrase]:
+    """Of a fit with no groups."""
+    point, doubts = fitted.point, []
+    if point is None:
+        return []
+    if loose := [name for name, suspect in zip(fitted.names, point.suspects[0]) if suspect]:
+        doubts.append(Phrase("notice.barely_determined", names=loose))
+    if np.isfinite(point.rival[0]).all():
+        values = [Joined([name, value], "=") for name, value in zip(fitted.names, point.rival[0].tolist())]
+        key = "notice.other_minimum.better" if point.rival_is_better[0] else "notice.other_minimum"
+        doubts.append(Phrase(key, values=Joined(values, ",")))
+    return doubts
 
 
 def _stored_as_text(fitted: FittedModel) -> list[str]:
@@ -139,6 +161,14 @@ def robust_notices(fitted: FittedModel) -> list[Phrase]:
 def group_reasons(fitted: FittedModel) -> list[str | None]:
     """For each group, why some of its numbers do not exist."""
     estimates = fitted.estimates
+    if point := fitted.point:
+        doubts = {
+            "no_df": estimates.df_residual == 0,
+            "barely_determined": point.suspects.any(axis=1),
+            "other_minimum": np.isfinite(point.rival).all(axis=1),
+        }
+        others = np.select(list(doubts.values()), list(doubts), "").tolist()
+        return [reason or other or None for reason, other in zip(point.reasons, others)]
     causes = {
         "too_few_rows": estimates.n < len(fitted.names),
         "constant_x": (estimates.df_regression == 0) & bool(fitted.columns),

@@ -3,11 +3,13 @@
 import math
 import os
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from regcli.errors import UsageError
 from regcli.estimate.drawing import Diagram
 from regcli.estimate.fitted import FittedModel
 from regcli.report.page import CsvRows
+from regcli.results.curves import CurveFit, curve_fit
 from regcli.results.fit import Fit, FitDetail, ModelResult, setting_of, single_fit
 from regcli.results.groups import GroupedFit, grouped_fit
 from regcli.results.records import Record, RecordList
@@ -53,10 +55,20 @@ class GroupedPlot(_Picture, GroupedFit):
     curve: RecordList[CurvePoint]
 
 
-def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> Plot | GroupedPlot:
+@dataclass(frozen=True, kw_only=True)
+class CurvePlot(_Picture, CurveFit):
+    curve: RecordList[CurvePoint]
+
+
+AnyPlot: TypeAlias = Plot | CurvePlot | GroupedPlot
+
+
+def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> AnyPlot:
     detail, setting = FitDetail(fitted, fitted.inference(level), diagram=diagram), setting_of(fitted, level)
     if fitted.sums.by:
         return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(diagram))
+    if fitted.model.curve:
+        return curve_fit(CurvePlot, detail, setting, curve=_curve_points(diagram))
     return single_fit(Plot, detail, setting, curve=_curve_points(diagram))
 
 

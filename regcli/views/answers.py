@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from regcli.core.distributions import f_tail
 from regcli.report.blocks import Block, Paragraph, Table
-from regcli.results.fit import Fit
+from regcli.results.fit import Fit, SingleFit
 from regcli.views.shared import (
     interval_headers,
     probability,
@@ -19,11 +19,11 @@ from regcli.views.shared import (
 from regcli.words.phrase import Phrase, percent
 
 if TYPE_CHECKING:
-    from regcli.results.answers import Comparison, Difference, HypothesisTest, Stationary
+    from regcli.results.answers import Comparison, Difference, HypothesisTest, ReplicateVariation, Stationary
     from regcli.results.groups import GroupedFit
 
 
-def sentences(fit: Fit) -> Iterator[Block]:
+def sentences(fit: SingleFit) -> Iterator[Block]:
     """For what was asked."""
     for test in fit.tests or ():
         yield Paragraph(test_sentence(test.hypothesis, test.alternative, test.p_value))
@@ -96,6 +96,17 @@ def test_table(tests: Sequence[tuple[Sequence[str], HypothesisTest]], by: Sequen
 def group_test_table(fit: GroupedFit) -> Table:
     tests = [(list(each.group.values()), test) for each in fit.groups for test in each.tests or ()]
     return test_table(tests, fit.detail.fitted.sums.by)
+
+
+def curve_replicate_table(replicates: Sequence[ReplicateVariation]) -> Table:
+    misfit, pure = replicates
+    test = starred(misfit.statistic, misfit.p_value), probability(misfit.p_value)
+    rows: list[list[object]] = [
+        [Phrase("replicates.lack_of_fit"), misfit.ss, misfit.df, misfit.ms, *test],
+        [Phrase("replicates.within"), pure.ss, pure.df, pure.ms, "", ""],
+    ]
+    headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p"]
+    return Table.from_rows(Phrase("curve.replicates"), headers, rows)
 
 
 def replicate_table(fit: Fit) -> Table:

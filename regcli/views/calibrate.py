@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from regcli.design.expressions import variables
 from regcli.report.blocks import Block, Command, Facts, Marked, Paragraph, Table
-from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Standard
+from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Estimate, Standard, Weighting
 from regcli.results.findings import Finding
-from regcli.views.shared import equation, interval_headers, rows_and_columns, shown_x
-from regcli.words.phrase import Message, Phrase, some
+from regcli.results.fit import Fit
+from regcli.views.shared import equation, interval_headers, rough, rows_and_columns, shown_x
+from regcli.words.phrase import Joined, Message, Phrase, percent, some
 
 
 def page_blocks(result: Calibration) -> Iterator[Block]:
@@ -20,95 +21,174 @@ def page_blocks(result: Calibration) -> Iterator[Block]:
 def picture_blocks(result: Calibration) -> Iterator[Block]:
     from regcli.views.pages import fit_chart
 
-    yield equation(result.detail)
+    if not result.groups:
+        yield equation(result.detail)
     yield fit_chart(result.detail, result.fit.level, result)
 
 
 def blocks(result: Calibration, charts: Sequence[Block] = ()) -> Iterator[Block]:
     fitted = result.detail
     x, y = fitted.model.variables[0], variables(fitted.model.response)[0]
-    for finding in result.findings:
-        yield _lead(finding)
-        if finding.code == "curvature" and finding.command:
-            yield Command(finding.command)
-    if result.estimates:
+    yield from _leads(result.findings, compared=bool(result.weightings))
+    for each in result.groups or ():
+        yield from _leads(each.findings, list(each.group.values()))
+    if result.weightings:
+        yield Paragraph(_weighting_sentence(result.weightings))
+    if result.addition and not result.groups:
+        yield Paragraph(_addition_sentence(result.estimates[0], result.fit.level), strong=True)
+    elif result.estimates:
         yield _estimate_table(result, x, y)
-    yield equation(fitted)
+    if not result.groups:
+        yield equation(fitted)
     yield rows_and_columns(fitted)
-    yield Facts(
-        [
-            ("R²", result.fit.r_squared),
-            (Phrase("residual_sd"), result.fit.residual_sd),
-            (Phrase("calibrate.lod"), result.lod),
-            (Phrase("calibrate.loq"), result.loq),
-        ]
-    )
+    yield _group_table(result) if result.groups else _measures(result)
     yield from charts
-    yield _standard_table(result, x, y)
+    if result.standards:
+        yield _standard_table(result, x, y)
+    if result.weightings:
+        yield _weighting_table(result.weightings)
+
+
+def _measures(result: Calibration) -> Facts:
+    facts: list[tuple[object, object]] = [("R²", result.fit.r_squared)] if isinstance(result.fit, Fit) else []
+    facts.append((Phrase("residual_sd"), float(result.detail.estimates.residual_sd[0])))
+    limits = [(Phrase("calibrate.lod"), result.lod), (Phrase("calibrate.loq"), result.loq)]
+    return Facts(facts if result.addition else [*facts, *limits])
+
+
+def _addition_sentence(found: Estimate, level: float) -> Phrase:
+    key = "calibrate.addition.unbounded" if found.flags else "calibrate.addition"
+    return Phrase(
+        key, x=found.x, error=found.std_error, level=percent(level), low=found.conf_low, high=found.conf_high
+    )
 
 
 def _estimate_table(result: Calibration, x: str, y: str) -> Table:
-    extent = result.detail.sums.ranges[x]
+    """Samples from a sheet are known by name or line, and typed ones by their signal."""
+    estimates, extent, by = result.estimates, result.detail.sums.ranges[x], result.detail.sums.by
+    in_sheet = estimates[0].line is not None
+    columns: list[tuple[object, Sequence[object]]] = [
+        (name, [(each.group or {})[name] for each in estimates]) for name in by
+    ]
+    if in_sheet:
+        names = [each.id or Phrase("calibrate.on_line", line=each.line) for each in estimates]
+        columns.append((Phrase("calibrate.sample"), names))
+    elif not result.addition:
+        columns.append((y, [each.signal for each in estimates]))
+    labels = len(columns)
+    if not result.addition:
+        columns.append(
+            ("n" if in_sheet else Phrase("calibrate.replicates"), [each.replicates for each in estimates])
+        )
+    if estimates[0].dilution is not None:
+        columns.append((Phrase("calibrate.dilution"), [each.dilution for each in estimates]))
+    columns.append((x, [shown_x(each.x, extent) for each in estimates]))
+    if not in_sheet:
+        columns.append((Phrase("std_error"), [each.std_error for each in estimates]))
+    low, high = interval_headers(result.fit.level)
+    columns.append((low, [shown_x(each.conf_low, extent) for each in estimates]))
+    columns.append((high, [shown_x(each.conf_high, extent) for each in estimates]))
+    if in_sheet and any(each.cv is not None for each in estimates):
+        columns.append(("CV %", [None if each.cv is None else round(each.cv, 1) for each in estimates]))
+    columns.append(("", list(map(_remarks, estimates))))
+    headers, cells = zip(*columns)
+    title = Phrase("calibrate.additions") if result.addition else Phrase("calibrate.estimates", x=x, y=y)
+    return Table(title, headers, cells, labels=labels)
+
+
+def _remarks(estimate: Estimate) -> list[Phrase]:
+    """Without those that another implies."""
+    flags = estimate.flags
+    implied = ["below_loq", "extrapolated", "unbounded"] if "below_lod" in flags else []
+    if estimate.x is None and not implied:
+        return [Phrase("calibrate.off_curve")]
+    return [Phrase(f"calibrate.{flag}") for flag in flags if flag not in implied]
+
+
+def _leads(findings: Sequence[Finding], group: Sequence[str] = (), compared: bool = False) -> Iterator[Block]:
+    """Where weights were `compared`, the comparison says which to use."""
+    for finding in findings:
+        assert isinstance(finding.message, Message) and isinstance(finding.message.source, Phrase)
+        values, code = finding.message.source.values, finding.code
+        if finding.lines:
+            text = Phrase(
+                "calibrate.slip", lines=some(finding.lines), exclude=",".join(map(str, finding.lines))
+            )
+        elif code == "spread" and (compared or "weights" in values):
+            text = Phrase("calibrate.fan.compared" if compared else "calibrate.fan", **values)
+        else:
+            text = Phrase(f"calibrate.{code}", **values)
+        yield Paragraph(
+            Joined([group, text], ": ") if group else text, bool(finding.lines) or code == "spread"
+        )
+        if code == "curvature" and finding.command:
+            yield Command(finding.command)
+
+
+def _weighting_sentence(weightings: Sequence[Weighting]) -> Phrase:
+    used, best = weightings[0], next(each for each in weightings if each.best)
+    key = "same" if best is used else "weights" if best.weights else "none"
+    errors = {"best": rough(best.relative_error), "used": rough(used.relative_error)}
+    return Phrase(f"calibrate.best.{key}", weights=best.weights, **errors)
+
+
+def _weighting_table(weightings: Sequence[Weighting]) -> Table:
     rows = [
         [
-            each.signal,
-            each.replicates,
-            shown_x(each.x, extent),
-            each.std_error,
-            shown_x(each.conf_low, extent),
-            shown_x(each.conf_high, extent),
-            [
-                Phrase(f"calibrate.{flag}")
-                for flag in each.flags
-                if flag != "below_loq" or "below_lod" not in each.flags
-            ],
+            each.weights or Phrase("calibrate.unweighted"),
+            round(each.relative_error, 1),
+            [Phrase(f"calibrate.weights.{key}") for key in ("used", "best") if getattr(each, key)],
         ]
-        for each in result.estimates
+        for each in weightings
     ]
-    headers = [
-        y,
-        Phrase("calibrate.replicates"),
-        x,
-        Phrase("std_error"),
-        *interval_headers(result.fit.level),
-        "",
-    ]
-    return Table.from_rows(Phrase("calibrate.estimates", x=x, y=y), headers, rows)
+    headers = [Phrase("calibrate.weights"), Phrase("calibrate.relative_error"), ""]
+    return Table.from_rows(Phrase("calibrate.weightings"), headers, rows)
 
 
-def _lead(finding: Finding) -> Paragraph:
-    assert isinstance(finding.message, Message)
-    source = finding.message.source
-    assert isinstance(source, Phrase)
-    if finding.lines:
-        exclude = ",".join(map(str, finding.lines))
-        return Paragraph(Phrase("calibrate.slip", lines=some(finding.lines), exclude=exclude), strong=True)
-    if finding.code == "spread":
-        return Paragraph(
-            Phrase("calibrate.fan" if "weights" in source.values else "calibrate.spread", **source.values),
-            strong=True,
-        )
-    return Paragraph(Phrase(f"calibrate.{finding.code}", **source.values))
+def _group_table(result: Calibration) -> Table:
+    sums, sds = result.detail.sums, result.detail.estimates.residual_sd * result.detail.usable
+    rows = [
+        [
+            *each.group.values(),
+            n,
+            sd,
+            each.lod,
+            each.loq,
+            Phrase(f"reason.{each.reason}") if each.reason else "",
+        ]
+        for each, n, sd in zip(result.groups or (), sums.n.tolist(), sds.tolist())
+    ]
+    headers = [*sums.by, "n", Phrase("residual_sd"), "LOD", "LOQ", ""]
+    return Table.from_rows(Phrase("groups", count=len(rows), by=sums.by), headers, rows, labels=len(sums.by))
 
 
 def _standard_table(result: Calibration, x: str, y: str) -> Table:
-    extent = result.detail.sums.ranges[x]
+    extent, by = result.detail.sums.ranges[x], result.detail.sums.by
     slips = {int(str(line).rpartition(":")[2]) for line in result.slips}
     rows = [
-        [each.line, shown_x(each.x, extent), each.signal, shown_x(each.found, extent), _recovery(each, slips)]
+        [
+            *(each.group or {}).values(),
+            *(
+                each.line,
+                shown_x(each.x, extent),
+                each.signal,
+                shown_x(each.found, extent),
+                _recovery(each, slips),
+            ),
+        ]
         for each in result.standards
     ]
-    headers = [Phrase("line"), x, y, Phrase("calibrate.found"), Phrase("calibrate.recovery")]
+    headers = [*by, Phrase("line"), x, y, Phrase("calibrate.found"), Phrase("calibrate.recovery")]
     marked = any(_recovery(each, slips).mark for each in result.standards)
     legend = (
         Phrase("calibrate.legend.slip" if slips else "calibrate.legend", percent=TOLERATED_PERCENT)
         if marked
         else None
     )
-    return Table.from_rows(Phrase("calibrate.standards"), headers, rows, legend)
+    return Table.from_rows(Phrase("calibrate.standards"), headers, rows, legend, labels=len(by) + 1)
 
 
 def _recovery(standard: Standard, slips: set[int]) -> Marked:
-    percent = None if standard.recovery is None else round(standard.recovery, 1)
+    share = None if standard.recovery is None else round(standard.recovery, 1)
     marked = standard.line in slips if slips else standard.percent_off > TOLERATED_PERCENT
-    return Marked(percent, "!" if marked else "")
+    return Marked(share, "!" if marked else "")

@@ -34,7 +34,8 @@ def blocks(result: Diagnosis) -> Iterator[Block]:
             Phrase("chart.qq"), Phrase("chart.normal"), Phrase("std_residual"), *plots.by_quantile, small=True
         )
     yield _test_table(result)
-    yield Facts([("PRESS", result.press), (Phrase("predicted_r_squared"), result.predicted_r_squared)])
+    facts = [("PRESS", result.press), (Phrase("predicted_r_squared"), result.predicted_r_squared)]
+    yield Facts(facts[:1] if fitted.model.curve else facts)
     if result.terms:
         yield _term_table(result)
     yield _row_table(result)

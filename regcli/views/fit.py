@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from regcli.report.blocks import Block, Facts, Paragraph, Table
-from regcli.results.fit import Fit, ModelResult
+from regcli.results.fit import Fit, ModelResult, SingleFit
 from regcli.results.moments import answered
 from regcli.views import answers
 from regcli.views.shared import (
@@ -28,6 +28,10 @@ def blocks(
     fitted, diagram = result.detail.fitted, result.detail.diagram
     if isinstance(result, Fit):
         yield from fit_blocks(result, charts)
+    elif isinstance(result, SingleFit):
+        from regcli.views.curves import curve_blocks
+
+        yield from curve_blocks(result, charts)
     else:
         from regcli.views.groups import group_blocks
 
@@ -48,13 +52,13 @@ def page_blocks(result: ModelResult) -> Iterator[Block]:
 
     yield from pages.source(result)
     charts = list(pages.chart_if_possible(result.detail.fitted, result.level, result))
-    yield from blocks(result, charts, list(pages.checks(result)) if isinstance(result, Fit) else ())
+    yield from blocks(result, charts, list(pages.checks(result)) if isinstance(result, SingleFit) else ())
 
 
 def picture_blocks(result: ModelResult) -> Iterator[Block]:
     from regcli.views.pages import fit_chart
 
-    if isinstance(result, Fit):
+    if isinstance(result, SingleFit):
         yield equation(result.detail.fitted)
     yield fit_chart(result.detail.fitted, result.level, result)
 

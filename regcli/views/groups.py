@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from regcli.core.covariance import Inference
 from regcli.report.blocks import Attached, Block, Paragraph, Table
 from regcli.results.fit import FitDetail, ModelResult
 from regcli.results.groups import GroupedFit
@@ -16,33 +19,39 @@ def group_blocks(result: ModelResult, charts: Sequence[Block]) -> Iterator[Block
     fitted, comparison = result.detail.fitted, result.comparison
     if comparison and (sentence := answers.comparison_sentence(comparison)):
         yield Paragraph(sentence, strong=True)
+    if fitted.model.curve:
+        yield Paragraph(result.formula, strong=True)
     yield rows_and_columns(fitted)
     yield from charts
-    yield _group_table(result.detail)
+    yield _group_table(result.detail, result.level)
     if result.detail.tested:
         yield answers.group_test_table(result)
     if comparison:
         yield from answers.comparison_blocks(comparison, result.level)
 
 
-def _group_table(detail: FitDetail) -> Table:
+def _group_table(detail: FitDetail, level: float) -> Table:
     """From the model's arrays, since there may be a million rows."""
     fitted, inference = detail.fitted, detail.inference
     by, estimates = fitted.sums.by, fitted.estimates
     headers: list[object] = [*by, "n"]
     columns: list[Sequence[object]] = [*zip(*fitted.sums.groups), estimates.n.tolist()]
-    for place, label in enumerate(term_labels(fitted)):
+    derived = fitted.derived(level)
+    inference = Inference(*map(np.hstack, zip(inference, *derived.values())))
+    for place, label in enumerate([*term_labels(fitted), *derived]):
         headers.append(label)
         columns.append(inference.estimate[:, place].tolist())
-        if place >= fitted.model.intercept or not fitted.columns:
+        if place >= fitted.model.intercept or not fitted.columns or fitted.model.curve:
             headers.append(Attached([Phrase("groups.error")]))
             columns.append(list(map(Rough, inference.std_error[:, place].tolist())))
-    headers += ["R²", Phrase("residual_sd"), "p"]
-    columns += [
-        list(map(Rough, (estimates.r_squared * fitted.usable).tolist())),
-        (estimates.residual_sd * fitted.usable).tolist(),
-        list(map(Probability, fitted.p_value.tolist())),
+    measures: list[tuple[object, Sequence[object]]] = [
+        ("R²", list(map(Rough, (estimates.r_squared * fitted.usable).tolist()))),
+        (Phrase("residual_sd"), (estimates.residual_sd * fitted.usable).tolist()),
+        ("p", list(map(Probability, fitted.p_value.tolist()))),
     ]
+    for header, column in measures[1:2] if fitted.model.curve else measures:
+        headers.append(header)
+        columns.append(column)
     if any(reasons := group_reasons(fitted)):
         headers.append(Phrase("note"))
         columns.append([Phrase(f"reason.{reason}") if reason else "" for reason in reasons])

@@ -11,7 +11,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.framing import MOST_SERIES
 from regcli.report.blocks import Block, Chart, Paragraph, Working
 from regcli.results.findings import findings_in_rows
-from regcli.results.fit import Fit
+from regcli.results.fit import SingleFit
 from regcli.results.result import Result
 from regcli.views.plot import chart
 from regcli.words.phrase import Phrase, some
@@ -41,7 +41,7 @@ def chart_if_possible(fitted: FittedModel, level: float, result: Result[Any]) ->
                 raise
 
 
-def checks(fit: Fit) -> Iterator[Block]:
+def checks(fit: SingleFit) -> Iterator[Block]:
     """A large table is checked too, as a terminal's report does not wait for."""
     fitted, findings = fit.detail.fitted, fit.findings
     if fitted.origin and not fitted.is_small:

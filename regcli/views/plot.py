@@ -14,7 +14,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Chart, Curve, Equation
 from regcli.results.fit import ModelResult
 from regcli.results.result import Look
-from regcli.views.shared import equation, rows_and_columns
+from regcli.views.shared import curve_equation, equation, rows_and_columns
 from regcli.words.phrase import Joined, Phrase, Rough
 
 # The mean of a level is a line of this half-width.
@@ -46,6 +46,7 @@ def chart(fitted: FittedModel, diagram: Diagram, level: float, look: Look) -> Ch
         x_dates=x_name in fitted.model.dates,
         x_zone=fitted.sums.zones.get(x_name or "", 0),
         x_log=frame.x_log,
+        x_blank=frame.blank,
         y_log=frame.y_log,
         x_levels=fitted.levels[frame.across] if frame.across else (),
         caption=None if fitted.sums.by else _measures(fitted),
@@ -56,7 +57,9 @@ def chart(fitted: FittedModel, diagram: Diagram, level: float, look: Look) -> Ch
 
 def _measures(fitted: FittedModel) -> Joined:
     line = fitted.model.is_line and fitted.model.intercept
-    parts = [Phrase("chart.n", n=int(fitted.sums.n[0]))]
+    parts: list[object] = [Phrase("chart.n", n=int(fitted.sums.n[0]))]
+    if fitted.model.curve:
+        parts.append(Joined([Phrase("residual_sd"), "=", Rough(fitted.estimates.residual_sd[0])]))
     if math.isfinite(r_squared := float(fitted.estimates.r_squared[0] * fitted.usable[0])):
         parts += [Phrase("chart.r", r=Rough(fitted.r[0]))] * line
         parts.append(
@@ -75,6 +78,8 @@ def _note(trace: Trace, of_levels: bool) -> object:
 def _equation(trace: Trace) -> Equation:
     """With the coefficients of the trace's own levels added in."""
     fitted, sums = trace.fitted, defaultdict[str, float](float)
+    if fitted.model.curve:
+        return curve_equation(fitted)
     coefficients = np.nan_to_num(fitted.estimates.coefficients[0]).tolist()
     if fitted.model.intercept:
         sums[""] = coefficients.pop(0)

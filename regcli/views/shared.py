@@ -7,7 +7,7 @@ from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph
 from regcli.results.notices import usage
-from regcli.words.phrase import Phrase, Probability, Rough, cancelling, percent
+from regcli.words.phrase import Joined, Phrase, Probability, Rough, cancelling, percent
 
 _MARKS = dict(zip(sorted(SIGNIFICANCE_LEVELS), ("**", "*")))
 # A longer equation only repeats the table of coefficients.
@@ -52,6 +52,8 @@ def shown_x(x: float | datetime | None, extent: tuple[float, float]) -> object:
 
 
 def equation(fitted: FittedModel) -> Block:
+    if fitted.model.curve:
+        return curve_equation(fitted)
     if len(fitted.names) > _MOST_TERMS_WRITTEN:
         return Paragraph(fitted.model.formula(), strong=True)
     names = [""] * fitted.model.intercept + [column.name for column in fitted.columns]
@@ -65,11 +67,28 @@ def equation(fitted: FittedModel) -> Block:
     )
 
 
+def curve_equation(fitted: FittedModel) -> Equation:
+    """With numbers in place of its parameters."""
+    assert fitted.model.curve
+    values = dict(zip(fitted.names, fitted.estimates.coefficients[0].tolist()))
+    parts: list[object] = []
+    pieces = fitted.model.curve.pieces()
+    for place, (text, is_parameter) in enumerate(pieces):
+        if not is_parameter:
+            parts.append(text)
+            continue
+        leads = pieces[place - 1][0][-1:] in ("", "(") and not pieces[place + 1][0].startswith("^")
+        parts += ["(", values[text], ")"] if values[text] < 0 and not leads else [values[text]]
+    return Equation(fitted.model.response_name, [], Joined(parts, "") if fitted.usable[0] == 1 else None)
+
+
 def rows_and_columns(fitted: FittedModel) -> Paragraph:
     return Paragraph(usage(fitted))
 
 
 def term_labels(fitted: FittedModel) -> list[object]:
+    if fitted.model.curve:
+        return list(fitted.names)
     return [*[Phrase("intercept")] * fitted.model.intercept, *(column.name for column in fitted.columns)]
 
 

@@ -38,6 +38,7 @@ _ROUNDING_SD = 0.35
 _LEAST_GAIN_OF_INTERCEPT = 0.1
 # What a number loses when it is saved at 15 digits.
 _LAST_DIGITS = 1e-14
+_WIDER_CURVES = {"4pl": "5pl", "mm": "4pl"}
 
 
 class Conclusion(NamedTuple):
@@ -187,7 +188,11 @@ class _Judge:
         return self._about_rows("finding.influence", rows)
 
     def _decisive_rows(self, examination: Examination, faults: Faults) -> Conclusion | None:
-        if faults.outliers.any() or not (self._model.intercept and self._sample.variables):
+        if (
+            faults.outliers.any()
+            or self._model.curve
+            or not (self._model.intercept and self._sample.variables)
+        ):
             return None
         if (found := examination.decisive(self._sample.response * self._sample.roots)) is None:
             return None
@@ -220,10 +225,17 @@ class _Judge:
         text = Phrase(
             "finding.left_out", name=addition.terms[0].name(), share=_share(addition.departure.effect)
         )
+        if self._model.curve:
+            groups = [Option("-g", each.name) for each in addition.terms[0].categories]
+            return Conclusion(text, self._suggestions.call("fit", *groups) if groups else None)
         return Conclusion(text, self._suggestions.with_model(self._with_terms(addition.terms)))
 
     def _bend(self, addition: Addition) -> Conclusion:
         share = _share(addition.departure.effect)
+        if curve := self._model.curve:
+            wider = _WIDER_CURVES.get(curve.name or "")
+            remedy = self._suggestions.with_curve(wider) if wider else None
+            return Conclusion(Phrase("finding.curvature.shape", share=share), remedy)
         if not addition.terms or self._is_straight_in_logs(addition):
             return Conclusion(Phrase("finding.curvature", share=share), self._logged())
         key = "finding.curvature.product" if len(addition.terms[0].factors) > 1 else "finding.curvature"
@@ -245,7 +257,12 @@ class _Judge:
     @property
     def _can_be_logged(self) -> bool:
         model = self._model
-        return model.intercept and isinstance(model.response, Variable) and self._sample.response.min() > 0
+        return (
+            not model.curve
+            and model.intercept
+            and isinstance(model.response, Variable)
+            and self._sample.response.min() > 0
+        )
 
     def _logged(self) -> Call | None:
         if not self._can_be_logged:
@@ -313,7 +330,7 @@ class _Judge:
         return Conclusion(text, self._logged() if skew > 0.5 else None)
 
     def _collinearity(self) -> Conclusion | None:
-        inflated = dict(self._inflated_terms())
+        inflated = {} if self._model.curve else dict(self._inflated_terms())
         if not inflated:
             return None
         text = Phrase("finding.collinear", names=some(list(inflated)), vif=Rough(max(inflated.values())))

@@ -41,6 +41,11 @@ class Suggestions:
             options = self._with_formula(model)
         return self._call("fit", options, self._reading, self._covariance())
 
+    def with_curve(self, name: str) -> Call:
+        return self._call(
+            "fit", replace(self._options, curve=name, guess=None), self._reading, self._covariance()
+        )
+
     def excluding(self, lines: Sequence[int | str]) -> Call:
         excluded = Option("--exclude", (*map(str, self._data.options.exclude), ",".join(map(str, lines))))
         return self._call(
@@ -84,6 +89,8 @@ def _model_options(options: ModelOptions) -> list[Option]:
         "-x": ",".join(options.x),
         "--degree": str(options.degree) if options.degree > 1 else None,
         "--formula": options.formula,
+        "--curve": options.curve,
+        "--guess": options.guess,
         "--weights": options.weights,
         "--counts": options.counts,
     }

@@ -135,6 +135,33 @@ MESSAGES = {
         '{code} may be a code for "missing" in {columns}, and a fit would stop at it. It counts as a value '
         "here; if it is none, add [--na {code}]"
     ),
+    "notice.barely_determined": (
+        "The data barely determine {names}, as when a plateau is never reached. The true uncertainty is "
+        "lopsided, and may be far wider than the interval."
+    ),
+    "notice.other_minimum": (
+        "Another minimum fits nearly as well: {values}. To see it, give those values to [--guess]."
+    ),
+    "notice.other_minimum.better": (
+        "This is the minimum that [--guess] leads to. Without it the search finds a better one: {values}."
+    ),
+    "notice.groups.curves": (
+        "{count} {count:group has|groups have} no fit or a doubtful one; each has its reason."
+    ),
+    "notice.off_curve": (
+        "{count} {count:sample has|samples have} no value, because no curve reaches the signal."
+    ),
+    "notice.no_standards": "A saved fit holds no standards, so they are not read back.",
+    "notice.unused_dilution": (
+        "The results are of the solutions as measured. To multiply them by {name}, add [--dilution {name}]."
+    ),
+    "notice.many_pairs": (
+        "Passing-Bablok is left out above {limit:,} samples, since it looks at every two of them."
+    ),
+    "notice.saved_faults": (
+        "The standards had an outlier or an uneven scatter, so this fit gives no sound LOD or LOQ. "
+        "Calibrate from the standards themselves to see the remedy."
+    ),
     # Errors in files
     "error": "Error: {text}",
     "place.cell": '{file}, line {line}, column "{column}"',
@@ -575,4 +602,60 @@ MESSAGES = {
         "it in quotes."
     ),
     "error.compared_level": '{name} has no level "{level}". Its levels, in order: {levels}',
+    # Fit
+    "error.curve": (
+        'cannot read the curve "{formula}": unexpected "{found}" at character {place}.\n'
+        "It should look like y = a*exp(-k*x) + c, with a * in every product."
+    ),
+    "error.curve_end": 'the curve "{formula}" is incomplete. It should look like y = a*exp(-k*x) + c.',
+    "error.curve_name": (
+        'there is no curve called "{name}". Give one of {names}, or an expression such as y = a*exp(-k*x).'
+    ),
+    "error.curve_parts": (
+        "a curve needs at least one column and one parameter. Any name that is not a column is a "
+        "parameter; the columns are {columns}."
+    ),
+    "error.parameters": "a curve may have at most {limit} parameters.",
+    "error.guess": 'cannot use "{item}" in [--guess]. Give NAME=NUMBER, for any of {names}.',
+    "error.guess_alone": "[--guess] gives starting values for [--curve], which is missing.",
+    "error.curve.too_few_rows": (
+        "the curve has {count} parameters ({names}), and there are fewer rows than that."
+    ),
+    "error.curve.no_value": (
+        "no values of {names} were found at which the curve has a value in every row. Look for the "
+        "logarithm, root or power of a negative number, or a division by zero."
+    ),
+    "error.curve.unidentified": (
+        "the data cannot tell {names} apart: other values of them fit just as well. Leave one out of the "
+        "curve, or put a number in its place."
+    ),
+    "error.curve.idle": (
+        "the data say nothing about {names}: other values of it fit just as well. Try a simpler curve, or "
+        "put a number in its place."
+    ),
+    "error.curve.no_minimum": (
+        "the fit does not converge: it goes on improving as {names} {names:moves|move} without end. The "
+        "data may not have this curve's shape, or may cover too little of it. Try a simpler curve."
+    ),
+    # Curves
+    "error.dilution": (
+        "{place}: the dilution is {value}. It is what the result is multiplied by, so 1 or more: for 1 "
+        "part in 10, write 10."
+    ),
+    "error.no_samples": (
+        "there are no samples. A sample is a row with a value of {y}; among the standards, its {x} is blank."
+    ),
+    "error.addition_line": (
+        "[--addition] extends a straight line back to zero signal. It needs a plain line with an intercept."
+    ),
+    "error.two_methods": (
+        "agree compares two columns of numbers. Name the reference with [-x] and the other method with [-y]."
+    ),
+    "error.few_pairs": (
+        "there {n:is|are} only {n} {n:sample|samples} with both results; at least 3 are needed."
+    ),
+    "error.methods_opposed": (
+        "{y} does not rise with {x}, so they cannot be results for the same quantity. Check that each row "
+        "is one sample."
+    ),
 }

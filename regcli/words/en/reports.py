@@ -22,6 +22,7 @@ REPORTS = {
     "title.select": "Variable selection",
     "title.calibrate": "Calibration",
     "title.describe": "Description",
+    "title.agree": "Agreement of two methods",
     # Rows and columns
     "used.columns": "y: {y}; x: {x}.",
     "used.nothing": "none",
@@ -35,6 +36,7 @@ REPORTS = {
     "used.replicates": "n = {n:,} from {count} replicates in {rows:,} {rows:row|rows}",
     "used.where": "Where {conditions:;}.",
     "used.sums": "From the sums of n = {n:,} observations.",
+    "used.samples": "{count:,} {count:row is a sample|rows are samples}.",
     "unused.missing": "{count:,} with missing values",
     "unused.missing_in": "{count:,} with missing values ({columns})",
     "unused.in_column": "{count:,} in {name}",
@@ -100,6 +102,12 @@ REPORTS = {
     "reason.no_df": "no residual df",
     "reason.constant_y": "y is constant",
     "reason.perfect": "exact fit",
+    "reason.no_value": "the curve has no value",
+    "reason.unidentified": "parameters not told apart",
+    "reason.no_minimum": "does not converge",
+    "reason.barely_determined": "barely determined",
+    "reason.other_minimum": "another minimum",
+    "reason.not_monotonic": "does not rise or fall steadily",
     # Working
     "sum": "sum",
     "mean": "mean",
@@ -214,7 +222,7 @@ REPORTS = {
     "calibrate.found": "found",
     "calibrate.recovery": "recovery %",
     "calibrate.legend": "! more than {percent}% from the true value",
-    "calibrate.extrapolated": "outside the standards",
+    "calibrate.extrapolated": "out of range",
     "calibrate.unbounded": "no bound",
     "calibrate.replicates_disagree": "readings disagree",
     "calibrate.slip": (
@@ -235,6 +243,36 @@ REPORTS = {
         "The standards miss the origin (intercept {intercept}), which biases the results. Fit an intercept."
     ),
     "calibrate.legend.slip": "! disagrees with the others",
+    "calibrate.sample": "sample",
+    "calibrate.on_line": "line {line}",
+    "calibrate.dilution": "dilution",
+    "calibrate.off_curve": "off the curve",
+    "calibrate.addition": (
+        "Before any addition the solution held {x} (standard error {error}; {level} interval {low} to "
+        "{high})."
+    ),
+    "calibrate.addition.unbounded": (
+        "The signal does not rise clearly with the additions, so the estimate, {x}, has no bounds."
+    ),
+    "calibrate.additions": "The amount before any addition",
+    "calibrate.fan.compared": (
+        "The scatter changes with {name}, so this fit gives no sound LOD or LOQ, and its intervals are too "
+        "wide in one part and too narrow in another."
+    ),
+    "calibrate.best.weights": (
+        "The standards read back best with [--weights {weights}]: their errors sum to {best}%, against "
+        "{used}% here."
+    ),
+    "calibrate.best.none": (
+        "The standards read back best with no weights: their errors sum to {best}%, against {used}% here."
+    ),
+    "calibrate.best.same": "Some standards read back badly, but none of the usual weights does better.",
+    "calibrate.weightings": "Weights compared",
+    "calibrate.weights": "weights",
+    "calibrate.weights.used": "used",
+    "calibrate.weights.best": "best",
+    "calibrate.unweighted": "none",
+    "calibrate.relative_error": "summed relative error %",
     # Selection
     "select.selected": "Selected from {count} {count:term|terms}: {names}",
     "select.stepwise": "Stepwise selection by {by}",
@@ -364,6 +402,10 @@ REPORTS = {
         "The data do not pass through the origin: with an intercept it is {intercept} (p {p:=}). Forcing "
         "it to zero biases the slope."
     ),
+    "finding.curvature.shape": (
+        "The points depart from this curve in a smooth pattern, which accounts for {share} of the residual "
+        "variation. The curve has the wrong shape for them."
+    ),
     "errors.robust": "{title}, with {kind} standard errors",
     "errors.hac": "{title}, with Newey–West standard errors ({lags} {lags:lag|lags})",
     "errors.clustered": "{title}, with standard errors clustered by {name} ({count:,} clusters)",
@@ -398,6 +440,10 @@ REPORTS = {
     "brief.spread.fan": "But the scatter grows with {name}: add [--weights {weights}].",
     "brief.not_normal": "But the residuals are not normal: see diagnose.",
     "brief.collinear": "But some terms are nearly collinear, so their coefficients are unstable.",
+    "brief.barely_determined": "But the data barely determine {names}.",
+    "brief.other_minimum": "But other values of the parameters fit nearly as well.",
+    "brief.other_minimum.better": "But other values of the parameters fit better.",
+    "brief.curvature.shape": "But the points depart from the curve, so its shape is wrong: see diagnose.",
     # Further questions
     "hypotheses": "Tests",
     "hypothesis": "hypothesis",
@@ -505,4 +551,48 @@ REPORTS = {
     "form.space": "spaces between fields",
     "form.delimiter": "{mark} between fields",
     "form.header": "names on line {line}",
+    # Curves
+    "curve.parameters": "Parameters",
+    "curve.parameter": "parameter",
+    "curve.rss": "residual SS",
+    "curve.replicates": "Lack of fit against pure error",
+    # Agreement
+    "agree.bias.none": "No bias of {y} against {x} is shown, constant or proportional.",
+    "agree.bias.constant": (
+        "{y} has a constant bias of {intercept} against {x}. No proportional bias is shown."
+    ),
+    "agree.bias.proportional": (
+        "{y} has a proportional bias of {percent}% against {x}. No constant bias is shown."
+    ),
+    "agree.bias.both": (
+        "{y} has both a constant bias of {intercept} and a proportional bias of {percent}% against {x}."
+    ),
+    "agree.bias.unknown": (
+        "The samples are too few or too scattered to show whether {y} is biased against {x}."
+    ),
+    "agree.possible": "The data allow a proportional bias from {low}% to {high}%.",
+    "agree.deming_differs": (
+        "That is by Passing-Bablok. Deming's intervals lead to another verdict, so the matter is not settled."
+    ),
+    "agree.limits": (
+        "{y} - {x} averages {mean}, and {level} of such differences should lie between {lower} and {upper}."
+    ),
+    "agree.limits.sloping": (
+        "{y} - {x} averages {mean}, with {level} limits of {lower} and {upper}; but it depends on the "
+        "level, so those hold only for samples like these."
+    ),
+    "agree.lines": "Lines that allow for error in both methods",
+    "agree.legend": "With no bias, the intercept is 0 and the slope 1. Deming's error ratio is {ratio}.",
+    "agree.passing_bablok": "Passing-Bablok",
+    "agree.deming": "Deming",
+    "agree.intercept": "intercept",
+    "agree.slope": "slope",
+    "agree.mean": "mean difference",
+    "agree.sd": "SD of differences",
+    "agree.lower": "lower limit",
+    "agree.upper": "upper limit",
+    "agree.chart.lines": "{method} line",
+    "agree.chart.differences": "Bland-Altman plot",
+    "agree.chart.mean": "mean of the two methods",
+    "agree.chart.limits": "{level} limits of agreement",
 }

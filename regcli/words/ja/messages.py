@@ -109,6 +109,32 @@ MESSAGES = {
         "{columns} の {code} は欠測を表すコードかもしれず、回帰はそこで止まります。"
         "ここでは値として数えています。欠測なら [--na {code}] を付けてください。"
     ),
+    "notice.barely_determined": (
+        "{names} はこのデータからほとんど決まりません（プラトーに達していない場合など）。"
+        "本当の不確かさは非対称で、表示の区間よりずっと広いことがあります。"
+    ),
+    "notice.other_minimum": (
+        "ほぼ同じようにあてはまる別の極小があります: {values}。この値を [--guess] に与えると確認できます。"
+    ),
+    "notice.other_minimum.better": (
+        "これは [--guess] から到達した極小です。指定しなければ、より良い極小が見つかります: {values}。"
+    ),
+    "notice.groups.curves": (
+        "{count} 個の群はあてはめができないか、疑わしい結果です。理由は群ごとに示します。"
+    ),
+    "notice.off_curve": "{count} 個の試料は、信号が検量線の届く範囲にないため、値がありません。",
+    "notice.no_standards": "保存したあてはめには標準の行がないため、標準の逆算はしていません。",
+    "notice.unused_dilution": (
+        "結果は測定した溶液の値です。{name} を掛けるには [--dilution {name}] を指定してください。"
+    ),
+    "notice.many_pairs": (
+        "Passing-Bablok 法は全ての2点の組を調べるため、試料が {limit:,} 個を超えると省略します。"
+    ),
+    "notice.saved_faults": (
+        "標準に外れ値か不均一なばらつきがあったため、"
+        "このあてはめでは検出下限・定量下限を正しく求められません。標準のデータから calibrate "
+        "すると対処法が示されます。"
+    ),
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
@@ -558,4 +584,56 @@ MESSAGES = {
         "水準名のつもりなら引用符で囲んでください。"
     ),
     "error.compared_level": "{name} に水準「{level}」はありません。水準（順序どおり）: {levels}",
+    # Fit
+    "error.curve": (
+        "曲線「{formula}」を読めません。{place} 文字目の「{found}」が想定外です。\n"
+        "y = a*exp(-k*x) + c のように、積には * を書いてください。"
+    ),
+    "error.curve_end": (
+        "曲線「{formula}」が途中で終わっています。y = a*exp(-k*x) + c のように書いてください。"
+    ),
+    "error.curve_name": (
+        "「{name}」という曲線はありません。{names} のどれか、または y = a*exp(-k*x) "
+        "のような式を指定してください。"
+    ),
+    "error.curve_parts": (
+        "曲線には列とパラメータが1つ以上ずつ必要です。列名でない名前がパラメータになります。列は {columns} "
+        "です。"
+    ),
+    "error.parameters": "曲線のパラメータは {limit} 個までです。",
+    "error.guess": "[--guess] の「{item}」は使えません。{names} について 名前=数値 の形で指定してください。",
+    "error.guess_alone": "[--guess] は [--curve] の初期値です。[--curve] も指定してください。",
+    "error.curve.too_few_rows": (
+        "曲線のパラメータは {count} 個（{names}）ですが、行がそれより少なくなっています。"
+    ),
+    "error.curve.no_value": (
+        "すべての行で曲線の値が定まるような {names} が見つかりません。負の数の対数・平方根・べき乗や、0 "
+        "での割り算がないか確かめてください。"
+    ),
+    "error.curve.unidentified": (
+        "このデータでは {names} を区別できません。別の値でも同じようにあてはまります。"
+        "どれかを式から除くか、数値に置き換えてください。"
+    ),
+    "error.curve.idle": (
+        "このデータからは {names} が決まりません。別の値でも同じようにあてはまります。"
+        "より簡単な曲線にするか、数値に置き換えてください。"
+    ),
+    "error.curve.no_minimum": (
+        "あてはめが収束しません。{names} が際限なく動き続けます。データがこの曲線の形でないか、"
+        "その一部しか覆っていないようです。より簡単な曲線を試してください。"
+    ),
+    # Curves
+    "error.dilution": (
+        "{place}: 希釈倍率が {value} です。結果に掛ける数なので 1 以上にしてください（10 倍希釈なら 10）。"
+    ),
+    "error.no_samples": (
+        "試料がありません。試料は {y} に値のある行です。標準と同じ表では {x} を空欄にします。"
+    ),
+    "error.addition_line": "[--addition] は直線を信号 0 まで延長します。切片のある単純な直線が必要です。",
+    "error.two_methods": "agree は数値の2列を比べます。基準法を [-x]、もう一方を [-y] で指定してください。",
+    "error.few_pairs": "両方の値がある試料が {n} 個しかありません。3 個以上必要です。",
+    "error.methods_opposed": (
+        "{y} が {x} とともに増えないため、同じ量の測定値とは考えられません。"
+        "各行が同じ試料か確かめてください。"
+    ),
 }

@@ -22,6 +22,7 @@ REPORTS = {
     "title.select": "変数選択",
     "title.calibrate": "検量線",
     "title.describe": "データの概要",
+    "title.agree": "2つの測定法の比較",
     # Rows and columns
     "used.columns": "目的変数: {y}、説明変数: {x}。",
     "used.nothing": "なし",
@@ -35,6 +36,7 @@ REPORTS = {
     "used.replicates": "繰返し {count} 列、{rows:,} 行から n = {n:,}",
     "used.where": "条件: {conditions:;}。",
     "used.sums": "n = {n:,} の平方和から計算しました。",
+    "used.samples": "試料は {count:,} 行です。",
     "unused.missing": "欠測 {count:,} 行",
     "unused.missing_in": "欠測 {count:,} 行（{columns}）",
     "unused.in_column": "{name} に {count:,}",
@@ -98,6 +100,12 @@ REPORTS = {
     "reason.no_df": "残差の自由度なし",
     "reason.constant_y": "yが一定",
     "reason.perfect": "残差がゼロ",
+    "reason.no_value": "曲線の値が定まらない",
+    "reason.unidentified": "パラメータを区別できない",
+    "reason.no_minimum": "収束しない",
+    "reason.barely_determined": "ほとんど決まらない",
+    "reason.other_minimum": "別の極小あり",
+    "reason.not_monotonic": "単調でない",
     # Working
     "sum": "合計",
     "mean": "平均",
@@ -207,7 +215,7 @@ REPORTS = {
     "calibrate.found": "逆算値",
     "calibrate.recovery": "回収率 %",
     "calibrate.legend": "! 真の値からのずれが{percent}%を超えます",
-    "calibrate.extrapolated": "検量線の範囲外",
+    "calibrate.extrapolated": "標準の範囲外",
     "calibrate.unbounded": "区間に限界なし",
     "calibrate.replicates_disagree": "測定値が不一致",
     "calibrate.slip": (
@@ -227,6 +235,28 @@ REPORTS = {
         "標準試料は原点を通らず（切片 {intercept}）、結果に偏りが出ます。切片を入れてください。"
     ),
     "calibrate.legend.slip": "! ほかの標準試料と合いません",
+    "calibrate.sample": "試料",
+    "calibrate.on_line": "{line} 行目",
+    "calibrate.dilution": "希釈",
+    "calibrate.off_curve": "検量線の外",
+    "calibrate.addition": "添加前の溶液中の量は {x} です（標準誤差 {error}、{level} 区間 {low} ～ {high}）。",
+    "calibrate.addition.unbounded": "添加による信号の増加が明確でないため、推定値 {x} の区間は定まりません。",
+    "calibrate.additions": "添加前の量",
+    "calibrate.fan.compared": (
+        "ばらつきが {name} によって変わるため、このあてはめでは検出下限・定量下限を正しく求められず、"
+        "区間も場所によって広すぎたり狭すぎたりします。"
+    ),
+    "calibrate.best.weights": (
+        "標準の逆算は [--weights {weights}] が最良です。相対誤差の和は {best}% で、現在は {used}% です。"
+    ),
+    "calibrate.best.none": "標準の逆算は重みなしが最良です。相対誤差の和は {best}% で、現在は {used}% です。",
+    "calibrate.best.same": "逆算の合わない標準がありますが、通常の重みではこれ以上改善しません。",
+    "calibrate.weightings": "重みの比較",
+    "calibrate.weights": "重み",
+    "calibrate.weights.used": "使用中",
+    "calibrate.weights.best": "最良",
+    "calibrate.unweighted": "なし",
+    "calibrate.relative_error": "相対誤差の和 %",
     # Selection
     "select.selected": "{count}個の候補から選んだ項: {names}",
     "select.stepwise": "変数増減法（{by}）",
@@ -348,6 +378,9 @@ REPORTS = {
     "finding.intercept": (
         "データは原点を通りません。切片を入れると {intercept} です（p {p:=}）。0 に固定すると傾きが偏ります。"
     ),
+    "finding.curvature.shape": (
+        "点が曲線からなめらかにずれており、残差変動の {share} を占めます。曲線の形がデータに合っていません。"
+    ),
     "errors.robust": "{title}（{kind} 標準誤差）",
     "errors.hac": "{title}（Newey–West 標準誤差、ラグ {lags}）",
     "errors.clustered": "{title}（{name} によるクラスター標準誤差、{count:,} クラスター）",
@@ -379,6 +412,12 @@ REPORTS = {
     "brief.spread.fan": "ただしばらつきが{name}とともに増えます。対策: [--weights {weights}]",
     "brief.not_normal": "ただし残差が正規分布に従っていません。diagnose を参照。",
     "brief.collinear": "ただし多重共線性があり、個々の係数は不安定です。",
+    "brief.barely_determined": "ただし {names} はこのデータからほとんど決まりません。",
+    "brief.other_minimum": "ただしパラメータの別の値でも、ほぼ同じようにあてはまります。",
+    "brief.other_minimum.better": "ただしパラメータの別の値のほうが、よくあてはまります。",
+    "brief.curvature.shape": (
+        "ただし点が曲線からずれており、形が合っていません。diagnose を参照してください。"
+    ),
     # Further questions
     "hypotheses": "仮説の検定",
     "hypothesis": "仮説",
@@ -483,4 +522,46 @@ REPORTS = {
     "form.space": "空白区切り",
     "form.delimiter": "{mark} 区切り",
     "form.header": "見出しは {line} 行目",
+    # Curves
+    "curve.parameters": "パラメータ",
+    "curve.parameter": "パラメータ",
+    "curve.rss": "残差平方和",
+    "curve.replicates": "あてはまりの悪さと純誤差",
+    # Agreement
+    "agree.bias.none": "{x} に対する {y} の系統誤差は、一定・比例とも認められません。",
+    "agree.bias.constant": (
+        "{y} には {x} に対して {intercept} の一定系統誤差があります。比例系統誤差は認められません。"
+    ),
+    "agree.bias.proportional": (
+        "{y} には {x} に対して {percent}% の比例系統誤差があります。一定系統誤差は認められません。"
+    ),
+    "agree.bias.both": (
+        "{y} には {x} に対して {intercept} の一定系統誤差と {percent}% の比例系統誤差があります。"
+    ),
+    "agree.bias.unknown": "試料が少ないかばらつきが大きく、{x} に対する {y} の系統誤差は判断できません。",
+    "agree.possible": "比例系統誤差は {low}% ～ {high}% の範囲でありえます。",
+    "agree.deming_differs": (
+        "これは Passing-Bablok 法の結果です。Deming 法の区間では結論が異なるため、確定的ではありません。"
+    ),
+    "agree.limits": (
+        "差 {y} - {x} の平均は {mean} で、差の {level} は {lower} ～ {upper} に入ると見込まれます。"
+    ),
+    "agree.limits.sloping": (
+        "差 {y} - {x} の平均は {mean}、{level} 一致限界は {lower} ～ {upper} です。"
+        "ただし差は値の大きさによって変わるため、同じような試料にしかあてはまりません。"
+    ),
+    "agree.lines": "両方の誤差を考慮した回帰直線",
+    "agree.legend": "系統誤差がなければ切片は 0、傾きは 1 です。Deming 法の誤差分散比は {ratio} です。",
+    "agree.passing_bablok": "Passing-Bablok",
+    "agree.deming": "Deming",
+    "agree.intercept": "切片",
+    "agree.slope": "傾き",
+    "agree.mean": "差の平均",
+    "agree.sd": "差の標準偏差",
+    "agree.lower": "一致限界の下限",
+    "agree.upper": "一致限界の上限",
+    "agree.chart.lines": "{method} 回帰直線",
+    "agree.chart.differences": "Bland-Altman プロット",
+    "agree.chart.mean": "2法の平均",
+    "agree.chart.limits": "{level} 一致限界",
 }

@@ -1,0 +1,1 @@
+"""Reading x back from a measured y."""

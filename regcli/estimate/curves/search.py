@@ -1,0 +1,150 @@
+"""The search for each group's least sum of squares on its sample."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from regcli.arrays import Floats, Ints, Mask
+from regcli.estimate.curves.descent import Points, Surface
+from regcli.estimate.curves.starts import Dice, Starts
+
+_MOST_DRAWS = 3000
+# A search that one round cannot settle ends after so many rounds that find nothing better.
+_IDLE_ROUNDS, _MOST_ROUNDS = 2, 8
+_DRAWS_PER_CHANGE = 120
+# Sums of squares that agree so closely are of one minimum, or of its mirror image.
+_SAME = 1e-7
+# χ² at 5% on one degree of freedom: a minimum within so many variances of the best cannot be ruled out.
+_NEARLY = 3.84
+
+
+class Found(NamedTuple):
+    """For each group, NaN if there is none: the `best` parameters, and those of a `rival` minimum.
+
+    A rival is nearly as good or, where the best is only the one that a guess led to, better.
+    """
+
+    best: Floats
+    rival: Floats
+    rival_is_better: Mask
+
+
+def search(surface: Surface, guess: Mapping[int, float]) -> Found:
+    with np.errstate(all="ignore"):
+        return _Search(surface).found(guess)
+
+
+class _Search:
+    def __init__(self, surface: Surface) -> None:
+        self._surface, self._function, self._dice = surface, surface.function, Dice()
+        self._free, self._groups = surface.function.free, np.arange(len(surface.sample.y))
+        weighted = surface.sample.y * surface.sample.roots
+        self._rounding = 1e-28 * np.vecdot(weighted, weighted)
+
+    def found(self, guess: Mapping[int, float]) -> Found:
+        if not self._free:
+            points = self._surface.at(self._groups, np.empty((len(self._groups), 0)))
+            return Found(
+                self._by_group(points), points.parameters * np.nan, np.zeros(len(self._groups), bool)
+            )
+        points = self._rounds()
+        best = self._tidied(self._least(points, 1))
+        is_better = np.zeros(len(self._groups), bool)
+        if any(place in guess for place in self._free):
+            led = self._least(self._explored(self._groups, guess), 1)
+            led = led.take(led.settled)
+            is_better[led.groups] = self._lowest(best)[led.groups] < self._low(led)
+            best = Points.joined([led, best.take(~np.isin(best.groups, led.groups))])
+        return Found(self._by_group(best), self._by_group(self._rivals(points, best)), is_better)
+
+    def _rounds(self) -> Points:
+        points = self._explored(self._groups, {})
+        idle = np.zeros(len(self._groups), int)
+        for _ in range(_MOST_ROUNDS):
+            lowest = self._lowest(points)
+            agreeing = np.bincount(
+                points.groups[self._low(points) <= lowest[points.groups]], minlength=len(idle)
+            )
+            simple = len(self._free) <= 2 and not (self._function.has_waves or self._function.has_corners)
+            open_groups = self._groups[(idle < _IDLE_ROUNDS) & ~(simple & (agreeing >= 3))]
+            if not len(open_groups):
+                break
+            best = self._least(points.take(np.isin(points.groups, open_groups)), 1)
+            new = Points.joined([self._explored(open_groups, {}), self._changed(best)])
+            idle = np.where(self._lowest(new) < lowest * (1 - _SAME) - self._rounding, 0, idle + 1)
+            points = Points.joined([points, new])
+        return points
+
+    def _draws(self, groups: Ints, count: int) -> Floats:
+        data, y, _, sizes = self._surface.sample.of(groups)
+        return Starts(self._function, data, y, sizes, self._dice, count).free()
+
+    def _explored(self, groups: Ints, fixed: Mapping[int, float]) -> Points:
+        """From the best of many draws. Those that fall behind are dropped on the way."""
+        size = len(self._free)
+        drawn = [place not in fixed for place in self._free]
+        count = _MOST_DRAWS if self._function.has_waves else min(120 * size * size, _MOST_DRAWS)
+        free = self._draws(groups, count if any(drawn) else 1)
+        free = np.where(drawn, free, [fixed.get(place, 0) for place in self._free])
+        points = self._surface.at(np.repeat(groups, free.shape[1]), free.reshape(-1, size))
+        return self._refined(self._least(points, 4 + 4 * size))
+
+    def _refined(self, points: Points) -> Points:
+        return self._surface.descend(self._least(self._surface.descend(points, 20), 4 + len(self._free)), 200)
+
+    def _changed(self, best: Points) -> Points:
+        """With a few parameters drawn again, as one peak or wave may be wrong while the rest is right."""
+        if len(self._free) < 2 or not len(best.groups):
+            return best
+        together = {step.parameters - set(self._function.linear) for step in self._function.steps}
+        parts = []
+        for changed in sorted(sorted(each) for each in together if 0 < len(each) < min(len(self._free), 4)):
+            drawn = self._draws(best.groups, _DRAWS_PER_CHANGE * (5 if self._function.has_waves else 1))
+            free = np.where(np.isin(self._free, changed), drawn, best.parameters[:, None, self._free])
+            points = self._surface.at(
+                np.repeat(best.groups, free.shape[1]), free.reshape(-1, len(self._free))
+            )
+            parts.append(self._least(points, 2 * len(changed)))
+        return self._refined(Points.joined(parts)) if parts else best
+
+    def _tidied(self, best: Points) -> Points:
+        """Of two mirror images, the one with a parameter above zero."""
+        for column in range(len(self._free)) if len(best.groups) else ():
+            free = best.parameters[:, self._free]
+            free[:, column] = np.abs(free[:, column])
+            mirrored = self._surface.at(best.groups, free)
+            same = self._low(mirrored) <= best.squares
+            best.parameters[same] = mirrored.parameters[same]
+        return best
+
+    def _rivals(self, points: Points, best: Points) -> Points:
+        lowest, sample = self._lowest(best)[points.groups], self._surface.sample
+        variances = lowest / np.maximum(sample.sizes[points.groups] - self._function.count, 1)
+        apart = np.abs(points.squares - lowest) > 1e-4 * lowest + self._rounding[points.groups]
+        return self._least(
+            points.take(points.settled & apart & (points.squares < lowest + _NEARLY * variances)), 1
+        )
+
+    def _low(self, points: Points) -> Floats:
+        """The sums of squares, less what rounding may have added."""
+        return points.squares * (1 - _SAME) - self._rounding[points.groups]
+
+    def _lowest(self, points: Points) -> Floats:
+        lowest = np.full(len(self._groups), np.inf)
+        np.minimum.at(lowest, points.groups, points.squares)
+        return lowest
+
+    @staticmethod
+    def _least(points: Points, count: int) -> Points:
+        """The best few of each group."""
+        order = np.lexsort([points.squares, points.groups])
+        groups = points.groups[order]
+        ranks = np.arange(len(order)) - np.searchsorted(groups, groups)
+        return points.take(order[(ranks < count) & np.isfinite(points.squares[order])])
+
+    def _by_group(self, points: Points) -> Floats:
+        parameters = np.full((len(self._groups), self._function.count), np.nan)
+        finite = points.take(np.isfinite(points.squares))
+        parameters[finite.groups] = finite.parameters
+        return parameters
