@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 from rich.cells import cell_len
-from support import DATA, PARTS, ROOT, SO2, STANDARDS, process, run, table, text
+from support import DATA, PARTS, ROOT, SAMPLES, SO2, STANDARDS, process, run, table, text
 
 from regcli.cli.commands import program
 from regcli.output.formats import FORMATS
@@ -20,7 +20,7 @@ from regcli.words import en, ja
 COMMANDS = {
     "fit": ([SO2, "--steps", "--plot"], "0.55639"),
     "table": ([SO2, "--steps", "--bins", 10], "104.2"),
-    "plot": ([SO2], "1"),
+    "plot": ([SO2], "14."),
     "corr": ([PARTS], "0.56583"),
     "describe": ([SO2], "35.041"),
     "predict": ([SO2, "--at", 40], "36.342"),
@@ -28,6 +28,7 @@ COMMANDS = {
     "diagnose": ([SO2], "0.21319"),
     "select": ([PARTS, "--method", "all"], "0.090252"),
     "calibrate": ([STANDARDS, "--signal", "0.8,0.82"], "8.41516"),
+    "agree": ([SAMPLES / "methods.csv"], "1.0664"),
     "merge": ([DATA / "saved_v1.json"], "3.0499"),
 }
 JAPANESE = re.compile("[ぁ-ヿ一-鿿]")
