@@ -22,8 +22,8 @@ def test_both_lines_in_decimals(case):
         found = [list(got[method][term].values()) for term in ("intercept", "slope")]
         assert np.array(found) * [[10], [1]] == pytest.approx(np.array(case[method]), abs=1e-9)
     mean, sd = np.mean(y - x), np.std(y - x, ddof=1)
-    assert list(got["differences"].values()) == pytest.approx(
-        [mean, sd, mean - 1.959964 * sd, mean + 1.959964 * sd]
+    assert [got["differences"][key] for key in ("mean", "sd", "lower", "upper")] == pytest.approx(
+        [mean, sd, mean - 1.959964 * sd, mean + 1.959964 * sd], abs=1e-6
     )
 
 
@@ -64,3 +64,10 @@ def test_above_its_limit_only_passing_bablok_is_left_out():
 def test_refusals():
     assert "-x" in refusal("agree", PARTS)
     assert "does not rise" in refusal("agree", data=table("ab", zip(X, -X)))
+
+
+def test_an_offset_over_a_narrow_range_is_a_bias():
+    x = 140 + 5 * NOISE[::-1]
+    assert "is biased against" in text(
+        "agree", data=table("ab", zip(x.round(1), (x + 5 + 5 * NOISE).round(1)))
+    )

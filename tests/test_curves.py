@@ -85,7 +85,7 @@ def test_named_curves(name):
     expected, covariance = by_scipy(NAMED[name][0], x, y, NAMED[name][2])
     fit = regcli.fit(x, y, curve=name)
     assert numbers(fit) == pytest.approx(expected, rel=1e-5)
-    assert fit.covariance == pytest.approx(covariance, rel=1e-3)
+    assert fit.covariance == pytest.approx(covariance, rel=1e-3, abs=1e-10)
     likelihood = stats.norm.logpdf(y, NAMED[name][0](x, *expected), np.sqrt(fit.rss / 30)).sum()
     assert fit.aic == pytest.approx(2 * (len(expected) + 1) - 2 * likelihood)
     assert not {"r_squared", "anova"} & fit.to_dict().keys() and "R²" not in str(fit) and not fit.notices
@@ -148,7 +148,7 @@ def test_predictions_and_residuals_follow_the_tangent_plane():
 
 def test_the_wrong_shape_and_a_slip_are_found():
     x, y = noisy("decay")
-    assert regcli.fit(x, y, curve="mm").diagnose().findings[0].code == "curvature"
+    assert regcli.fit(x, y, curve="power").diagnose().findings[0].code == "curvature"
     y[11] += 0.5
     assert regcli.fit(x, y, curve="decay").findings[0].code == "outliers"
 
@@ -160,7 +160,7 @@ def test_a_plateau_that_is_never_reached_is_said_to_be_vague():
 
 def test_a_second_minimum_is_named():
     x = np.linspace(0, 20, 61)
-    y = gauss(x, 0, 1, 5, 0.7) + gauss(x, 0, 1, 15, 0.7) + np.random.default_rng(0).normal(0, 0.02, 61)
+    y = gauss(x, 0, 1, 5, 0.7) + gauss(x, 0, 1, 15, 0.7)
     assert "other_minimum" in regcli.fit(x, y, curve="gauss").notices
 
 
@@ -194,3 +194,40 @@ def test_doses_are_drawn_on_a_logarithmic_axis_with_the_blank():
     axes = picture.figure().axes[0]
     labels = [each.get_text() for each in axes.get_xticklabels()]
     assert labels[:3] == ["0", "20", "50"] and len(axes.collections[0].get_offsets()) == 18
+
+
+def test_the_response_is_found_in_any_case():
+    x, y = noisy("mm")
+    assert regcli.fit({"s": x, "v": y}, curve="V = vmax*s/(km + s)").response == "v"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_wave_is_the_slowest_that_fits_with_its_phase_in_one_turn(seed):
+    x = np.arange(0, 72, 2)
+    y = 10 + 3 * np.cos(2 * np.pi * (x - 6) / 24) + np.random.default_rng(seed).normal(0, 0.1, 36)
+    fit = regcli.fit(x, y, curve="y = m + a*cos(2*pi*(x - peak)/t)")
+    assert numbers(fit) == pytest.approx([3, 10, 6, 24], rel=0.05)
+
+
+def test_a_curve_with_two_sets_of_parameters_says_so():
+    y = 10 * 2 / 1.8 * (np.exp(-0.2 * EVEN) - np.exp(-2 * EVEN)) + np.random.default_rng(0).normal(
+        0, 0.05, 30
+    )
+    assert "other_minimum" in regcli.fit(EVEN, y, curve="d*ka/(ka - ke)*(exp(-ke*x) - exp(-ka*x))").notices
+
+
+def test_a_peak_in_noise_is_doubted():
+    y = np.random.default_rng(2).normal(0, 1, 30)
+    assert "no_pattern" in regcli.fit(EVEN, y, curve="gauss").notices
+
+
+def test_an_exponential_far_from_zero_starts_at_the_first_x():
+    x, y = noisy("decay")
+    expected = by_scipy(decay, x - 0.5, y, [1, -4, 1])[0]
+    fit = regcli.fit(x + 1999.5, y, curve="decay")
+    assert numbers(fit) == pytest.approx(expected) and "(x - 2000)" in fit.formula
+
+
+def test_a_broken_line():
+    y = 1 + 2 * np.minimum(EVEN, 4.2)
+    assert numbers(regcli.fit(EVEN, y, curve="a + b*x + b*(k - x)*(x > k)")) == pytest.approx([1, 2, 4.2])

@@ -82,7 +82,7 @@ def test_command_format_language(command, form, language):
     if form == "html":
         page = Page(output)
         assert "script" not in page.tags and all(link.startswith(("#", "data:")) for link in page.links)
-        assert ("svg" in page.tags) == (command in ("fit", "plot", "diagnose", "corr", "calibrate"))
+        assert ("svg" in page.tags) == (command in ("fit", "plot", "diagnose", "corr", "calibrate", "agree"))
 
 
 def test_the_catalogues_have_the_same_keys_and_placeholders():

@@ -109,3 +109,9 @@ def test_a_line_that_is_left_out_need_not_be_json():
     assert result(*WORDS, "--skip", 1, data="started\n" + FORMS["lines"])["coefficients"] == expected(ROWS)
     for bare in ("[1.5, 3, 4]", "[0, 0]\n[1, 2]\n", '{"x": [1, 2], "y": [3, 5]}'):
         assert "must be an object" in refusal("fit", data=bare)
+
+
+def test_a_key_may_be_an_object_in_one_record_and_a_number_in_the_rest():
+    with blocks_of(200):
+        got = result("describe", data='{"a": {"b": 2}}\n' + '{"a": 3}\n' * 100)
+    assert {each["name"]: each["n"] for each in got["columns"]} == {"a.b": 1, "a": 100}

@@ -165,3 +165,32 @@ def test_dilutions_are_not_lost_in_silence():
     assert "--dilution dilution" in notices(result("calibrate", "-x", "conc", "-y", "area", data=RUN))
     assert "write 10" in refusal("calibrate", *NAMING, data=RUN + "U9,,0.5,0.1\n")
     assert "--dilution" in refusal("calibrate", "--dilution", "dilution", "--signal", 1, data=RUN, status=2)
+
+
+def test_a_condition_on_x_chooses_among_the_standards():
+    got = result("calibrate", *NAMING, "--where", "conc < 20 and area < 3", data=RUN)
+    assert len(got["estimates"]) == 3 and found(got)[0] == pytest.approx(
+        read_back([0.35, 0.36], X[:-1], Y[:-1])
+    )
+
+
+def test_a_dilution_that_is_unclear_is_refused():
+    assert "1:10" in refusal("calibrate", *NAMING, data=RUN + "U9,,0.5,1:10\n")
+    assert "U2 has a dilution" in refusal("calibrate", *NAMING, data=RUN + "U2,,1.4,\n")
+
+
+@pytest.mark.parametrize("cell", ["10x", "×10", "10倍", "1/10", "10.0"])
+def test_the_spellings_of_a_dilution(cell):
+    got = result("calibrate", *NAMING, data=RUN + f"U9,,0.5,{cell}\n")
+    assert found(got)[-1, 0] == pytest.approx(10 * read_back([0.5])[0])
+
+
+def test_a_named_sample_with_no_signal_keeps_its_row():
+    last = result("calibrate", *NAMING, data=RUN + "U9,,,2\n")["estimates"][-1]
+    assert (last["id"], last["x"], last["replicates"]) == ("U9", None, 0)
+
+
+def test_an_internal_standard():
+    rows = [*((x, 50 * y * (1 + x % 3), 50 * (1 + x % 3)) for x, y in zip(X, Y)), ("", 20, 40)]
+    got = result("calibrate", "--formula", "area/inner ~ conc", data=table(["conc", "area", "inner"], rows))
+    assert found(got)[0] == pytest.approx(read_back([0.5]))

@@ -1,5 +1,6 @@
 """regcli.agree"""
 
+import re
 from typing import Unpack, cast
 
 from regcli.api import arguments
@@ -7,8 +8,11 @@ from regcli.api.command import command
 from regcli.api.keywords import AgreeKeywords, Column, Data, ModelKeywords
 from regcli.api.models import level_of, open_model
 from regcli.errors import DataError
+from regcli.reading.columns import fold
 from regcli.results.agree import Agreement, agreement_of
 from regcli.words.phrase import some
+
+_REFERENCE = re.compile(r"^(ref|old|gold)(?![a-z])|reference|基準|参照|従来")
 
 
 @command
@@ -27,6 +31,13 @@ def agree(
         raise DataError("no_guess", command="agree", columns=some(columns))
     if not model.is_line or model.replicates or model.dates or model.numbered:
         raise DataError("two_methods")
+    named = problem.choice.options.x or problem.choice.options.y
+    if (
+        not named
+        and _REFERENCE.search(fold(model.response_name))
+        and not _REFERENCE.search(fold(model.variables[0]))
+    ):
+        raise DataError("reference_second", x=model.variables[0], y=model.response_name)
     problem.data.keep_columns()
     fitted = problem.fit()
     if fitted.sums.n[0] < 3:

@@ -13,15 +13,16 @@ from regcli.api.models import Problem, level_of, open_model, require_no_model, r
 from regcli.api.new_rows import open_new, require_one_pipe
 from regcli.api.saved import named_fit
 from regcli.design.choice import Choice
-from regcli.design.expressions import Variable, variables
+from regcli.design.expressions import Variable
 from regcli.design.terms import Model
 from regcli.errors import DataError, UsageError
-from regcli.estimate.calibration.samples import Sample, read_samples, signal_columns
+from regcli.estimate.calibration.samples import Unknown, read_samples
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.columns import fold
 from regcli.reading.dataset import Dataset
-from regcli.results.calibrate import Calibration, Run, calibration_of
-from regcli.results.fit import ModelResult
+from regcli.results.calibrate import Calibration
+from regcli.results.calibrating import Analysis, calibration_of
+from regcli.results.model import ModelResult
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase, some
 
@@ -55,7 +56,7 @@ def calibrate(
         raise UsageError("model_and_options", given_by=Option("--model"))
     data, model = (model, None) if isinstance(model, ModelResult) else (data, model)
     level, addition = level_of(keywords, data), bool(keywords.get("addition"))
-    samples = [Sample(list(arguments.SIGNALS("signal", each))) for each in arguments.several(signal)]
+    samples = [Unknown(list(arguments.SIGNALS("signal", each))) for each in arguments.several(signal)]
     name, dilution = (arguments.NAME.optional(key, keywords.get(key)) for key in ("id", "dilution"))
     _require_one_source(
         {"--addition": addition, "--signal": samples, "--new": new is not None}, name, dilution
@@ -79,8 +80,8 @@ def calibrate(
     notices = [] if fitted.origin or addition else [Phrase("notice.no_standards")]
     sheet = fitted.origin.data if in_sheet and fitted.origin else None
     if new is not None:
-        columns = [*fitted.sums.by, *signal_columns(fitted)]
-        sheet = open_new(new, reading, columns, [*signal_columns(fitted), *filter(None, [dilution])])
+        columns = [*fitted.sums.by, *fitted.model.response_columns]
+        sheet = open_new(new, reading, columns, fitted.model.response_columns)
     if sheet and (
         new is not None or fitted.model.variables[0] in fitted.sums.missing or fitted.sums.account.samples
     ):
@@ -90,15 +91,15 @@ def calibrate(
             *([] if dilution else _unused_dilution(sheet)),
         ]
     if not samples and (name or dilution or new is not None):
-        raise DataError("no_samples", x=fitted.model.variables[0], y=list(signal_columns(fitted)))
-    result = calibration_of(fitted, Run(samples, level, addition, notices))
+        raise DataError("no_samples", x=fitted.model.variables[0], y=list(fitted.model.response_columns))
+    result = calibration_of(fitted, Analysis(samples, level, addition, notices))
     return result.backed_by(fitted, [*fitted.inputs, *(sheet.locations if sheet else ())])
 
 
 def _require_one_source(sources: Mapping[str, object], name: str | None, dilution: str | None) -> None:
     given = list(filter(sources.get, sources))
     if given[:1] != ["--new"]:
-        given += ["--id"] * bool(given and name) + ["--dilution"] * bool(given and dilution)
+        given += [flag for flag, value in (("--id", name), ("--dilution", dilution)) if given and value]
     if len(given) > 1:
         raise UsageError("unable", wanted=Option(given[1]), cause=Option(given[0]))
 
@@ -114,6 +115,9 @@ def _fit(problem: Problem, among_samples: bool) -> FittedModel:
     _require_one_x(choice.model)
     _require_signal_as_response(choice)
     data.keep_columns()
+    if among_samples and data.condition:
+        # A condition on x chooses among the standards.
+        data.condition.excused = choice.model.variables[0]
     return problem.estimator.fit(data, replace(choice, among_samples=among_samples))
 
 
@@ -141,5 +145,5 @@ def _require_signal_as_response(choice: Choice) -> None:
 
 
 def _require_one_x(model: Model) -> None:
-    if model.only_variable is None or len(variables(model.response)) > 1:
+    if model.only_variable is None:
         raise DataError("one_x", command="calibrate", names=[term.name() for term in model.terms])

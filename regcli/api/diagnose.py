@@ -7,7 +7,7 @@ from regcli.api.keywords import Column, Data, ModelKeywords
 from regcli.api.models import open_model, revisited
 from regcli.estimate.estimator import Ability
 from regcli.results.diagnose import Diagnosis, diagnosis_of
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 
 
 @command

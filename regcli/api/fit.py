@@ -12,7 +12,9 @@ from regcli.errors import UsageError
 from regcli.estimate.estimator import Ability
 from regcli.estimate.fitted import FittedModel, NoFit
 from regcli.reading.dataset import Dataset
-from regcli.results.fit import Fit, FitDetail, SingleFit, result_of, setting_of
+from regcli.results.any_fit import result_of
+from regcli.results.fit import Fit
+from regcli.results.model import FitDetail, SingleFit, setting_of
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 

@@ -13,7 +13,7 @@ from regcli.estimate import merging
 from regcli.estimate.estimator import Ability, estimator_of
 from regcli.estimate.fitted import NoFit
 from regcli.estimate.saved import SavedFit
-from regcli.results.fit import FitDetail
+from regcli.results.model import FitDetail
 from regcli.results.part import part_of
 from regcli.results.result import Result
 from regcli.words.calls import Option

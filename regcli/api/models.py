@@ -20,7 +20,7 @@ from regcli.estimate.summation import Summation
 from regcli.numerals import is_numeral
 from regcli.reading.dataset import Dataset, Reducer
 from regcli.reading.options import Mentioned
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 
@@ -127,7 +127,7 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         return None if column is None else str(column) if is_name(column) else ""
 
     curve, guess = arguments.TEXT.optional("curve", keywords.get("curve")), keywords.get("guess")
-    if guess is not None and not isinstance(guess, str):
+    if isinstance(guess, Mapping):
         guess = ",".join(f"{name}={value}" for name, value in guess.items())
     if guess and not curve:
         raise UsageError("guess_alone")
@@ -142,7 +142,7 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         counts=name(keywords.get("counts")),
         by=arguments.NAMES.optional("by", by) or (),
         curve=curve,
-        guess=guess,
+        guess=arguments.TEXT.optional("guess", guess),
     )
 
 

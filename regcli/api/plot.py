@@ -6,7 +6,7 @@ from regcli.api.command import command, look_of
 from regcli.api.keywords import ChartKeywords, Column, Data, Names
 from regcli.api.models import level_of, open_model, revisited
 from regcli.estimate.drawing import draw, fit_and_draw
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.results.plot import AnyPlot, plot_of
 
 

@@ -21,7 +21,7 @@ from regcli.estimate.leverage import can_hide_extrapolation, measure_leverage
 from regcli.estimate.points import for_each_group, parse_points
 from regcli.numerals import is_numeral
 from regcli.reading.formats.typed_cells import label_of
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.results.predict import Predictions, RowPredictions, at_points, for_rows
 from regcli.results.spec import SpecQuestion
 from regcli.words.calls import Option

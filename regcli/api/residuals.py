@@ -5,7 +5,7 @@ from typing import Unpack
 from regcli.api.command import command
 from regcli.api.keywords import Column, Data, ModelKeywords, Names
 from regcli.api.models import open_model, revisited
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.results.residuals import Residuals, residuals_of
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from regcli.api.data import as_inputs
 from regcli.estimate.saved import SavedFit, load
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.results.part import Part
 from regcli.words.phrase import Phrase
 

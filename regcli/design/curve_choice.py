@@ -64,9 +64,10 @@ def _from_expression(
     response, curve = parse_curve(text, names, aliases)
     columns = tuple(name for name in variables(curve.expression) if not is_parameter(name))
     own = [name for name in variables(response) if name != parameter("y").name]
-    for name in filter(is_parameter, own):
-        data.find(name.strip())
-    if (own and options.y) or (options.x and "x" not in curve.parameters):
+    # On the left, every name is a column, in whatever case.
+    aliases |= {name.strip(): data.find(name.strip()).name for name in own if is_parameter(name)}
+    own = [aliases[name.strip()] if is_parameter(name) else name for name in own]
+    if (own and options.y and own != [options.y]) or (options.x and "x" not in curve.parameters):
         raise UsageError("model_and_options", given_by=Option("--curve"))
     options = replace(options, y=own[0]) if own else options
     if ("x" in curve.parameters and not columns) or options.x:

@@ -18,7 +18,7 @@ _PARAMETER = " "
 
 
 class Named(NamedTuple):
-    """`positive` must be above zero, and `derived` are worked out from the parameters."""
+    """Expressions in the parameters: those that must be `positive`, and those `derived` from them."""
 
     expression: str
     parameters: tuple[str, ...]
@@ -26,6 +26,10 @@ class Named(NamedTuple):
     derived: Mapping[str, str] = {}
 
 
+# Where x starts changes only their size at the start.
+EXPONENTIALS = "exp", "decay"
+# These do not exist where they would be negative.
+DURATIONS = "doubling_time", "half_life"
 _SIGMOID = "bottom + (top - bottom)/(1 + (ec50/x)^hill)"
 NAMED = {
     "exp": Named("a*exp(k*x)", ("a", "k"), derived={"doubling_time": "log(2)/k", "half_life": "-log(2)/k"}),
@@ -46,6 +50,11 @@ NAMED = {
         {"fwhm": "width*sqrt(8*log(2))", "area": "height*width*sqrt(2*pi)"},
     ),
 }
+
+
+def properties(curve: CurveModel) -> Named:
+    """A curve that has no name has no bounds, and nothing derived."""
+    return NAMED[curve.name] if curve.name else Named("", curve.parameters)
 
 
 def parameter(name: str) -> Variable:
@@ -75,6 +84,8 @@ class _CurveNames(Names):
         return self.is_column(name) or (name != "pi" and name.isidentifier())
 
     def find(self, name: str) -> tuple[str, Kind]:
+        if is_parameter(name):
+            return name, Kind.NUMBER
         if self._columns and (self.is_column(name) or not name.isidentifier()):
             return self._columns.find(name)
         return (
@@ -86,9 +97,11 @@ def about_parameters(text: str) -> Expression:
     return parse_expression(text, _CurveNames(None, {}))
 
 
-def named_curve(name: str, x: str) -> CurveModel:
+def named_curve(name: str, x: str, origin: float = 0) -> CurveModel:
+    """x may be measured from another `origin`."""
     named = NAMED[name]
-    return CurveModel(parse_expression(named.expression, _CurveNames(None, {"x": x})), named.parameters, name)
+    text = re.sub(r"\bx\b", f"(x - {origin!r})", named.expression) if origin else named.expression
+    return CurveModel(parse_expression(text, _CurveNames(None, {"x": x})), named.parameters, name)
 
 
 def parse_curve(
@@ -137,4 +150,6 @@ def parse_guess(guess: str, curve: CurveModel) -> dict[str, float]:
     for name, value in values.items():
         if name not in curve.parameters or not (is_numeral(value) and is_modest(value)):
             raise UsageError("guess", item=f"{name}={value}", names=list(curve.parameters))
+        if name in properties(curve).positive and not float(value) > 0:
+            raise UsageError("guess_sign", name=name)
     return {name: float(value) for name, value in values.items()}

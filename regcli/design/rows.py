@@ -150,7 +150,7 @@ class Design:
         numbers = [*model.number_columns, *expressions.variables(model.weights), *self._extra]
         if self.observed:
             numbers += [
-                *(model.replicates or expressions.variables(model.response)),
+                *model.response_columns,
                 *filter(None, [model.counts]),
             ]
         labels = [*model.label_columns, *self.by, *filter(None, [self._cluster])]
@@ -163,9 +163,7 @@ class Design:
 
     def _beside_samples(self, rows: "Rows", chunk: Chunk) -> "Rows":
         model = self.model
-        signals = [
-            chunk.numbers[name].gaps for name in model.replicates or expressions.variables(model.response)
-        ]
+        signals = [chunk.numbers[name].gaps for name in model.response_columns]
         samples = chunk.numbers[model.variables[0]].gaps & ~np.all(signals, axis=0)
         gaps = {name: cells & ~samples for name, cells in rows.gaps.items() if (cells & ~samples).any()}
         missing = rows.missing[~samples[rows.missing]]

@@ -172,6 +172,10 @@ class Model:
     def response_name(self) -> str:
         return expressions.written(self.response)
 
+    @property
+    def response_columns(self) -> list[str]:
+        return list(self.replicates or expressions.variables(self.response))
+
     @lazy
     def variables(self) -> list[str]:
         """The numeric columns that the terms are made of."""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
 
+import numpy as np
+
 from regcli.arrays import Arrow, Floats
 from regcli.core.numbers import Numbers
 from regcli.design.expressions import (
@@ -33,13 +35,17 @@ class Where:
             raise UsageError("where_row")
         if not self.numbers and not self.labels:
             raise UsageError("not_condition", text=texts[0])
+        self.excused = ""
         self.pinned = tuple(_pinned(expression))
         self._expression = LabelledExpression(expression, data.options)
 
     def holds(
         self, numbers: Mapping[str, Numbers], labels: Mapping[str, Arrow], typed: bool, rows: int
     ) -> Floats:
-        return self._expression.values(numbers, labels, typed, rows)
+        holds = self._expression.values(numbers, labels, typed, rows)
+        if self.excused in self.numbers:
+            return np.where(np.isnan(holds) & numbers[self.excused].gaps, 1, holds)
+        return holds
 
     def check(self, rows_kept: int) -> None:
         for (name, text), spelling in self._expression.unmet.items():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from regcli import limits
-from regcli.arrays import Floats, Ints
+from regcli.arrays import Floats, Ints, Mask
 from regcli.core.covariance import Covariance, Inference, Sandwich, robust_errors, wald_squares
 from regcli.core.distributions import f_tail
 from regcli.core.estimates import Estimates, information
@@ -20,7 +20,6 @@ from regcli.design.choice import Choice
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import INTERCEPT, Category, Term
 from regcli.errors import DataError, UsageError
-from regcli.estimate.group_finder import OneGroup
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.lazy import lazy
 from regcli.reading.cells.labels import TRUTHS, short_number, sorted_levels
@@ -98,8 +97,8 @@ class FittedModel:
         self.faults: Sequence[str] = ()
         # Each variable's least and greatest value in each group, once they are known.
         self.group_ranges: Mapping[str, Floats] = {}
-        # For one group's fit, the sums of all the groups and its place among them.
-        self.whole: tuple[ModelSums, int] | None = None
+        # One group's fit may hold its rows.
+        self._held: Sequence[Rows] = ()
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         self.levels = self._sorted_levels()
@@ -109,7 +108,7 @@ class FittedModel:
         self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "origin": None, "whole": None}
+        return {**vars(self), "origin": None, "_held": ()}
 
     @property
     def _places(self) -> dict[DesignColumn, int]:
@@ -141,7 +140,9 @@ class FittedModel:
     def reduce(self, reducer: Reducer[Rows, Any, Value], spare: tuple[str, ...] = ()) -> Value:
         """Another pass over the rows that were fitted."""
         data, design, _ = self.require_origin()
-        return design.reduce(data, OneGroup(reducer, *self.whole) if self.whole else reducer, spare=spare)
+        for rows in self._held:
+            reducer.merge(reducer.add(rows))
+        return reducer.value() if self._held else design.reduce(data, reducer, spare=spare)
 
     @property
     def is_small(self) -> bool:
@@ -159,7 +160,7 @@ class FittedModel:
         """The fit of fewer terms to the same rows."""
         return FittedModel(self.sums.only(terms), self.origin)
 
-    def of_group(self, index: int, with_rows: bool = False) -> "FittedModel":
+    def of_group(self, index: int, rows: Sequence[Rows] = ()) -> "FittedModel":
         sandwich = self.sandwich and self.sandwich.of_group(index)
         sums = self.sums.group(index)
         sums.ranges = {
@@ -167,11 +168,7 @@ class FittedModel:
             **{name: tuple(ends[:, index].tolist()) for name, ends in self.group_ranges.items()},
         }
         own = self._of_sums(sums, index, sandwich)
-        own.origin, own.inputs, own.whole = (
-            self.origin if with_rows else None,
-            self.inputs,
-            (self.sums, index),
-        )
+        own.origin, own.inputs, own._held = self.origin if rows else None, self.inputs, rows
         return own
 
     def _of_sums(self, sums: ModelSums, index: int, sandwich: Sandwich | None) -> "FittedModel":
@@ -255,6 +252,11 @@ class FittedModel:
         return (
             Inference(*(values * self.usable[:, None] for values in inference)) if self.sums.by else inference
         )
+
+    @lazy
+    def patternless(self) -> Mask:
+        """Only a fit that has no test of its own needs to say so."""
+        return np.zeros(len(self.sums.n), bool)
 
     def derived(self, level: float) -> dict[str, Inference]:
         """Quantities that are worked out from the coefficients."""

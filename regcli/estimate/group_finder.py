@@ -1,7 +1,6 @@
 """Which of a fit's groups each row is in."""
 
 from dataclasses import replace
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -10,10 +9,6 @@ from regcli.design.rows import Rows
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.cells.labels import short_number
-from regcli.reading.dataset import Reducer
-
-Partial = TypeVar("Partial")
-Value = TypeVar("Value")
 
 
 class GroupFinder:
@@ -27,6 +22,7 @@ class GroupFinder:
     def __call__(self, rows: Rows) -> "Ints | int":
         if rows.groups is None:
             return 0
+        # Threads share the order, so it is replaced whole and never changed in place.
         if len(order := self._order) < rows.groups.count:
             self._order = order = np.append(order, list(map(self.place_of, rows.design.groups[len(order) :])))
         return order.take(rows.groups.rows)
@@ -48,13 +44,22 @@ class GroupFinder:
         return places if len(places) == len(self._places) else {}
 
 
-class OneGroup(Generic[Partial, Value]):
-    """Gives a reducer the rows of one group, as if there were no others."""
+class RowsByGroup:
+    """A reducer that holds the rows of each group, as if there were no others."""
 
-    def __init__(self, reducer: Reducer[Rows, Partial, Value], sums: ModelSums, place: int) -> None:
-        self._reducer, self._groups, self._place = reducer, GroupFinder(sums), place
-        self.merge, self.value = reducer.merge, reducer.value
+    def __init__(self, sums: ModelSums) -> None:
+        self._groups, self._held = GroupFinder(sums), [list[Rows]() for _ in sums.groups]
 
-    def add(self, rows: Rows) -> Partial:
-        own = rows.only(np.flatnonzero(self._groups(rows) == self._place))
-        return self._reducer.add(replace(own, chunk_groups=None))
+    def add(self, rows: Rows) -> list[tuple[int, Rows]]:
+        groups = np.asarray(self._groups(rows))
+        order = np.argsort(groups, kind="stable")
+        places, starts = np.unique(groups[order], return_index=True)
+        pieces = (replace(rows.only(own), chunk_groups=None) for own in np.split(order, starts[1:]))
+        return list(zip(places.tolist(), pieces))
+
+    def merge(self, part: list[tuple[int, Rows]]) -> None:
+        for place, rows in part:
+            self._held[place].append(rows)
+
+    def value(self) -> list[list[Rows]]:
+        return self._held

@@ -88,6 +88,10 @@ class ModelSums:
             self, model=model, columns=[self.columns[i] for i in kept], products=products, spelled=spelled
         )
 
+    def of_model(self, model: Model) -> "ModelSums":
+        """For a model with the same terms."""
+        return replace(self, model=model, spelled=self.spelled and replace(self.spelled, model=model))
+
     def column(self, term: Term, levels: Sequence[str]) -> DesignColumn:
         """The column of some levels, however they are spelled."""
         return DesignColumn(term, self._renamed(term.categories, levels))

@@ -195,7 +195,7 @@ def loads(data: bytes, name: str) -> SavedFit:
             from regcli.estimate.curves.saved import loaded_curve
 
             curve, point = loaded_curve(document["curve"], _names(document), sums)
-            sums = _with_model(sums, replace(sums.model, curve=curve))
+            sums = sums.of_model(replace(sums.model, curve=curve))
         sandwich = _sandwich(document["robust"], sums) if "robust" in document else None
         faults = [_typed(code, str) for code in _typed(document.get("faults", []), list)]
         leverage = (
@@ -271,10 +271,6 @@ def _zone(seconds: Any) -> float:
 def _fraction(text: Any) -> Fraction:
     _require(_FRACTION.fullmatch(_typed(text, str)))
     return Fraction(text)
-
-
-def _with_model(sums: ModelSums, model: Model) -> ModelSums:
-    return replace(sums, model=model, spelled=sums.spelled and replace(sums.spelled, model=model))
 
 
 def _names(document: dict[str, Any]) -> _SavedNames:

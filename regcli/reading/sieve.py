@@ -12,11 +12,15 @@ from regcli.words.phrase import Phrase
 
 
 class Condition(Protocol):
-    """It needs some columns as `numbers` and some as `labels`. One that is `pinned` is left one value."""
+    """It needs some columns as `numbers` and some as `labels`. One that is `pinned` is left one value.
+
+    A row is kept if a gap in the `excused` column leaves the matter open.
+    """
 
     numbers: tuple[str, ...]
     labels: tuple[str, ...]
     pinned: tuple[str, ...]
+    excused: str
 
     def holds(
         self, numbers: Mapping[str, Numbers], labels: Mapping[str, Arrow], typed: bool, rows: int

@@ -1,10 +1,11 @@
 """What agree returns: whether two methods give the same results."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from regcli import limits
-from regcli.core.distributions import normal_quantile
+from regcli.core.distributions import normal_quantile, t_critical
 from regcli.core.passing_bablok import Line
 from regcli.estimate.agreement import agreed
 from regcli.estimate.fitted import FittedModel
@@ -39,9 +40,14 @@ class ComparisonLine(Record):
 
 @dataclass(frozen=True)
 class Differences(Record):
-    """Of y − x. `lower` and `upper` are Bland and Altman's limits of agreement."""
+    """Of y − x.
+
+    `lower` and `upper` are Bland and Altman's limits of agreement. The interval is the mean's.
+    """
 
     mean: float
+    conf_low: float
+    conf_high: float
     sd: float
     lower: float
     upper: float
@@ -95,9 +101,10 @@ def _line(line: Line) -> ComparisonLine:
 def agreement_of(fitted: FittedModel, ratio: float, level: float) -> Agreement:
     deming, ranked, mean, sd, points = agreed(fitted, ratio, level)
     reach = normal_quantile((1 + level) / 2) * sd
-    notices = row_notices(fitted) + [Phrase("notice.many_pairs", limit=limits.RANKED_PAIRS)] * (
-        ranked is None
-    )
+    margin = float(t_critical(level, fitted.sums.n - 1)[0]) * sd / math.sqrt(fitted.sums.n[0])
+    notices = row_notices(fitted)
+    if ranked is None:
+        notices.append(Phrase("notice.many_pairs", limit=limits.RANKED_PAIRS))
     pairs, differences = (next(points.series(columns=each)) for each in ((0, 1), (2, 3)))
     return Agreement(
         x=fitted.model.variables[0],
@@ -108,7 +115,7 @@ def agreement_of(fitted: FittedModel, ratio: float, level: float) -> Agreement:
         ratio=ratio,
         deming=_line(deming),
         passing_bablok=None if ranked is None else _line(ranked),
-        differences=Differences(mean, sd, mean - reach, mean + reach),
+        differences=Differences(mean, mean - margin, mean + margin, sd, mean - reach, mean + reach),
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         notices=notices_of(notices),

@@ -11,9 +11,9 @@ from regcli.lazy import lazy
 from regcli.results import answers
 from regcli.results.answers import HypothesisTest, ReplicateVariation
 from regcli.results.findings import Finding
-from regcli.results.fit import WHEN_WANTED, FitDetail, FitSetting, SingleFit
 from regcli.results.fit_numbers import COEFFICIENT_KEYS, Coefficient, cells
 from regcli.results.groups import GroupTable, Labelled
+from regcli.results.model import WHEN_WANTED, FitDetail, FitSetting, SingleFit
 from regcli.results.records import Record, RecordList
 
 

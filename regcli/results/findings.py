@@ -44,6 +44,12 @@ def findings_in_rows(fitted: FittedModel) -> RecordList[Finding]:
     return findings_of(conclusions(fitted, fitted.reduce(sampling, sampling.spare)))
 
 
+def faults_of(fitted: FittedModel) -> list[str]:
+    """What a saved fit must remember, if it may serve as a calibration."""
+    found = findings_in_rows(fitted) if fitted.model.only_variable else []
+    return sorted({each.code for each in found} & SPOIL_THE_SD)
+
+
 def quick_findings(fitted: FittedModel) -> RecordList[Finding] | None:
     """Those of a small table. Of any other fit, only what the sums show; None if they show nothing."""
     if fitted.is_small:

@@ -10,11 +10,10 @@ from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
 from regcli.results.answers import Comparison, HypothesisTest, comparison_of, hypothesis_tests
-from regcli.results.fit import FitDetail, FitSetting, ModelResult
 from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, Wald, fit_numbers, wald_tests
+from regcli.results.model import FitDetail, FitSetting, ModelResult
 from regcli.results.notices import group_reasons
-from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among, notices_of
-from regcli.words.phrase import Phrase
+from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among
 
 
 @dataclass(frozen=True)
@@ -152,8 +151,6 @@ def grouped_fit(kind: type[GroupedKind], detail: FitDetail, setting: FitSetting,
         from regcli.results.curves import CurveTable
 
         table = CurveTable
-    elif detail.fitted.sandwich and kind is GroupedFit:
-        setting.notices.extend(notices_of([Phrase("notice.robust_comparison")]))
     return kind(groups=table(detail, setting.level), **setting.entries(), **more).backed_by(
         detail, detail.fitted.inputs
     )

@@ -120,6 +120,8 @@ def curve_doubts(fitted: FittedModel) -> list[Phrase]:
     point, doubts = fitted.point, []
     if point is None:
         return []
+    if fitted.patternless[0]:
+        return [Phrase("notice.no_pattern")]
     if loose := [name for name, suspect in zip(fitted.names, point.suspects[0]) if suspect]:
         doubts.append(Phrase("notice.barely_determined", names=loose))
     if np.isfinite(point.rival[0]).all():
@@ -164,6 +166,7 @@ def group_reasons(fitted: FittedModel) -> list[str | None]:
     if point := fitted.point:
         doubts = {
             "no_df": estimates.df_residual == 0,
+            "no_pattern": fitted.patternless,
             "barely_determined": point.suspects.any(axis=1),
             "other_minimum": np.isfinite(point.rival).all(axis=1),
         }

@@ -10,8 +10,9 @@ from regcli.estimate.drawing import Diagram
 from regcli.estimate.fitted import FittedModel
 from regcli.report.page import CsvRows
 from regcli.results.curves import CurveFit, curve_fit
-from regcli.results.fit import Fit, FitDetail, ModelResult, setting_of, single_fit
+from regcli.results.fit import Fit, single_fit
 from regcli.results.groups import GroupedFit, grouped_fit
+from regcli.results.model import FitDetail, ModelResult, setting_of
 from regcli.results.records import Record, RecordList
 from regcli.words.phrase import Phrase
 

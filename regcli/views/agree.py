@@ -37,12 +37,18 @@ def _sentences(result: Agreement) -> Iterator[Phrase]:
     names = {"x": result.x, "y": result.y, "level": percent(result.level)}
     slope, intercept = line.slope, line.intercept
     # An interval that holds 1 says nothing if it also holds 0, or has no end.
-    if slope.estimate is None or slope.conf_high is None or not slope.excludes(0):
+    vague = slope.estimate is None or slope.conf_high is None or not slope.excludes(0)
+    # Over a narrow range, the line may be far from y = x though neither of its intervals shows that.
+    if (vague or _biases(line) == "none") and not differences.conf_low <= 0 <= differences.conf_high:
+        yield Phrase("agree.bias.overall", **names, mean=Rough(differences.mean))
+    elif vague or slope.estimate is None:
         yield Phrase("agree.bias.unknown", **names)
     else:
         sizes = {"percent": Rough(100 * (slope.estimate - 1)), "intercept": rough(intercept.estimate)}
         yield Phrase(f"agree.bias.{_biases(line)}", **names, **sizes)
-        if not slope.excludes(1) and slope.conf_low is not None:
+        if slope.conf_low == slope.conf_high and differences.sd and others:
+            yield Phrase("agree.ties")
+        elif not slope.excludes(1) and slope.conf_low is not None and slope.conf_high is not None:
             low, high = (Rough(100 * (each - 1)) for each in (slope.conf_low, slope.conf_high))
             yield Phrase("agree.possible", low=low, high=high)
         if others and _biases(others[0]) != _biases(line):

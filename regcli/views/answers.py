@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from regcli.core.distributions import f_tail
 from regcli.report.blocks import Block, Paragraph, Table
-from regcli.results.fit import Fit, SingleFit
+from regcli.results.fit import Fit
+from regcli.results.model import SingleFit
 from regcli.views.shared import (
     interval_headers,
     probability,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from regcli.design.expressions import variables
+from regcli.estimate.calibration.standards import signal_name
 from regcli.report.blocks import Block, Command, Facts, Marked, Paragraph, Table
 from regcli.results.calibrate import TOLERATED_PERCENT, Calibration, Estimate, Standard, Weighting
 from regcli.results.findings import Finding
@@ -28,7 +28,7 @@ def picture_blocks(result: Calibration) -> Iterator[Block]:
 
 def blocks(result: Calibration, charts: Sequence[Block] = ()) -> Iterator[Block]:
     fitted = result.detail
-    x, y = fitted.model.variables[0], variables(fitted.model.response)[0]
+    x, y = fitted.model.variables[0], signal_name(fitted.model)
     yield from _leads(result.findings, compared=bool(result.weightings))
     for each in result.groups or ():
         yield from _leads(each.findings, list(each.group.values()))
@@ -101,7 +101,8 @@ def _remarks(estimate: Estimate) -> list[Phrase]:
     flags = estimate.flags
     implied = ["below_loq", "extrapolated", "unbounded"] if "below_lod" in flags else []
     if estimate.x is None and not implied:
-        return [Phrase("calibrate.off_curve")]
+        cause = "off_curve" if estimate.extrapolated else "no_curve" if flags else "no_signal"
+        return [Phrase(f"calibrate.{cause}")]
     return [Phrase(f"calibrate.{flag}") for flag in flags if flag not in implied]
 
 
@@ -119,7 +120,8 @@ def _leads(findings: Sequence[Finding], group: Sequence[str] = (), compared: boo
         else:
             text = Phrase(f"calibrate.{code}", **values)
         yield Paragraph(
-            Joined([group, text], ": ") if group else text, bool(finding.lines) or code == "spread"
+            Joined([group, text], ": ") if group else text,
+            bool(finding.lines) or code in ("spread", "left_out"),
         )
         if code == "curvature" and finding.command:
             yield Command(finding.command)

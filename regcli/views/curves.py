@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from regcli.report.blocks import Block, Facts, Paragraph, Table
 from regcli.results.curves import CurveFit
-from regcli.results.fit import SingleFit
+from regcli.results.model import SingleFit
 from regcli.results.notices import curve_doubts
 from regcli.views import answers
 from regcli.views.findings import briefly

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from regcli.report.blocks import Block, Facts, Paragraph, Table
-from regcli.results.fit import Fit, ModelResult, SingleFit
+from regcli.results.fit import Fit
+from regcli.results.model import ModelResult, SingleFit
 from regcli.results.moments import answered
 from regcli.views import answers
 from regcli.views.shared import (

@@ -6,8 +6,8 @@ import numpy as np
 
 from regcli.core.covariance import Inference
 from regcli.report.blocks import Attached, Block, Paragraph, Table
-from regcli.results.fit import FitDetail, ModelResult
 from regcli.results.groups import GroupedFit
+from regcli.results.model import FitDetail, ModelResult
 from regcli.results.notices import group_reasons
 from regcli.views import answers
 from regcli.views.shared import rows_and_columns, term_labels, with_covariance

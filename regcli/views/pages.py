@@ -11,7 +11,7 @@ from regcli.estimate.fitted import FittedModel
 from regcli.estimate.framing import MOST_SERIES
 from regcli.report.blocks import Block, Chart, Paragraph, Working
 from regcli.results.findings import findings_in_rows
-from regcli.results.fit import SingleFit
+from regcli.results.model import SingleFit
 from regcli.results.result import Result
 from regcli.views.plot import chart
 from regcli.words.phrase import Phrase, some

@@ -12,7 +12,7 @@ from regcli.design.terms import factor_name
 from regcli.estimate.drawing import Diagram, Trace
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Chart, Curve, Equation
-from regcli.results.fit import ModelResult
+from regcli.results.model import ModelResult
 from regcli.results.result import Look
 from regcli.views.shared import curve_equation, equation, rows_and_columns
 from regcli.words.phrase import Joined, Phrase, Rough

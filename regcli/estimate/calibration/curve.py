@@ -13,7 +13,7 @@ from regcli.design import evaluation, expressions
 from regcli.design.expressions import Variable
 from regcli.errors import DataError
 from regcli.estimate.calibration.branch import Branch, narrowed, points_for_each
-from regcli.estimate.calibration.standards import Standards
+from regcli.estimate.calibration.standards import Standards, is_ratio, signal_name
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.prediction import Predictor
 from regcli.estimate.section import Section
@@ -27,6 +27,10 @@ _LIMITS = np.array([3.3, 10])
 _REACHES = np.append(0, 2.0 ** np.arange(-4, 60, 0.25))
 
 
+class NotSteady(DataError):
+    """A signal would not tell one x."""
+
+
 class ReadBack(NamedTuple):
     """An item for each sample. Where the curve never reaches its signal, x is infinite."""
 
@@ -36,7 +40,7 @@ class ReadBack(NamedTuple):
     conf_high: Floats
 
 
-class Replicates(NamedTuple):
+class Scatters(NamedTuple):
     """`cv` is that of the x of single readings, in percent."""
 
     cv: Floats
@@ -70,7 +74,7 @@ class CalibrationCurve:
         model = self._model = fitted.model
         assert model.only_variable is not None
         self._name, self._standards = model.only_variable, standards
-        self._signal = expressions.variables(model.response)[0]
+        self._signal = signal_name(model)
         self._predictor = Predictor(fitted, level, weighted=False)
         self._section = Section(self._predictor, self._name)
         self.clock = fitted.sums.clock(self._name)
@@ -86,7 +90,7 @@ class CalibrationCurve:
         self._slope = float(fitted.estimates.coefficients[0, -1])
         self._branch = Branch(self._mean, self.low, self.high)
         if not self._branch.is_steady:
-            raise DataError("not_monotonic", name=self._name)
+            raise NotSteady("not_monotonic", name=self._name)
         self.solve = self._branch.solve
 
     @property
@@ -116,7 +120,7 @@ class CalibrationCurve:
         return np.where(np.isfinite(found), found, np.nan)
 
     def _responses(self, signals: Floats) -> Floats:
-        return self._at(self._model.response, {self._signal: signals})
+        return signals if is_ratio(self._model) else self._at(self._model.response, {self._signal: signals})
 
     def _weights(self, x: Floats, signals: Floats) -> Floats:
         weights, standards = self._model.weights, self._standards
@@ -131,7 +135,7 @@ class CalibrationCurve:
         return np.interp(x, standards.x[order], standards.weights[order] ** -0.5) ** -2
 
     @np.errstate(all="ignore")
-    def estimates(self, samples: Sequence[Sequence[float]]) -> tuple[ReadBack, Replicates]:
+    def estimates(self, samples: Sequence[Sequence[float]]) -> tuple[ReadBack, Scatters]:
         """From replicate measurements of each sample."""
         readings = _Readings(samples)
         responses, sd = self._responses(readings.signals), self._predictor.sd
@@ -149,7 +153,7 @@ class CalibrationCurve:
         disagree = (p_values < _DISAGREEMENT_LEVEL) & (apart > _DISAGREEMENT_SHARE * size)
         return (
             self._read_back(x, y, sd / np.sqrt(readings.counts * weights)),
-            Replicates(np.where((cv >= 0) & self.is_of_amounts, cv, np.nan), disagree),
+            Scatters(np.where((cv >= 0) & self.is_of_amounts, cv, np.nan), disagree),
         )
 
     @np.errstate(all="ignore")

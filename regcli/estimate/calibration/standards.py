@@ -7,6 +7,7 @@ import numpy as np
 from regcli.arrays import Floats
 from regcli.design import expressions
 from regcli.design.rows import Rows
+from regcli.design.terms import Model
 from regcli.estimate.fitted import FittedModel
 
 MOST_STANDARDS = 1000
@@ -22,6 +23,15 @@ class Standards(NamedTuple):
     weights: Floats
 
 
+def is_ratio(model: Model) -> bool:
+    """Whether the signal is made of several columns, as with an internal standard."""
+    return len(expressions.variables(model.response)) > 1
+
+
+def signal_name(model: Model) -> str:
+    return model.response_name if is_ratio(model) else expressions.variables(model.response)[0]
+
+
 def standards_of(fitted: FittedModel) -> Standards:
     """The first rows of a model with one variable. A saved fit has none."""
     first = _FirstStandards()
@@ -34,8 +44,9 @@ class _FirstStandards:
 
     def add(self, rows: Rows) -> Floats:
         model, count = rows.design.model, min(len(rows), MOST_STANDARDS)
-        names = model.variables[0], expressions.variables(model.response)[0]
-        columns = [*(rows.numbers[name].values for name in names), rows.values(model.response)]
+        response = rows.values(model.response)
+        signal = response if is_ratio(model) else rows.numbers[signal_name(model)].values
+        columns = [rows.numbers[model.variables[0]].values, signal, response]
         columns.append(np.ones(count) if rows.weights is None else rows.weights)
         return np.array([rows.lines(np.arange(count)), *(column[:count] for column in columns)])
 

@@ -38,7 +38,7 @@ _ROUNDING_SD = 0.35
 _LEAST_GAIN_OF_INTERCEPT = 0.1
 # What a number loses when it is saved at 15 digits.
 _LAST_DIGITS = 1e-14
-_WIDER_CURVES = {"4pl": "5pl", "mm": "4pl"}
+_WIDER_CURVES = {"4pl": "5pl", "exp": "decay"}
 
 
 class Conclusion(NamedTuple):

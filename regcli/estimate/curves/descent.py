@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask
-from regcli.estimate.curves.function import CurveFunction
+from regcli.estimate.curves.function import Bounds, CurveFunction
 
 # As many numbers to an array as stay in the cache.
 _CELLS_AT_ONCE = 1 << 15
@@ -55,10 +55,24 @@ class Points(NamedTuple):
 
 
 class Surface:
-    """The sum of squares, as a function of the free parameters. Outside the `bounds` it is infinite."""
+    """The sum of squares, as a function of the free parameters. Outside the `bounds` it is infinite.
 
-    def __init__(self, function: CurveFunction, bounds: Sequence[CurveFunction], sample: CurveSample) -> None:
+    So it is, unless `any_wave` will do, for a wave that makes over half a turn between the closest rows. At
+    even steps of x, a slower one has just the same values.
+    """
+
+    def __init__(
+        self, function: CurveFunction, bounds: Bounds, sample: CurveSample, any_wave: bool = False
+    ) -> None:
         self.function, self.sample, self._bounds = function, sample, bounds
+        self._closest = None
+        if function.has_waves and len(sample.data) == 1 and not any_wave:
+            gaps = np.diff(sample.data[0], axis=1)
+            first = np.where(gaps > 0, gaps, np.inf).argmin(axis=1)
+            self._closest = np.take_along_axis(sample.data[0], first[:, None] + [0, 1], axis=1)
+
+    def with_any_wave(self) -> "Surface":
+        return Surface(self.function, self._bounds, self.sample, any_wave=True)
 
     def _batches(self, count: int) -> list[slice]:
         step = max(_CELLS_AT_ONCE // self.sample.y.shape[1], 1)
@@ -85,8 +99,10 @@ class Surface:
             parameters[:, function.linear[row]] = (effects[row] - later) / triangle[row][row]
         squares = np.vecdot(left, left)
         allowed = np.isfinite(squares) & np.isfinite(parameters).all(axis=1)
-        for bound in self._bounds:
-            allowed &= bound.evaluate(list(parameters.T), ())[0] > 0
+        allowed &= self._bounds.allow(parameters)
+        if self._closest is not None:
+            for phase in function.phases(list(parameters.T[:, :, None]), [self._closest[groups]]):
+                allowed &= np.ptp(phase, axis=1) <= np.pi
         return (
             Points(groups, parameters, np.where(allowed, squares, np.inf), np.zeros(len(groups), bool)),
             left,

@@ -1,29 +1,31 @@
 """Fitting a curve: one pass for the sums and a sample, the search, and passes to finish."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from regcli.arrays import Floats, Ints, Mask
+from regcli.arrays import Ints, Mask
 from regcli.core.distributions import t_critical
-from regcli.design.curves import NAMED, about_parameters
+from regcli.design.curves import EXPONENTIALS, named_curve, properties
 from regcli.design.rows import Rows
+from regcli.design.terms import CurveModel
 from regcli.errors import DataError
 from regcli.estimate.curves.descent import CurveSample, Surface
 from regcli.estimate.curves.fitted import REASONS, CurveFitted, CurveSolution
-from regcli.estimate.curves.function import CurveFunction
+from regcli.estimate.curves.function import Bounds, CurveFunction
 from regcli.estimate.curves.polish import Polish
 from regcli.estimate.curves.sampling import CurveSampling
 from regcli.estimate.curves.search import search
 from regcli.estimate.estimator import Ability, LeastSquares
 from regcli.estimate.fitted import FittedModel, Origin
 from regcli.estimate.group_finder import GroupFinder
+from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.summation import Summation
 from regcli.reading.dataset import Reducer
 from regcli.words.calls import Option
-from regcli.words.phrase import some
+from regcli.words.phrase import Phrase, some
 
 # Beside the strongest direction in the derivatives, one this weak has no effect of its own.
 _UNIDENTIFIED = 1e-9
@@ -45,35 +47,43 @@ class CurveLeastSquares(LeastSquares):
         data, design, choice = origin
         curve = choice.model.curve
         assert curve is not None
-        function = CurveFunction(curve.expression, curve.parameters)
-        sampling = CurveSampling(function.inputs)
+        sampling = CurveSampling(CurveFunction(curve.expression, curve.parameters).inputs)
         sums = design.reduce(data, Summation(design, data), sampling, alongside)
         choice.require_most_rows(sums.account, sums.missing)
-        base = FittedModel(sums, origin)
         guess = {curve.parameters.index(name): value for name, value in self.guess.items()}
-        solution = _Solver(base, function).solution(sampling, guess)
+        fits = []
+        for each in _origins(sums, curve):
+            base = FittedModel(sums.of_model(replace(sums.model, curve=each)), origin)
+            fits.append(CurveFitted(base.sums, _Solver(base).solution(sampling, guess), origin))
+            if not any(fits[-1].point.reasons):
+                break
+        fitted = min(fits, key=lambda each: sum(map(bool, each.point.reasons)))
         if not sums.by:
-            _require_fit(solution, base)
-        return CurveFitted(sums, solution, origin)
+            _require_fit(fitted.point, fitted)
+        return fitted
+
+
+def _origins(sums: ModelSums, curve: CurveModel) -> list[CurveModel]:
+    """Far from zero, as years are, an exponential's size at zero may be beyond any number."""
+    name = sums.model.variables[0]
+    low, high = sums.ranges[name]
+    if curve.name not in EXPONENTIALS or low <= high - low:
+        return [curve]
+    shifted = named_curve(curve.name, name, int(low) if low.is_integer() else low)
+    return [shifted] if name in sums.model.dates else [curve, shifted]
 
 
 class _Solver:
-    def __init__(self, base: FittedModel, function: CurveFunction) -> None:
+    def __init__(self, base: FittedModel) -> None:
         assert base.model.curve
+        function = CurveFunction(base.model.curve.expression, base.model.curve.parameters)
         self._base, self._function, self._curve = base, function, base.model.curve
-        positive = NAMED[self._curve.name].positive if self._curve.name else ()
-        self._bounds = [CurveFunction(about_parameters(text), self._curve.parameters) for text in positive]
+        self._bounds = Bounds(self._curve)
         shape = len(base.sums.n), function.count
         self._best, self._rival, self._reach = np.full((3, *shape), np.nan)
         self._axes, self._ranges = np.zeros((*shape, function.count)), np.zeros(shape[0])
         self._rows = np.zeros(shape[0], int)
         self._entangled, self._better = np.zeros(shape, bool), np.zeros(shape[0], bool)
-
-    def _allowed(self, parameters: Floats) -> Mask:
-        allowed = np.ones(len(parameters), bool)
-        for bound in self._bounds:
-            allowed &= bound.evaluate(list(parameters.T), ())[0] > 0
-        return allowed
 
     def solution(self, sampling: CurveSampling, guess: Mapping[int, float]) -> CurveSolution:
         base, count = self._base, self._function.count
@@ -87,7 +97,7 @@ class _Solver:
         few = self._rows < count
         valueless, entangled = np.isnan(self._best).any(axis=1), self._entangled.sum(axis=1) > 0
         start = np.where((few | entangled)[:, None], np.nan, self._best)
-        polish = Polish(base, self._function, self._allowed, start, self._axes)
+        polish = Polish(base, self._function, self._bounds.allow, start, self._axes)
         with np.errstate(all="ignore"):
             polish.run()
             drifting = np.abs(polish.steps) > 0.01 * np.abs(polish.parameters)
@@ -104,6 +114,7 @@ class _Solver:
             self._better,
         )
 
+    @np.errstate(all="ignore")
     def _look_at(self, groups: Ints, sample: CurveSample) -> None:
         """The derivatives at the best point: whether they differ, and their orthonormal axes."""
         function, best = self._function, np.nan_to_num(self._best[groups], nan=1)
@@ -111,13 +122,12 @@ class _Solver:
         columns = np.stack([np.broadcast_to(each, sample.y.shape) for each in slopes], axis=2)
         reach = np.abs(columns).max(axis=1)
         sizes = np.where(reach > 0, reach, 1)
-        _, strengths, directions = np.linalg.svd(
-            columns / sizes[:, None] * sample.roots[:, :, None], full_matrices=False
-        )
+        scaled = np.nan_to_num(columns / sizes[:, None] * sample.roots[:, :, None])
+        _, strengths, directions = np.linalg.svd(scaled, full_matrices=False)
         weak = strengths <= _UNIDENTIFIED * strengths[:, :1]
         # A parameter that could change by its own size, and move nothing, is as unknown.
         idle = reach * np.abs(best) < 1e-12 * np.abs(sample.y).max(axis=1, keepdims=True)
-        idle &= np.isin(np.arange(function.count), function.free) & (np.abs(best) > 1e-9) | (reach == 0)
+        idle &= (np.isin(np.arange(function.count), function.free) & (np.abs(best) > 1e-9)) | (reach == 0)
         self._entangled[groups] = ((np.abs(directions) > 0.01) & weak[:, :, None]).any(axis=1) | idle
         self._axes[groups] = directions / np.where(weak, 1, strengths)[:, :, None] / sizes[:, None]
         self._reach[groups], self._ranges[groups] = reach, np.ptp(sample.y, axis=1)
@@ -129,7 +139,7 @@ class _Solver:
             margins, sizes = t_critical(0.95, df)[:, None] * errors, np.abs(polish.parameters)
             moves = margins * self._reach > _LOOSE * self._ranges[:, None]
         names = np.array(self._curve.parameters)
-        positive = np.isin(names, NAMED[self._curve.name].positive if self._curve.name else ())
+        positive = np.isin(names, properties(self._curve).positive)
         vague, open_ended = moves & (margins > _LOOSE * sizes), margins > sizes
         # A vague factor only makes up for the rest, unless the curve's shape is in doubt too.
         doubtful = np.where(positive, vague | open_ended, vague & open_ended)
@@ -143,5 +153,8 @@ def _require_fit(solution: CurveSolution, base: FittedModel) -> None:
         names = [name for name, suspect in zip(parameters, solution.suspects[0]) if suspect] or list(
             parameters
         )
+        if (name := base.model.curve.name) and reason != "too_few_rows":
+            needs = Phrase(f"error.needs.{name.replace('5', '4')}")
+            raise DataError("curve.shape", curve=name, names=some(names), needs=needs)
         key = "idle" if reason == "unidentified" and len(names) == 1 else reason
         raise DataError(f"curve.{key}", names=some(names), count=len(parameters))

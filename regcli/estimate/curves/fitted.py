@@ -8,10 +8,11 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask
 from regcli.core.covariance import Inference, Sandwich
+from regcli.core.distributions import f_tail
 from regcli.core.estimates import Estimates
 from regcli.core.newton import along
 from regcli.core.solution import Loadings
-from regcli.design.curves import NAMED, about_parameters
+from regcli.design.curves import DURATIONS, about_parameters, properties
 from regcli.design.rows import Design, Rows
 from regcli.estimate.curves.function import CurveFunction
 from regcli.estimate.curves.polish import curve_columns
@@ -92,6 +93,20 @@ class CurveFitted(FittedModel):
     def usable(self) -> Floats:
         return np.where(np.isfinite(self.point.squares), 1, np.nan)
 
+    @lazy
+    def patternless(self) -> Mask:
+        """Whether it fits no better than a level line, given that a peak or wave can be put on any row."""
+        estimates, count = self.estimates, len(self.names)
+        total = np.array([self._total_squares(group) for group in range(len(estimates.n))])
+        with np.errstate(all="ignore"):
+            f = np.maximum(total - estimates.ss_residual, 0) / max(count - 1, 1) / estimates.residual_sd**2
+        tries = estimates.n if len(self.function.free) > 1 or self.function.has_waves else 1
+        return f_tail(f, max(count - 1, 1), estimates.df_residual) * tries > 0.05
+
+    def _total_squares(self, group: int) -> float:
+        sums = self.products.groups(slice(group, group + 1))
+        return float(sums.centred(-1, -1)) if self.sums.n[group] else np.nan
+
     @property
     def residual_squares(self) -> Fraction:
         return Fraction(float(self.point.squares[0]))
@@ -100,12 +115,12 @@ class CurveFitted(FittedModel):
         return _CurveProjector(self, coordinates)
 
     def derived(self, level: float) -> dict[str, Inference]:
-        """By the delta method. A doubling time or a half-life that would be negative does not exist."""
+        """By the delta method."""
         derived, parameters = {}, self.point.parameters
-        for name, text in NAMED[self.curve.name].derived.items() if self.curve.name else ():
+        for name, text in properties(self.curve).derived.items():
             function = CurveFunction(about_parameters(text), self.names)
             values, slopes = function.evaluate(list(parameters.T), (), range(len(self.names)))
-            if name in ("doubling_time", "half_life"):
+            if name in DURATIONS:
                 values = np.where(values > 0, values, np.nan)
             gradients = np.stack([np.broadcast_to(each, len(values)) for each in slopes], axis=1)
             coordinates = np.einsum("gkj,gj->kg", self._all_loadings.matrices, gradients)

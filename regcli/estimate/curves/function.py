@@ -5,7 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from regcli.design.curves import parameter
+from regcli.arrays import Floats, Mask
+from regcli.design.curves import about_parameters, parameter, properties
 from regcli.design.evaluation import OPERATORS, TESTS, UNARY
 from regcli.design.expressions import (
     DATE_PARTS,
@@ -19,6 +20,7 @@ from regcli.design.expressions import (
     is_condition,
     parts,
 )
+from regcli.design.terms import CurveModel
 from regcli.errors import UsageError
 
 # Numbers, or arrays that broadcast together.
@@ -81,10 +83,12 @@ class CurveFunction:
         self.free = [place for place in range(self.count) if place not in self.linear]
         bent = [step.part for step in self.steps if step.parameters]
         self.has_corners = any(is_condition(part) or _function(part) == "abs" for part in bent)
-        self.has_waves = any(
-            _function(self.steps[at].part) in ("sin", "cos") and step.parameters
-            for at, step in enumerate(self.steps)
-        )
+        self._phases = [
+            step.operands[0]
+            for step in self.steps
+            if step.parameters and _function(step.part) in ("sin", "cos")
+        ]
+        self.has_waves = bool(self._phases)
 
     def _add(self, part: Expression) -> int:
         if part in self._known:
@@ -153,10 +157,19 @@ class CurveFunction:
     ) -> tuple[Values, list[Values]]:
         """The value, and its derivative by each of the `wanted` parameters."""
         with np.errstate(all="ignore"):
-            values: list[Values] = []
-            for at, step in enumerate(self.steps):
-                values.append(self.value_of(at, [values[each] for each in step.operands], parameters, data))
+            values = self._values(parameters, data)
             return values[-1], self._derivatives(values, wanted)
+
+    def phases(self, parameters: Sequence[Values], data: Sequence[Values]) -> list[Values]:
+        """What each sine and cosine is applied to."""
+        values = self._values(parameters, data)
+        return [values[at] for at in self._phases]
+
+    def _values(self, parameters: Sequence[Values], data: Sequence[Values]) -> list[Values]:
+        values: list[Values] = []
+        for at, step in enumerate(self.steps):
+            values.append(self.value_of(at, [values[each] for each in step.operands], parameters, data))
+        return values
 
     def _derivatives(self, values: Sequence[Values], wanted: Sequence[int]) -> list[Values]:
         """From the last step back to the first, so that all of them cost little more than one."""
@@ -178,6 +191,19 @@ class CurveFunction:
                     own = _times(effect, rule(*operands, values[at]))
                     effects[operand] = effects[operand] + own if operand in effects else own
         return [_finite(by_parameter.get(place, 0.0)) for place in wanted]
+
+
+class Bounds:
+    def __init__(self, curve: CurveModel) -> None:
+        self._positive = [
+            CurveFunction(about_parameters(text), curve.parameters) for text in properties(curve).positive
+        ]
+
+    def allow(self, parameters: Floats) -> Mask:
+        allowed = np.ones(len(parameters), bool)
+        for each in self._positive:
+            allowed &= each.evaluate(list(parameters.T), ())[0] > 0
+        return allowed
 
 
 def _times(first: Values, second: Values) -> Values:

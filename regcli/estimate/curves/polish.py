@@ -78,7 +78,7 @@ class _Pass:
 
 
 class Polish:
-    """Gauss and Newton's method, a pass over the rows for each step. A step that goes uphill is halved."""
+    """Gauss and Newton's method, a pass over the rows for each step. A step that goes uphill is cut short."""
 
     def __init__(
         self,

@@ -26,6 +26,7 @@ class CurveSampling:
         # A row each for the group's code, the place in that order, the weight, y and the inputs.
         self._pieces = [np.empty((4 + len(inputs), 0))]
         self._held = self._pruned = 0
+        # The last place that each group still takes. Threads read it, so it is only ever replaced whole.
         self._bars = np.empty(0)
 
     def add(self, rows: Rows) -> Floats:

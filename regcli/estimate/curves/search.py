@@ -17,6 +17,8 @@ _DRAWS_PER_CHANGE = 120
 _SAME = 1e-7
 # χ² at 5% on one degree of freedom: a minimum within so many variances of the best cannot be ruled out.
 _NEARLY = 3.84
+# Two curves differ if the squares between them are this share of those about either.
+_OTHER = 0.02
 
 
 class Found(NamedTuple):
@@ -49,11 +51,12 @@ class _Search:
                 self._by_group(points), points.parameters * np.nan, np.zeros(len(self._groups), bool)
             )
         points = self._rounds()
-        best = self._tidied(self._least(points, 1))
+        best = self._in_one_turn(self._tidied(self._least(points, 1)))
         is_better = np.zeros(len(self._groups), bool)
         if any(place in guess for place in self._free):
+            self._surface = self._surface.with_any_wave()
             led = self._least(self._explored(self._groups, guess), 1)
-            led = led.take(led.settled)
+            led = self._in_one_turn(led.take(led.settled))
             is_better[led.groups] = self._lowest(best)[led.groups] < self._low(led)
             best = Points.joined([led, best.take(~np.isin(best.groups, led.groups))])
         return Found(self._by_group(best), self._by_group(self._rivals(points, best)), is_better)
@@ -118,13 +121,45 @@ class _Search:
             best.parameters[same] = mirrored.parameters[same]
         return best
 
+    def _in_one_turn(self, best: Points) -> Points:
+        """Of phases that give one wave, the least that leaves the fewest amplitudes below zero."""
+        if not self._function.has_waves or not len(best.groups):
+            return best
+        data = [each[:, -1:] for each in self._surface.sample.of(best.groups).data]
+        for column, place in enumerate(self._free):
+            moved = best.parameters + np.eye(self._function.count)[place]
+            phases = (
+                self._function.phases(list(each.T[:, :, None]), data) for each in (best.parameters, moved)
+            )
+            half_turn = np.pi / np.max(
+                [np.abs(after - before)[:, 0] for before, after in zip(*phases)], axis=0
+            )
+            nearest = best.parameters[:, place] - half_turn * np.rint(best.parameters[:, place] / half_turn)
+            for value in (nearest - np.copysign(half_turn, nearest), nearest):
+                free = best.parameters[:, self._free]
+                free[:, column] = value
+                turned = self._surface.at(best.groups, free)
+                ours, theirs = (
+                    (each.parameters[:, self._function.linear] < 0).sum(axis=1) for each in (best, turned)
+                )
+                same = (self._low(turned) <= best.squares) & (theirs <= ours)
+                best.parameters[same] = turned.parameters[same]
+        return best
+
     def _rivals(self, points: Points, best: Points) -> Points:
         lowest, sample = self._lowest(best)[points.groups], self._surface.sample
         variances = lowest / np.maximum(sample.sizes[points.groups] - self._function.count, 1)
-        apart = np.abs(points.squares - lowest) > 1e-4 * lowest + self._rounding[points.groups]
-        return self._least(
-            points.take(points.settled & apart & (points.squares < lowest + _NEARLY * variances)), 1
-        )
+        near = points.take(points.settled & (points.squares < lowest + _NEARLY * variances))
+        data, _, roots, _ = sample.of(near.groups)
+        pairs = near.parameters, self._by_group(best)[near.groups]
+        theirs, ours = (self._function.evaluate(list(each.T[:, :, None]), data)[0] for each in pairs)
+        distances = (((theirs - ours) * roots) ** 2).sum(axis=1)
+        other_curve = distances > _OTHER * near.squares + 1e8 * self._rounding[near.groups]
+        # One curve may have other parameters. It is no news if they only change places, signs or turns.
+        theirs, ours = (np.sort(np.abs(each), axis=1) for each in pairs)
+        tied = np.abs(near.squares - self._lowest(best)[near.groups]) <= _SAME * near.squares
+        other_values = tied & (np.abs(theirs - ours) > 0.05 * (theirs + ours)).any(axis=1)
+        return self._least(near.take(other_curve | (other_values & (not self._function.has_waves))), 1)
 
     def _low(self, points: Points) -> Floats:
         """The sums of squares, less what rounding may have added."""

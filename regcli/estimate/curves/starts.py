@@ -155,7 +155,9 @@ class Starts:
         size = self._signed(self._size(known) * self._decades(-1.7, 1.5), 0.3)
         if steps[known].has_data and not steps[other].has_data:
             at_row = np.broadcast_to(self._value(known), (*self._shape[:2], _ROWS_SEEN + 2))[..., 1:2]
-            near = at_row + self._signed(self._size(known) * self._decades(-3, -1) * (not compares or 0.01))
+            near = at_row + self._signed(
+                self._size(known) * self._decades(-3, -1) * (0.01 if compares else 1)
+            )
             size = np.where(
                 self._chance(1 if compares else 0.35 if adds else 0.7), -near if adds else near, size
             )

@@ -151,6 +151,10 @@ class _Batch(Mapping[int, Arrow]):
         return {index: _array([each.get(path) for each in leaves]) for index, path in self._paths.items()}
 
     def _by_arrow(self, types: Mapping[int, Any]) -> dict[int, Arrow] | None:
+        paths = set(self._paths.values())
+        # A key that is an object in some records and a value in others has no one type.
+        if any(path[:depth] in paths for path in paths for depth in range(1, len(path))):
+            return None
         schema = pa.schema(_nested([(self._paths[index], kind) for index, kind in types.items()]))
         try:
             table = json.read_json(

@@ -140,7 +140,7 @@ MESSAGES = {
         "lopsided, and may be far wider than the interval."
     ),
     "notice.other_minimum": (
-        "Another minimum fits nearly as well: {values}. To see it, give those values to [--guess]."
+        "Other values fit as well, or nearly: {values}. To take them, give them to [--guess]."
     ),
     "notice.other_minimum.better": (
         "This is the minimum that [--guess] leads to. Without it the search finds a better one: {values}."
@@ -149,7 +149,8 @@ MESSAGES = {
         "{count} {count:group has|groups have} no fit or a doubtful one; each has its reason."
     ),
     "notice.off_curve": (
-        "{count} {count:sample has|samples have} no value, because no curve reaches the signal."
+        "{count} {count:sample has|samples have} no value, for want of a signal, or of a curve that "
+        "reaches it."
     ),
     "notice.no_standards": "A saved fit holds no standards, so they are not read back.",
     "notice.unused_dilution": (
@@ -161,6 +162,14 @@ MESSAGES = {
     "notice.saved_faults": (
         "The standards had an outlier or an uneven scatter, so this fit gives no sound LOD or LOQ. "
         "Calibrate from the standards themselves to see the remedy."
+    ),
+    "notice.no_pattern": (
+        "The curve fits no better than a level line could by chance, so its parameters may describe only "
+        "noise."
+    ),
+    "notice.negative_amount": (
+        "An amount below zero is impossible. Check the blank that was subtracted, and that x is the amount "
+        "added."
     ),
     # Errors in files
     "error": "Error: {text}",
@@ -374,10 +383,7 @@ MESSAGES = {
     "error.groups": "{columns} makes more than the limit of {limit:,} groups.",
     "error.plot_groups": "a plot can tell at most {limit} groups apart. For more, use [regcli fit -g].",
     "error.unable": "{wanted} cannot be used with {cause}.",
-    "error.domain": (
-        "{place}: {expression} has no finite value at {value}.\n"
-        "Correct or remove the row, or to treat the value as missing add [--na {value}]"
-    ),
+    "error.domain": "{place}: {expression} has no finite value at {value}.\nCorrect the row, or leave it out with [--exclude]. If the value stands for a missing one, add [--na {value}]",
     "error.weight": "{place}: the weight {value} is negative.",
     "error.count": (
         "{place}: {value} is not a count. Counts are whole numbers of 0 or more; for other weights, use "
@@ -639,7 +645,7 @@ MESSAGES = {
     ),
     # Curves
     "error.dilution": (
-        "{place}: the dilution is {value}. It is what the result is multiplied by, so 1 or more: for 1 "
+        '{place}: cannot use "{value}" as a dilution. Write what the result is to be multiplied by: for 1 '
         "part in 10, write 10."
     ),
     "error.no_samples": (
@@ -657,5 +663,23 @@ MESSAGES = {
     "error.methods_opposed": (
         "{y} does not rise with {x}, so they cannot be results for the same quantity. Check that each row "
         "is one sample."
+    ),
+    "error.guess_sign": "in this curve {name} is above zero, so its [--guess] must be too.",
+    "error.curve.shape": "the data do not determine {names} of the curve {curve}. {needs}",
+    "error.needs.exp": "It needs a y that grows or dies away by a steady factor.",
+    "error.needs.decay": (
+        "It needs a y that levels off. For growth that speeds up, try exp; for a straight line, leave out "
+        "[--curve]."
+    ),
+    "error.needs.power": "It needs an x above zero, and a y that changes with it.",
+    "error.needs.mm": "It needs a y that rises from zero and begins to level off.",
+    "error.needs.4pl": "It needs doses, not their logarithms, with some on the slope between two plateaus.",
+    "error.needs.gauss": "It needs one peak or dip, with several rows on it.",
+    "error.dilution_blank": (
+        "{name} has a dilution in one row and none in another (lines {lines}). Give it in each; write 1 "
+        "for none."
+    ),
+    "error.reference_second": (
+        '"{y}" is named like the reference, but comes second. Say which is which, as with [-x {y}] [-y {x}].'
     ),
 }

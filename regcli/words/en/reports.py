@@ -108,6 +108,7 @@ REPORTS = {
     "reason.barely_determined": "barely determined",
     "reason.other_minimum": "another minimum",
     "reason.not_monotonic": "does not rise or fall steadily",
+    "reason.no_pattern": "may be noise",
     # Working
     "sum": "sum",
     "mean": "mean",
@@ -273,6 +274,12 @@ REPORTS = {
     "calibrate.weights.best": "best",
     "calibrate.unweighted": "none",
     "calibrate.relative_error": "summed relative error %",
+    "calibrate.no_signal": "no signal",
+    "calibrate.no_curve": "no curve",
+    "calibrate.left_out": (
+        "The standards differ by {name}, so one curve does not suit them all. If it names analytes or "
+        "plates, add [-g {name}]."
+    ),
     # Selection
     "select.selected": "Selected from {count} {count:term|terms}: {names}",
     "select.stepwise": "Stepwise selection by {by}",
@@ -444,6 +451,7 @@ REPORTS = {
     "brief.other_minimum": "But other values of the parameters fit nearly as well.",
     "brief.other_minimum.better": "But other values of the parameters fit better.",
     "brief.curvature.shape": "But the points depart from the curve, so its shape is wrong: see diagnose.",
+    "brief.no_pattern": "But it is hardly better than a level line: this may be only noise.",
     # Further questions
     "hypotheses": "Tests",
     "hypothesis": "hypothesis",
@@ -595,4 +603,14 @@ REPORTS = {
     "agree.chart.differences": "Bland-Altman plot",
     "agree.chart.mean": "mean of the two methods",
     "agree.chart.limits": "{level} limits of agreement",
+    "agree.bias.overall": (
+        "{y} is biased against {x}, by {mean} on average. The samples cannot show whether that is constant "
+        "or proportional."
+    ),
+    "agree.ties": (
+        "So many results are tied that Passing-Bablok's interval has no width, and says nothing of its "
+        "precision."
+    ),
+    "agree.conf_low": "its interval from",
+    "agree.conf_high": "to",
 }

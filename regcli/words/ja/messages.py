@@ -114,7 +114,7 @@ MESSAGES = {
         "本当の不確かさは非対称で、表示の区間よりずっと広いことがあります。"
     ),
     "notice.other_minimum": (
-        "ほぼ同じようにあてはまる別の極小があります: {values}。この値を [--guess] に与えると確認できます。"
+        "同程度にあてはまる別の値があります: {values}。採用するには [--guess] に与えてください。"
     ),
     "notice.other_minimum.better": (
         "これは [--guess] から到達した極小です。指定しなければ、より良い極小が見つかります: {values}。"
@@ -122,7 +122,7 @@ MESSAGES = {
     "notice.groups.curves": (
         "{count} 個の群はあてはめができないか、疑わしい結果です。理由は群ごとに示します。"
     ),
-    "notice.off_curve": "{count} 個の試料は、信号が検量線の届く範囲にないため、値がありません。",
+    "notice.off_curve": "{count} 個の試料は、信号がないか、信号に届く検量線がないため、値がありません。",
     "notice.no_standards": "保存したあてはめには標準の行がないため、標準の逆算はしていません。",
     "notice.unused_dilution": (
         "結果は測定した溶液の値です。{name} を掛けるには [--dilution {name}] を指定してください。"
@@ -134,6 +134,13 @@ MESSAGES = {
         "標準に外れ値か不均一なばらつきがあったため、"
         "このあてはめでは検出下限・定量下限を正しく求められません。標準のデータから calibrate "
         "すると対処法が示されます。"
+    ),
+    "notice.no_pattern": (
+        "曲線のあてはまりは水平線と偶然の範囲でしか違わないため、"
+        "パラメータはノイズを表しているだけかもしれません。"
+    ),
+    "notice.negative_amount": (
+        "量が負になることはありえません。差し引いたブランクと、x が添加量であることを確かめてください。"
     ),
     # Errors in files
     "error": "エラー: {text}",
@@ -353,10 +360,7 @@ MESSAGES = {
     "error.groups": "{columns} による群の数が上限の {limit:,} を超えています。",
     "error.plot_groups": "図で区別できる群は {limit} までです。それ以上は [regcli fit -g] を使ってください。",
     "error.unable": "{wanted} は {cause} と同時に使えません。",
-    "error.domain": (
-        "{place}: 値が {value} のとき {expression} を計算できません。\n"
-        "行を直すか除いてください。欠測として扱うには [--na {value}] を付けてください。"
-    ),
+    "error.domain": "{place}: 値が {value} のとき {expression} を計算できません。\n行を直すか、[--exclude] で除いてください。欠測を表す値なら [--na {value}] を付けてください。",
     "error.weight": "{place}: 重み {value} が負です。",
     "error.count": (
         "{place}: {value} は度数ではありません。度数は0以上の整数です。それ以外の重みには [--weights] "
@@ -624,7 +628,7 @@ MESSAGES = {
     ),
     # Curves
     "error.dilution": (
-        "{place}: 希釈倍率が {value} です。結果に掛ける数なので 1 以上にしてください（10 倍希釈なら 10）。"
+        "{place}: 「{value}」は希釈倍率として使えません。結果に掛ける数を書いてください（10 倍希釈なら 10）。"
     ),
     "error.no_samples": (
         "試料がありません。試料は {y} に値のある行です。標準と同じ表では {x} を空欄にします。"
@@ -635,5 +639,23 @@ MESSAGES = {
     "error.methods_opposed": (
         "{y} が {x} とともに増えないため、同じ量の測定値とは考えられません。"
         "各行が同じ試料か確かめてください。"
+    ),
+    "error.guess_sign": "この曲線の {name} は正の数です。[--guess] にも正の値を指定してください。",
+    "error.curve.shape": "このデータでは曲線 {curve} の {names} が決まりません。{needs}",
+    "error.needs.exp": "y が一定の比率で増減するデータが必要です。",
+    "error.needs.decay": (
+        "y が一定値に近づくデータが必要です。加速する増加には exp を、直線には [--curve] "
+        "なしを試してください。"
+    ),
+    "error.needs.power": "x が正で、y がそれとともに変わるデータが必要です。",
+    "error.needs.mm": "y が 0 から増えて頭打ちになり始めるデータが必要です。",
+    "error.needs.4pl": "x は用量（対数ではなく）で、2つのプラトーの間の傾斜部に点が必要です。",
+    "error.needs.gauss": "山または谷が1つあり、その上に複数の点があるデータが必要です。",
+    "error.dilution_blank": (
+        "{name} の希釈倍率が一部の行にしかありません（{lines} 行目）。各行に記入してください。希釈なしは 1 "
+        "です。"
+    ),
+    "error.reference_second": (
+        "「{y}」は基準法のような名前ですが2列目にあります。[-x {y}] [-y {x}] のように指定してください。"
     ),
 }

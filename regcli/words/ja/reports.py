@@ -106,6 +106,7 @@ REPORTS = {
     "reason.barely_determined": "ほとんど決まらない",
     "reason.other_minimum": "別の極小あり",
     "reason.not_monotonic": "単調でない",
+    "reason.no_pattern": "ノイズの可能性",
     # Working
     "sum": "合計",
     "mean": "平均",
@@ -257,6 +258,12 @@ REPORTS = {
     "calibrate.weights.best": "最良",
     "calibrate.unweighted": "なし",
     "calibrate.relative_error": "相対誤差の和 %",
+    "calibrate.no_signal": "信号なし",
+    "calibrate.no_curve": "検量線なし",
+    "calibrate.left_out": (
+        "標準が {name} によって異なるため、1本の検量線では合いません。分析種やプレートの列なら [-g {name}] "
+        "を指定してください。"
+    ),
     # Selection
     "select.selected": "{count}個の候補から選んだ項: {names}",
     "select.stepwise": "変数増減法（{by}）",
@@ -418,6 +425,7 @@ REPORTS = {
     "brief.curvature.shape": (
         "ただし点が曲線からずれており、形が合っていません。diagnose を参照してください。"
     ),
+    "brief.no_pattern": "ただし水平線とほとんど変わらず、ノイズだけかもしれません。",
     # Further questions
     "hypotheses": "仮説の検定",
     "hypothesis": "仮説",
@@ -564,4 +572,11 @@ REPORTS = {
     "agree.chart.differences": "Bland-Altman プロット",
     "agree.chart.mean": "2法の平均",
     "agree.chart.limits": "{level} 一致限界",
+    "agree.bias.overall": (
+        "{y} には {x} に対して平均 {mean} の系統誤差があります。一定か比例かは、"
+        "この試料からは判断できません。"
+    ),
+    "agree.ties": "同じ値が多いため Passing-Bablok 法の区間に幅がなく、精度の目安になりません。",
+    "agree.conf_low": "その区間の下限",
+    "agree.conf_high": "上限",
 }
