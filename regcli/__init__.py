@@ -24,16 +24,20 @@ if TYPE_CHECKING:
     from regcli.api.table import correlation_table as correlation_table
     from regcli.errors import DataError as DataError
     from regcli.errors import UsageError as UsageError
+    from regcli.results.absorbed import AbsorbedFit as AbsorbedFit
     from regcli.results.agree import Agreement as Agreement
     from regcli.results.calibrate import Calibration as Calibration
     from regcli.results.corr import Correlations as Correlations
     from regcli.results.curves import CurveFit as CurveFit
     from regcli.results.describe import Description as Description
     from regcli.results.diagnose import Diagnosis as Diagnosis
+    from regcli.results.families import FamilyFit as FamilyFit
+    from regcli.results.family_diagnosis import FamilyDiagnosis as FamilyDiagnosis
     from regcli.results.fit import Fit as Fit
     from regcli.results.groups import GroupedFit as GroupedFit
     from regcli.results.part import Part as Part
     from regcli.results.plot import CurvePlot as CurvePlot
+    from regcli.results.plot import FamilyPlot as FamilyPlot
     from regcli.results.plot import GroupedPlot as GroupedPlot
     from regcli.results.plot import Plot as Plot
     from regcli.results.predict import Predictions as Predictions
@@ -59,16 +63,19 @@ _EXPORTS = {
     "api.select": ["select"],
     "api.table": ["correlation_table"],
     "errors": ["DataError", "UsageError"],
+    "results.absorbed": ["AbsorbedFit"],
     "results.agree": ["Agreement"],
     "results.calibrate": ["Calibration"],
     "results.corr": ["Correlations"],
     "results.curves": ["CurveFit"],
     "results.describe": ["Description"],
     "results.diagnose": ["Diagnosis"],
+    "results.families": ["FamilyFit"],
+    "results.family_diagnosis": ["FamilyDiagnosis"],
     "results.fit": ["Fit"],
     "results.groups": ["GroupedFit"],
     "results.part": ["Part"],
-    "results.plot": ["CurvePlot", "GroupedPlot", "Plot"],
+    "results.plot": ["CurvePlot", "FamilyPlot", "GroupedPlot", "Plot"],
     "results.predict": ["Predictions", "RowPredictions"],
     "results.residuals": ["Residuals"],
     "results.select": ["Selection"],

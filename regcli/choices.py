@@ -3,6 +3,7 @@
 from typing import Literal, TypeAlias, get_args
 
 Robust: TypeAlias = Literal["hc0", "hc1", "hc2", "hc3", "hac"]
+FamilyName: TypeAlias = Literal["logistic", "poisson"]
 ClassRule: TypeAlias = Literal["sturges", "qc"]
 Side: TypeAlias = Literal["left", "right"]
 CorrelationMethod: TypeAlias = Literal["pearson", "spearman", "sign"]

@@ -77,7 +77,13 @@ def calibrate(
         # These choose among the standards.
         reading = replace(reading, lines=None, exclude=(), where=())
     _require_calibration(fitted, addition, bool(samples))
-    notices = [] if fitted.origin or addition else [Phrase("notice.no_standards")]
+    if fitted.model.family:
+        # Each value is a question of its own, for every group.
+        places = range(len(fitted.sums.groups))
+        samples = [
+            Unknown([value], group=place) for place in places for each in samples for value in each.signals
+        ]
+    notices = [] if fitted.origin or addition or fitted.model.family else [Phrase("notice.no_standards")]
     sheet = fitted.origin.data if in_sheet and fitted.origin else None
     if new is not None:
         columns = [*fitted.sums.by, *fitted.model.response_columns]
@@ -124,7 +130,9 @@ def _fit(problem: Problem, among_samples: bool) -> FittedModel:
 def _require_calibration(fitted: FittedModel, addition: bool, typed: bool) -> None:
     model = fitted.model
     _require_one_x(model)
-    if typed and fitted.sums.by:
+    if model.family and not typed:
+        raise UsageError("family.signal")
+    if typed and fitted.sums.by and not model.family:
         raise UsageError("unable", wanted=Option("--signal"), cause=Option("-g"))
     plain = isinstance(model.response, Variable) and model.terms[0].factors == (Variable(model.variables[0]),)
     if addition and not (plain and model.is_line and model.intercept and not model.dates):

@@ -12,7 +12,7 @@ from regcli.errors import UsageError
 from regcli.estimate.estimator import Ability
 from regcli.estimate.fitted import FittedModel, NoFit
 from regcli.reading.dataset import Dataset
-from regcli.results.any_fit import result_of
+from regcli.results.any_fit import SomeFit, result_of
 from regcli.results.fit import Fit
 from regcli.results.model import FitDetail, SingleFit, setting_of
 from regcli.words.calls import Option
@@ -20,11 +20,9 @@ from regcli.words.phrase import Phrase
 
 if TYPE_CHECKING:
     from regcli.estimate.hypotheses import Tested
-    from regcli.results.curves import CurveFit
-    from regcli.results.groups import GroupedFit
     from regcli.results.part import Part
 
-AnyFit: TypeAlias = "Fit | CurveFit | GroupedFit | Part"
+AnyFit: TypeAlias = "SomeFit | Part"
 
 
 @overload
@@ -54,11 +52,12 @@ def fit(
     save: Path | None = None,
     **keywords: Unpack[FitKeywords],
 ) -> AnyFit:
-    """The least-squares fit: a Fit, with `curve` a CurveFit, or with `by` a GroupedFit.
+    """A Fit; or with `curve` a CurveFit, with `family` a FamilyFit, and with `by` a GroupedFit.
 
         fit("parts.csv", formula="size ~ speed + line")
         fit(frame, y="size", x=["speed", "grain"], robust="hc3")
         fit(xs, ys, weights=ws, test="slope = 1")
+        fit("lots.csv", y="rejects", x="heat", trials="made", family="logistic")
         fit("assay.csv", curve="4pl")
         fit(sums="n=10, Sxx=40, Syy=250, Sxy=80")
 
@@ -71,7 +70,7 @@ def fit(
         bool(keywords.get("lack_of_fit")),
     )
     if (sums := keywords.get("sums")) is not None:
-        for name in ("robust", "lags", "cluster", "lack_of_fit", "plot"):
+        for name in ("robust", "lags", "cluster", "absorb", "lack_of_fit", "plot"):
             if keywords.get(name):
                 raise UsageError(
                     "unable", wanted=Option(f"--{name.replace('_', '-')}"), cause=Option("--sums")
@@ -82,7 +81,14 @@ def fit(
         )
         return fit_result(detail, level, save)
     problem = open_model(
-        data, y, keywords, by, keywords.get("robust"), keywords.get("lags"), keywords.get("cluster")
+        data,
+        y,
+        keywords,
+        by,
+        keywords.get("robust"),
+        keywords.get("lags"),
+        keywords.get("cluster"),
+        absorb=keywords.get("absorb"),
     )
     if steps:
         problem.estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
@@ -122,14 +128,12 @@ def tests_of(fitted: FittedModel, hypotheses: str | Sequence[str] | None) -> "li
 def _secure_findings(fit: SingleFit, data: Dataset) -> None:
     """A file may be gone, and an array changed, by the time that they are wanted."""
     if data.inputs:
-        fit.entries()
+        SingleFit.entries(fit)
     elif fit.detail.fitted.is_small:
         data.sheets[0].hold()
 
 
-def fit_result(
-    detail: FitDetail, level: float, save: Path | None, added: Sequence[Phrase] = ()
-) -> "Fit | CurveFit | GroupedFit":
+def fit_result(detail: FitDetail, level: float, save: Path | None, added: Sequence[Phrase] = ()) -> SomeFit:
     result = result_of(detail, setting_of(detail.fitted, level, added))
     if save:
         result.save(save)

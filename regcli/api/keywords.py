@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, TypedDict
 
-from regcli.choices import DateOrder, Language, LogAxes, Robust
+from regcli.choices import DateOrder, FamilyName, Language, LogAxes, Robust
 
 Path: TypeAlias = str | os.PathLike[str]
 # A path or several, a data frame, an Arrow table, a dict of columns or an array. Some commands take a fit.
@@ -76,6 +76,8 @@ class ModelKeywords(ColumnKeywords, LevelKeywords, total=False):
     degree: int
     intercept: bool
     weights: Column
+    family: FamilyName | None
+    trials: Column
     curve: str | None
     guess: str | Mapping[str, float] | None
 
@@ -93,6 +95,7 @@ class FitKeywords(ChartKeywords, total=False):
     robust: Robust | None
     lags: int | None
     cluster: str | int | None
+    absorb: str | int | None
     test: str | Sequence[str] | None
     lack_of_fit: bool
     steps: bool

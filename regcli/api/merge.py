@@ -49,7 +49,7 @@ def merge(
     faults = sorted({code for part in parts for code in part.faults})
     try:
         fitted = SavedFit(
-            sums, parts[0].sandwich if alone else None, inputs, largest, parts[0].point, faults
+            sums, parts[0].sandwich if alone else None, inputs, largest, parts[0].beyond_sums, faults
         ).solved()
     except NoFit as cause:
         if not save:

@@ -10,7 +10,7 @@ import numpy as np
 from regcli.api import arguments
 from regcli.api.data import as_inputs, is_name, open_data, read_options
 from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names, ReadingKeywords, Sums
-from regcli.choices import Robust
+from regcli.choices import FamilyName, Robust
 from regcli.design.choice import Choice, ModelOptions, choose, words_in
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
@@ -54,6 +54,7 @@ def open_model(
     cluster: str | int | None = None,
     every_column: bool = False,
     reserved: tuple[str, ...] = (),
+    absorb: str | int | None = None,
 ) -> Problem:
     """Without `data`, x holds the predictors themselves. Row output needs `every_column`."""
     x = keywords.get("x")
@@ -66,9 +67,22 @@ def open_model(
     options = _model_options(x, y, keywords, by)
     if cluster is not None:
         options = replace(options, cluster=arguments.NAME("cluster", cluster))
-    options = replace(options, reserved=reserved)
+    options = replace(options, reserved=reserved, absorb=arguments.NAME.optional("absorb", absorb))
+    others = {
+        "-g": options.by,
+        "--family": options.family,
+        "--curve": options.curve,
+        "--no-intercept": not options.intercept,
+    }
+    for flag in filter(others.get, others if options.absorb else ()):
+        raise UsageError("unable", wanted=Option("--absorb"), cause=Option(flag))
     kind = _covariance_kind(options, robust, lags, bool(keywords.get("two_way")))
-    roles = {"y": y, "weights": keywords.get("weights"), "counts": keywords.get("counts")}
+    roles = {
+        "y": y,
+        "weights": keywords.get("weights"),
+        "counts": keywords.get("counts"),
+        "trials": keywords.get("trials"),
+    }
     chosen = (options.x and options.y) or (
         options.formula and not re.search(r"(?<![\w`])\.(?!\w)", options.formula)
     )
@@ -84,6 +98,7 @@ def open_model(
             y=names.get("y"),
             weights=names.get("weights"),
             counts=names.get("counts"),
+            trials=names.get("trials"),
             all_columns_but=twins if "y" in names else None,
         )
     choice = choose(dataset, options)
@@ -131,6 +146,8 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         guess = ",".join(f"{name}={value}" for name, value in guess.items())
     if guess and not curve:
         raise UsageError("guess_alone")
+    if (family := keywords.get("family")) != "logistic" and keywords.get("trials") is not None:
+        raise UsageError("trials_alone")
     degree, intercept = keywords.get("degree"), keywords.get("intercept")
     return ModelOptions(
         y=name(y),
@@ -141,6 +158,8 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
         weights=name(keywords.get("weights")),
         counts=name(keywords.get("counts")),
         by=arguments.NAMES.optional("by", by) or (),
+        family=family and arguments.choice("family", family, FamilyName),
+        trials=name(keywords.get("trials")),
         curve=curve,
         guess=arguments.TEXT.optional("guess", guess),
     )
@@ -178,7 +197,7 @@ def revisited(
     if read_options(keywords) != read_options({}):
         raise UsageError("model_and_options", given_by=subject)
     estimator_of(fitted.sums, fitted.sandwich).require(command, *needs, subject=subject)
-    if not fitted.require_origin(command).data.inputs:
+    if not fitted.require_origin(command).data.inputs and not fitted.model.absorb:
         _require_same_rows(fitted)
     return fitted
 

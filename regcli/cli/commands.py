@@ -40,6 +40,8 @@ __all__ = ["program"]
         "fit data.csv",
         "fit data.csv -y no2 -x so2 --steps",
         "fit parts.csv --formula 'size ~ speed + grain' -g line -o report.html",
+        "fit assay.csv --curve 4pl",
+        "fit lots.csv -y rejects --trials made --family logistic",
         "fit data.csv --where 'so2 < 80' --test 'slope = 1'",
     ),
     options.steps,
@@ -57,6 +59,7 @@ __all__ = ["program"]
     options.testing(
         "--cluster", metavar="COL", help="Errors that allow rows with one label in COL to be alike."
     ),
+    click.option("--absorb", metavar="COL", help="Fixed effects for a column of any number of levels."),
     options.save,
     options.model,
     options.by,

@@ -9,7 +9,7 @@ import click
 
 from regcli import limits
 from regcli.api import arguments
-from regcli.choices import DateOrder, Language, LogAxes
+from regcli.choices import DateOrder, FamilyName, Language, LogAxes
 from regcli.output.formats import FORMATS
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -146,6 +146,8 @@ model = together(
         help="Fit powers of x up to N.",
     ),
     _model("--no-intercept", "intercept", flag_value=False, default=True, help="Fit through the origin."),
+    _model("--family", type=one_of(FamilyName, False), help="For pass/fail results, or for counts."),
+    _model("--trials", metavar="COL", help="With logistic: y counts the events among so many."),
     _model(
         "--curve",
         metavar="NAME|EXPR",

@@ -13,7 +13,7 @@ import numpy as np
 from regcli.arrays import Floats, Ints
 
 SIGNIFICANCE_LEVELS = 0.05, 0.01
-_INFINITE_DF = 1e18
+INFINITE_DF = 10**18
 _FEW = 24
 _STEPS_AT_ONCE = 8
 _VALUES_AT_ONCE = 4096
@@ -50,7 +50,7 @@ def one_sided(statistic: Any, both_tails: Any, alternative: str) -> Floats:
 
 
 def normal_tails(z: Any) -> Floats:
-    return t_tails(z, _INFINITE_DF)
+    return t_tails(z, INFINITE_DF)
 
 
 def sign_tails(first: int, second: int) -> float:
@@ -60,7 +60,7 @@ def sign_tails(first: int, second: int) -> float:
 
 
 def chi2_tail(statistic: float, df: int) -> float:
-    return float(f_tail(statistic / max(df, 1), df, _INFINITE_DF))
+    return float(f_tail(statistic / max(df, 1), df, INFINITE_DF))
 
 
 def f_critical(tail: Any, df1: Any, df2: Any) -> Floats:

@@ -251,6 +251,38 @@ class Accumulator:
         return Sums(matrix, [unit for unit, width in zip(units, widths) for _ in range(width)], weight)
 
 
+class ClassTotals:
+    """Each class's weighted total of each column. It takes chunks from any thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._counters: dict[_Slot, _Counter] = {}
+
+    def add(self, column_sets: Sequence[ColumnSet], weights: Exact | None, classes: Codes) -> None:
+        for index, (values, codes) in enumerate(column_sets):
+            for slot, limb in _limbs(index, values if weights is None else values * weights):
+                whole = limb.astype(np.int64)
+                with self._lock:
+                    counter = self._counters.setdefault(slot, _Counter(2))
+                    totals = counter.room([classes.count, codes.count if codes else 1], len(whole))
+                    np.add.at(totals.reshape(-1), _cell_numbers([classes, codes], totals), whole)
+
+    def of(self, classes: Ints, columns: Sequence[Sequence[int]], like: Sums) -> BigInts:
+        """As the first row of such sums would be, for each class.
+
+        `columns` are the places there of each set's.
+        """
+        totals = np.zeros((len(classes), len(like.units)), object)
+        for slot, counter in self._counters.items():
+            places = columns[slot.column_set]
+            counter.room([classes.max() + 1, len(places)], 0)
+            low, high = (each[classes, : len(places)].astype(object) for each in (counter.low, counter.high))
+            multiple = slot.in_units(like.units[places[0]] * like.units[0], like.weight)
+            for place, column in zip(places, ((low + (high << 32)) * multiple).T):
+                totals[:, place] += column
+        return totals
+
+
 def _stacked(columns: Sequence[Floats]) -> Floats:
     """All the limbs, as a matrix for each run of rows that is short enough to be summed exactly."""
     count, rows = sum(map(len, columns)), columns[0].shape[1]

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from regcli.design.expressions import Expression, Variable, raised, variables
+from regcli.design.expressions import Expression, Variable, label_columns, label_tests, raised, variables
 from regcli.design.formula import check_terms, factor_of, parse_formula
 from regcli.design.names import ColumnNames
 from regcli.design.parser import parse_expression
@@ -45,11 +45,22 @@ class ModelOptions:
     curve: str | None = None
     guess: str | None = None
     reserved: tuple[str, ...] = ()
+    family: str | None = None
+    trials: str | None = None
+    absorb: str | None = None
 
     @property
     def names(self) -> list[str]:
         """The words that may name columns, before any table is there to say so."""
-        lists = [self.y or "", *self.x, *self.by, self.counts or "", self.cluster or ""]
+        lists = [
+            self.y or "",
+            *self.x,
+            *self.by,
+            self.counts or "",
+            self.cluster or "",
+            self.trials or "",
+            self.absorb or "",
+        ]
         names = names_in(lists) + words_in(re.sub(r",[^)]*", "", self.formula or ""))
         return [name for name in names if name != ROW_NUMBER.name]
 
@@ -177,12 +188,13 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
     if options.weights and (options.weights.isdecimal() or matching(data.columns, options.weights)):
         weights = Variable(data.find(options.weights).name)
     cluster = options.cluster and data.find(options.cluster).name
-    taken = {*by, *variables(weights), *filter(None, [counts, cluster])}
+    trials, absorb = (name and data.find(name).name for name in (options.trials, options.absorb))
+    taken = {*by, *variables(weights), *filter(None, [counts, cluster, trials, absorb])}
     taken |= {column.name for name in options.reserved for column in matching(data.columns, name)}
     intercept, names = options.intercept, _Names(data, taken)
     guessed: tuple[str, ...] = ()
     replicates: tuple[str, ...] = ()
-    curve = None
+    curve = offset = None
     if options.curve:
         from regcli.design.curve_choice import choose_curve
 
@@ -194,6 +206,7 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
             raise UsageError("formula_and_columns")
         formula = parse_formula(options.formula, names)
         response, terms, intercept = formula.response, formula.terms, intercept and formula.intercept
+        offset = formula.offset
     else:
         responses, terms, guessed = _from_columns(data, options, taken)
         response, replicates = Variable(",".join(responses)), responses if len(responses) > 1 else ()
@@ -202,14 +215,19 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
         raise UsageError("no_terms")
     bare = Model(response, terms)
     if options.weights and not weights:
-        aliases = {"x": bare.only_variable, "y": next(iter(variables(response)))}
+        aliases = {"x": bare.only_variable, "y": next(iter(variables(response)), None)}
         known = {alias: name for alias, name in aliases.items() if name and not (alias == "y" and replicates)}
         weights = parse_expression(options.weights, ColumnNames(data, known))
-    numeric = {*bare.number_columns, *(replicates or variables(response)), *variables(weights)}
+    numeric = {
+        *bare.number_columns,
+        *(replicates or variables(response)),
+        *variables(weights),
+        *variables(offset),
+    }
     dates = frozenset(
         column.name for column in data.columns if column.kind is Kind.DATE and column.name in numeric
     )
-    used = {*numeric, *taken, *bare.label_columns}
+    used = {*numeric, *taken, *label_columns(response), *bare.label_columns}
     passed = (
         {}
         if (options.formula and not names.dotted) or options.x or (curve and not curve.name)
@@ -217,6 +235,16 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
     )
     numbered = ROW_NUMBER.name in bare.columns and data.find(ROW_NUMBER.name) is ROW_NUMBER
     model = Model(response, terms, intercept, weights, counts, dates, replicates, numbered, curve)
+    if options.family:
+        from regcli.design.family_choice import with_family
+
+        model = with_family(replace(model, offset=offset), data, options.family, trials)
+    elif offset or label_tests(response):
+        raise UsageError("needs_family")
+    if absorb:
+        if not terms:
+            raise UsageError("no_terms")
+        model = replace(model, absorb=absorb, intercept=False)
     return Choice(options, model, by, passed, cluster, guessed)
 
 
@@ -235,6 +263,16 @@ def _from_columns(
 
     xs = find_columns(data, options.x)
     ys = find_columns(data, [options.y]) if options.y else named("y", xs)
+    last = data.columns[-1]
+    if (
+        options.family == "logistic"
+        and not (ys or options.trials)
+        and last.kind is Kind.TEXT
+        and last not in xs
+    ):
+        # Results are as often words as numbers. Two levels will show whether these are.
+        numbers = numeric_columns(data, {*taken, *(column.name for column in xs)}, 0)
+        ys = [last] if last.name not in taken and len(without_counter(numbers, 1)) <= (not xs) else []
     if options.all_columns_but is not None and not xs:
         taken = {*taken, *options.all_columns_but}
         xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial, reduce
 from typing import NamedTuple, Protocol
 
 from regcli import limits
@@ -9,6 +10,8 @@ from regcli.design.comparisons import Names
 from regcli.design.expressions import (
     Constant,
     Expression,
+    Operation,
+    Quoted,
     Variable,
     is_condition,
     label_tests,
@@ -33,6 +36,7 @@ class Formula(NamedTuple):
     response: Expression
     terms: tuple[Term, ...]
     intercept: bool
+    offset: Expression | None = None
 
 
 def parse_formula(text: str, names: FormulaNames) -> Formula:
@@ -55,21 +59,30 @@ class _FormulaParser(Parser):
         super().__init__(text, names)
         self._others = names.others
         self._response: Expression = Constant("0")
+        self._offsets: list[Expression] = []
         self._references: dict[Category, str] = {}
 
     def formula(self) -> Formula:
-        self._response = self.arithmetic()
+        self._response = self._left_side()
         self.expect("~")
         terms = self._terms()
         self.expect("end")
-        if not variables(self._response):
+        if not variables(self._response) and not label_tests(self._response):
             raise UsageError("formula_end", formula=self._text[:200])
         kept = [
             self._referenced(term) for term in terms if term not in (_ONE, _ZERO, Term((self._response,)))
         ]
         return Formula(
-            self._response, tuple(sorted(kept, key=lambda term: len(term.factors))), _ZERO not in terms
+            self._response,
+            tuple(sorted(kept, key=lambda term: len(term.factors))),
+            _ZERO not in terms,
+            reduce(partial(Operation, "+"), self._offsets) if self._offsets else None,
         )
+
+    def _left_side(self) -> Expression:
+        """Arithmetic, or one test of a label."""
+        expression = self._sum()
+        return expression if isinstance(expression, Quoted) else self._numeric(expression)
 
     def _referenced(self, term: Term) -> Term:
         """A baseline that is chosen in one term holds in all."""
@@ -86,7 +99,13 @@ class _FormulaParser(Parser):
         terms: list[Term] = []
         sign = self.take("-")
         while True:
-            more = self._products("*", self._interaction)
+            if self._next.kind == "call" and self._next.text == "offset" and not (sign and sign.kind == "-"):
+                self.expect("call")
+                self._offsets.append(self.arithmetic())
+                self.expect(")")
+                more = []
+            else:
+                more = self._products("*", self._interaction)
             if more in ([_ONE], [_ZERO]):
                 removes = (more == [_ONE]) == bool(sign and sign.kind == "-")
                 terms = [term for term in terms if term != _ZERO] + [_ZERO] * removes

@@ -32,7 +32,7 @@ from regcli.words.phrase import shortened
 
 CATEGORY_CALLS = "C", "factor", "as.factor"
 _MISSING_CALLS = "missing", "is.na"
-_LISTED_CALLS = (*FUNCTIONS, *DATE_PARTS, "poly", "I", "C")
+_LISTED_CALLS = (*FUNCTIONS, *DATE_PARTS, "poly", "offset", "I", "C")
 _CALLS = {*_LISTED_CALLS, *CATEGORY_CALLS, *_MISSING_CALLS, "c"}
 # An expression of this many operations is still well inside Python's recursion limit.
 _MOST_OPERATIONS = 150
@@ -183,7 +183,7 @@ class Parser:
             return Operation("^", base, self._signed())
 
     def _operand(self) -> Expression:
-        if self._next.kind == "call" and self._next.text in (*CATEGORY_CALLS, "poly", "c"):
+        if self._next.kind == "call" and self._next.text in (*CATEGORY_CALLS, "poly", "offset", "c"):
             self.expect()
         token = self.expect("number", "name", "word", "call", "(")
         if token.kind == "number":

@@ -12,12 +12,12 @@ import numpy as np
 from regcli import arrow, limits
 from regcli.arrays import Floats, Ints, Mask
 from regcli.core.exact import ONE, Exact
-from regcli.core.numbers import Numbers
+from regcli.core.numbers import Numbers, Scaled
 from regcli.core.sums import Codes, ColumnSet
 from regcli.design import evaluation, expressions
 from regcli.design.choice import Choice
 from regcli.design.evaluation import OutOfDomain
-from regcli.design.expressions import Expression, Variable, is_condition
+from regcli.design.expressions import Expression, Quoted, Variable, is_condition
 from regcli.design.label_tests import LabelledExpression
 from regcli.design.terms import Category, Model, Term
 from regcli.errors import DataError
@@ -54,11 +54,16 @@ class Design:
         cluster: tuple[str, Levels] | None = None,
         extra: Sequence[str] = (),
         among_samples: bool = False,
+        absorbed: Levels | None = None,
     ) -> None:
         self.model, self.levels, self.observed = model, levels, observed
         self.by, self._group_levels = tuple(group_levels), list(group_levels.values())
         self._guessed, self._extra, self._among_samples = guessed, extra, among_samples
         self._sources = {each: LabelledExpression(each.source, options) for each in levels if each.source}
+        self.absorbed = absorbed
+        self._event = None
+        if model.event and observed:
+            self._event = LabelledExpression(Quoted(model.response_name, "==", (model.event,)), options)
         self._cluster = cluster[0] if cluster else ""
         self.clusters = cluster[1] if cluster else None
         self.classes = {
@@ -88,6 +93,9 @@ class Design:
             if not (category.asked or category.numeric) and data.declared_levels(category.name) is None
         ]
         cluster = (choice.cluster, levels(choice.cluster)) if choice.cluster else None
+        absorbed = levels(model.absorb) if model.absorb else None
+        if cluster and absorbed and choice.cluster == model.absorb:
+            absorbed = cluster[1]
         by_category = {category: levels(category.name) for category in model.categories}
         by_group = {name: levels(name) for name in choice.by}
         return cls(
@@ -99,6 +107,7 @@ class Design:
             guessed,
             cluster,
             among_samples=choice.among_samples,
+            absorbed=absorbed,
         )
 
     @classmethod
@@ -148,12 +157,10 @@ class Design:
     def request(self) -> Request:
         model = self.model
         numbers = [*model.number_columns, *expressions.variables(model.weights), *self._extra]
+        labels = [*model.label_columns, *self.by, *filter(None, [self._cluster, model.absorb])]
         if self.observed:
-            numbers += [
-                *model.response_columns,
-                *filter(None, [model.counts]),
-            ]
-        labels = [*model.label_columns, *self.by, *filter(None, [self._cluster])]
+            (labels if model.event else numbers).extend(model.response_columns)
+            numbers += [*filter(None, [model.counts, model.trials]), *expressions.variables(model.offset)]
         return Request(tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(labels)), observed=self.observed)
 
     def observations(self, chunk: Chunk, weightless: bool = False) -> "list[Rows]":
@@ -182,6 +189,9 @@ class Design:
 
     def rows(self, chunk: Chunk, weightless: bool = False) -> "Rows":
         """The rows with no missing value and, unless `weightless`, a weight and count above zero."""
+        if self._event:
+            happened = Scaled(self._event.values({}, chunk.labels, chunk.typed, len(chunk)))
+            chunk = replace(chunk, numbers={**chunk.numbers, self.model.response_name: happened})
         levels = {category: self._level_codes(category, chunk) for category in self.levels}
         for category in self._guessed:
             self.levels[category].count(levels[category])
@@ -191,8 +201,11 @@ class Design:
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
         labelled = [*((c.name, codes) for c, codes in levels.items()), *zip(self.by, group_levels)]
         clusters = self._encode(self.clusters, chunk, self._cluster) if self.clusters else None
-        for name, codes in labelled if clusters is None else [*labelled, (self._cluster, clusters)]:
-            if codes.min(initial=0) < 0:
+        absorbed = clusters if self.absorbed is self.clusters else None
+        if self.absorbed and absorbed is None:
+            absorbed = self._encode(self.absorbed, chunk, self.model.absorb or "")
+        for name, codes in [*labelled, (self._cluster, clusters), (self.model.absorb or "", absorbed)]:
+            if codes is not None and codes.min(initial=0) < 0:
                 gaps[name] = (codes < 0) | gaps.get(name, False)
         for category in self._sources:
             # A gap is counted in the column that has it.
@@ -201,9 +214,12 @@ class Design:
                 gaps[category.name] &= ~reduce(np.logical_or, causes)
         missing = np.flatnonzero(reduce(np.logical_or, gaps.values())) if gaps else np.empty(0, np.intp)
         groups = self._group_codes(group_levels)
-        every = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None, clusters)
+        every = Rows(self, chunk, chunk.numbers, levels, groups, gaps, missing, None, clusters, absorbed)
         rows = every.without(missing)
         zeros = [np.flatnonzero(column == 0) for column in (rows.weights, rows.counts) if column is not None]
+        if self.model.trials and self.observed:
+            untried = rows.numbers[self.model.trials].values == 0
+            zeros.append(np.flatnonzero(untried & (rows.values(self.model.response) == 0)))
         if zeros and self.observed and not weightless:
             rows = rows.without(reduce(np.union1d, zeros))
         rows.weightless = len(chunk) - len(missing) - len(rows)
@@ -264,6 +280,7 @@ class Rows:
     missing: Ints
     kept: "Ints | None"
     chunk_clusters: "Ints | None"
+    chunk_absorbed: "Ints | None"
     weightless: int = 0
     samples: int = 0
 
@@ -299,6 +316,11 @@ class Rows:
     def clusters(self) -> Ints:
         assert self.chunk_clusters is not None
         return self.chunk_clusters if self.kept is None else self.chunk_clusters[self.kept]
+
+    @property
+    def absorbed(self) -> Ints:
+        assert self.chunk_absorbed is not None
+        return self.chunk_absorbed if self.kept is None else self.chunk_absorbed[self.kept]
 
     @property
     def setting_columns(self) -> "list[Floats | Ints]":

@@ -1,7 +1,7 @@
 """A model: the response, the terms it is fitted on, and how rows are weighted."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 from regcli.design import expressions
@@ -150,7 +150,8 @@ class Model:
 
     With `replicates`, the response stands for each of those columns in turn. If `numbered`, the variable
     "row" is no column, but the number of the row. With a `curve`, the terms are just the columns
-    that it needs.
+    that it needs. A response of labels is 1 where it is the `event`. Fixed effects for the column `absorb`
+    take the place of an intercept.
     """
 
     response: Expression
@@ -162,6 +163,26 @@ class Model:
     replicates: tuple[str, ...] = ()
     numbered: bool = False
     curve: CurveModel | None = None
+    family: str | None = None
+    trials: str | None = None
+    offset: Expression | None = None
+    event: str | None = None
+    absorb: str | None = None
+
+    @property
+    def outcome(self) -> str:
+        """What a family's fit gives the probability or the mean of."""
+        return f"{self.response_name} = {self.event}" if self.event else self.response_name
+
+    @property
+    def left_side(self) -> str:
+        if self.family == "logistic":
+            return f"logit P({self.outcome})"
+        return f"log(mean {self.outcome})" if self.family else self.response_name
+
+    def plain(self) -> "Model":
+        """The linear model that has the same sums."""
+        return replace(self, curve=None, family=None, trials=None, offset=None, event=None, absorb=None)
 
     @property
     def is_ordered(self) -> bool:
@@ -213,5 +234,15 @@ class Model:
         if self.curve:
             return f"{expressions.written(self.response, spell)} = {self.curve.written(spell)}"
         products = [":".join(_written_factor(each, spell) for each in term.factors) for term in self.terms]
-        terms = " + ".join(products) or "1"
-        return f"{expressions.written(self.response, spell)} ~ {terms}" + ("" if self.intercept else " - 1")
+        if self.offset:
+            products.append(f"offset({expressions.written(self.offset, spell)})")
+        response = (
+            expressions.Quoted(self.response_name, "==", (self.event,)) if self.event else self.response
+        )
+        left = (
+            f"I({expressions.written(response, spell)})"
+            if self.event
+            else expressions.written(response, spell)
+        )
+        last = f" | {spell(self.absorb)}" if self.absorb else "" if self.intercept else " - 1"
+        return f"{left} ~ {' + '.join(products) or '1'}{last}"

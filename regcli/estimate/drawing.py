@@ -72,7 +72,7 @@ def fit_and_draw(
     estimator: Estimator, data: Dataset, choice: Choice, level: float, log: str
 ) -> tuple[FittedModel, Diagram]:
     """Points against a lone variable are gathered in the fit's own pass. Any others take another."""
-    if choice.model.only_variable is None or choice.model.curve:
+    if choice.model.only_variable is None or choice.model.curve or choice.model.family:
         data.keep_columns()
         fitted = estimator.fit(data, choice)
         return fitted, draw(fitted, level, log)
@@ -105,10 +105,18 @@ class _Picker:
         for category in frame.split:
             assert self._fitted and series is not None
             series = series * len(self._fitted.levels[category]) + self._level_places(rows, category)
-        y = rows.values(frame.y)
-        return Points(
-            [self._x(rows), _logs(y, rows, written(frame.y)) if frame.y_log else y], rows.counts, series
-        )
+        y, counts, model = rows.values(frame.y), rows.counts, rows.design.model
+        if model.trials:
+            trials = rows.numbers[model.trials].values
+            y, counts = y / trials, rows.frequencies * trials
+        elif (
+            model.family == "poisson"
+            and model.offset
+            and weight_columns(model)
+            and (frame.variable or frame.across)
+        ):
+            y = y / np.exp(rows.values(model.offset))
+        return Points([self._x(rows), _logs(y, rows, written(frame.y)) if frame.y_log else y], counts, series)
 
     def _level_places(self, rows: Rows, category: Category) -> Ints:
         return self._places[category].take(rows.levels[category])
@@ -167,7 +175,7 @@ def _curve(
     fitted: FittedModel, frame: Frame, x: Floats, levels: Mapping[Category, str], level: float
 ) -> Curve:
     # Without a weight for a new point, there is no telling how far it may scatter.
-    predictor = Predictor(fitted, level, weighted=not weight_columns(fitted.model))
+    predictor = Predictor(fitted.cautious, level, weighted=not weight_columns(fitted.model))
     if frame.across:
         labels = {frame.across.name: arrow.text(fitted.levels[frame.across])}
         along = np.arange(float(len(fitted.levels[frame.across])))

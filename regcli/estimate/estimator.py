@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from regcli.core.covariance import Sandwich
 from regcli.design.choice import Choice
@@ -16,6 +16,9 @@ from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.summation import Summation
 from regcli.reading.dataset import Dataset, Reducer
 from regcli.words.calls import Option
+
+if TYPE_CHECKING:
+    from regcli.estimate.sandwich import Clusters
 
 
 class Ability(Enum):
@@ -86,6 +89,11 @@ class LeastSquares(Estimator):
         choice.require_most_rows(sums.account, sums.missing)
         return solved(sums, origin)
 
+    def _clusters(self, fitted: FittedModel, name: str) -> "Clusters":
+        from regcli.estimate.sandwich import Clusters
+
+        return Clusters(fitted, name)
+
     def _fit(self, origin: Origin, alongside: Reducer[Rows, Any, object] | None) -> FittedModel:
         fitted, choice = self._solved(origin, alongside), origin.choice
         if not self.robust:
@@ -93,7 +101,7 @@ class LeastSquares(Estimator):
         from regcli.estimate import sandwich
 
         if choice.cluster:
-            return fitted.with_sandwich(fitted.reduce(sandwich.Clusters(fitted, choice.cluster)))
+            return fitted.with_sandwich(fitted.reduce(self._clusters(fitted, choice.cluster)))
         if self.robust == "hac":
             return fitted.with_sandwich(fitted.reduce(sandwich.NeweyWest(fitted, self.lags)))
         return fitted.with_sandwich(fitted.reduce(sandwich.UnequalVariances(fitted, self.robust)))
@@ -107,6 +115,14 @@ def estimator_of(sums: ModelSums, sandwich: Sandwich | None) -> Estimator:
 def estimator_for(
     model: Model, robust: str | None, grouped: bool, lags: int | None = None, guess: str | None = None
 ) -> Estimator:
+    if model.family:
+        from regcli.estimate.families.estimator import MaximumLikelihood
+
+        return MaximumLikelihood(robust, grouped, lags)
+    if model.absorb:
+        from regcli.estimate.absorption import WithinLevels
+
+        return WithinLevels(robust, grouped, lags)
     if model.curve is None:
         return LeastSquares(robust, grouped, lags)
     from regcli.design.curves import parse_guess

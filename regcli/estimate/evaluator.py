@@ -27,7 +27,7 @@ class Evaluator:
 
     def __init__(self, fitted: FittedModel, design: Design, coordinates: bool) -> None:
         self._projector, self._estimates = fitted.projector(design, coordinates), fitted.estimates
-        self.groups = GroupFinder(fitted.sums)
+        self.groups, self._level_leverage = GroupFinder(fitted.sums), fitted.level_leverage
 
     def slices(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
         """The projector's outputs, for a few rows at a time."""
@@ -44,6 +44,7 @@ class Evaluator:
             result[2, part] = np.einsum("kr,kr->r", outputs[2:], outputs[2:])
             if look:
                 look(part, outputs)
+        result[2] += self._level_leverage(rows)
         return RowValues(*result)
 
     def influence(self, rows: Rows, values: RowValues) -> Influence:

@@ -153,7 +153,7 @@ class FittedModel:
 
     def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
         robust = copy(self)
-        robust.origin, robust.sandwich = self.origin, sandwich
+        vars(robust).update(vars(self), sandwich=sandwich)
         return robust
 
     def with_terms(self, terms: Sequence[Term]) -> "FittedModel":
@@ -236,9 +236,11 @@ class FittedModel:
     @lazy
     def f(self) -> Floats:
         """The test that every slope is zero: Wald's with a robust covariance, and otherwise V_R/V_E."""
+        return self.estimates.f if self.sandwich is None else self.wald_f()
+
+    def wald_f(self) -> Floats:
+        assert self.sandwich
         estimates = self.estimates
-        if self.sandwich is None:
-            return estimates.f
         slopes = slice(self.model.intercept, None)
         kept = estimates.kept[:, slopes]
         middle = self.sandwich.middle[:, slopes, slopes] + ~kept[:, :, None] * np.eye(kept.shape[1])
@@ -257,6 +259,24 @@ class FittedModel:
     def patternless(self) -> Mask:
         """Only a fit that has no test of its own needs to say so."""
         return np.zeros(len(self.sums.n), bool)
+
+    @property
+    def beyond_sums(self) -> Any:
+        """What must be saved beside the sums, if they do not decide the fit."""
+        return self.point
+
+    @property
+    def cautious(self) -> "FittedModel":
+        """With errors that allow for overdispersion, if it has any. Verdicts rest on this."""
+        return self
+
+    def expected(self, predictors: Floats) -> Floats:
+        """The means that go with values of the linear predictor."""
+        return predictors
+
+    def level_leverage(self, rows: Rows) -> "Floats | float":
+        """What fixed effects add to the leverage of rows of weight 1."""
+        return 0.0
 
     def derived(self, level: float) -> dict[str, Inference]:
         """Quantities that are worked out from the coefficients."""
@@ -292,7 +312,7 @@ class FittedModel:
 
     def _coded_columns(self) -> list[DesignColumn]:
         """As in R: a category loses its first level wherever the model has the term without that category."""
-        spanned = {Term(())} if self.model.intercept else set()
+        spanned = {Term(())} if self.model.intercept or self.model.absorb else set()
         columns: list[DesignColumn] = []
         for term in self.model.terms:
             choices = []

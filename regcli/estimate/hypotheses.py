@@ -111,7 +111,7 @@ def _equations(condition: Expression) -> Iterator[Operation]:
 
 
 def tested(fitted: FittedModel, text: str) -> Tested:
-    linear = not fitted.model.curve
+    fitted, linear = fitted.cautious, not fitted.model.curve
     hypothesis = parse_hypothesis(
         text, fitted.names, [column.name for column in fitted.sums.columns if linear], linear
     )

@@ -13,10 +13,13 @@ from regcli.reading.chunk import Chunk
 
 def can_hide_extrapolation(model: Model) -> bool:
     """With several columns, a point may be within the range of each and yet far from every row."""
-    return bool(model.variables) and len(model.variables) + len(model.categories) > 1
+    return bool(model.variables) and not model.family and len(model.variables) + len(model.categories) > 1
 
 
 def leverage_limit(fitted: FittedModel) -> float | None:
+    if fitted.model.family:
+        # There a row's leverage depends on its fitted value too.
+        return None
     if not can_hide_extrapolation(fitted.model) and (not fitted.sums.by or fitted.group_ranges):
         return None
     # No unweighted row has more than 1.

@@ -12,7 +12,7 @@ from regcli.design.evaluation import values
 from regcli.design.expressions import Variable, inverse, variables
 from regcli.design.rows import Design, Rows
 from regcli.design.terms import Model
-from regcli.errors import DataError
+from regcli.errors import DataError, UsageError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.leverage import leverage_limit
@@ -47,6 +47,8 @@ class Predictor:
         typed: bool = False,
     ) -> None:
         self._fitted, self._covariance = fitted, fitted.covariance
+        if fitted.model.absorb:
+            raise UsageError("absorbed_levels", name=fitted.model.absorb)
         self.zones = fitted.sums.zones
         self._weighted, model = weighted, replace(fitted.model, weights=None)
         extra = weight_columns(fitted.model) if weighted else []
@@ -99,6 +101,10 @@ class Predictor:
 
     def predict(self, rows: Rows) -> Bands:
         (fitted, error), groups = self.mean(rows), self._evaluator.groups(rows)
+        if self._fitted.model.family:
+            reach, nothing = self._ts[groups] * error, np.full(len(rows), np.nan)
+            means = [self._fitted.expected(fitted + each) for each in (0, -reach, reach)]
+            return Bands(means[0], means[1], means[2], nothing, nothing)
         scatter = self._fitted.estimates.residual_sd[groups] / np.sqrt(self._weights(rows, fitted))
         near, far = self._ts[groups] * error, self._ts[groups] * np.hypot(error, scatter)
         return Bands(fitted, fitted - near, fitted + near, fitted - far, fitted + far)
@@ -167,7 +173,6 @@ def _predicted_column(model: Model) -> str | None:
 
 
 def weight_columns(model: Model) -> list[str]:
-    """What a new point needs for its weight, beyond the model's own variables."""
-    return [
-        name for name in variables(model.weights) if name not in (*model.variables, _predicted_column(model))
-    ]
+    """What a new point needs for its weight or its offset, beyond the model's own variables."""
+    needed = [*variables(model.weights), *variables(model.offset)]
+    return [name for name in needed if name not in (*model.variables, _predicted_column(model))]

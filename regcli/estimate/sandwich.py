@@ -13,7 +13,8 @@ from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
-from regcli.reading.cells.labels import Encoder, one_spelling
+from regcli.reading.cells.labels import Encoder, Levels, one_spelling
+from regcli.reading.dataset import Dataset
 
 _PAIR_BITS = 32
 
@@ -72,11 +73,14 @@ class UnequalVariances(_Residuals):
 
     def add(self, rows: Rows) -> Floats:
         middle, estimates = np.zeros(self._middle.shape), self._estimates
+        of_levels = self._fitted.level_leverage(rows) * rows.roots**2
         for part, groups, residuals, basis in self._slices(rows):
-            leverage = np.einsum("kr,kr->r", basis, basis)
+            leverage = np.einsum("kr,kr->r", basis, basis) + of_levels[part]
             squares = robust_squares(
                 self._kind, residuals, leverage, estimates.n[groups], estimates.df_residual[groups]
             )
+            # A level's only row has no part in the slopes.
+            squares[of_levels[part] > 1 - 1e-12] = 0
             _add_products(
                 middle,
                 groups,
@@ -134,6 +138,18 @@ class NeweyWest(_Residuals):
         return Sandwich("hac", self._middle * factors[:, None, None], lags=self._lags)
 
 
+def level_numbers(levels: Levels, data: Dataset, name: str) -> Ints:
+    """For each code, a number that it shares with any other spelling of the same level."""
+    labels = [label for (label,) in levels.keys]
+    spellings = (
+        {} if levels.only_typed and data.is_text(name) else one_spelling(labels, levels.mark, plainest=True)
+    )
+    if not spellings:
+        return np.arange(len(labels))
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(spellings.get(label, label), len(numbers)) for label in labels])
+
+
 class Clusters(_Residuals):
     """CR1. A cluster's scores are summed, and with groups it is a cluster of its own in each."""
 
@@ -141,13 +157,7 @@ class Clusters(_Residuals):
         super().__init__(fitted)
         self._name, levels = name, self._design.clusters
         assert levels is not None
-        labels = [label for (label,) in levels.keys]
-        declared = levels.only_typed and fitted.require_origin().data.is_text(name)
-        spellings = {} if declared else one_spelling(labels, levels.mark, plainest=True)
-        numbers: dict[str, int] = {}
-        self._numbers = np.array(
-            [numbers.setdefault(spellings.get(label, label), len(numbers)) for label in labels]
-        )
+        self._numbers = level_numbers(levels, fitted.require_origin().data, name)
         self._pairs = Encoder[int](lambda pair, _typed: pair)
         self._sums, self._used = np.zeros((self._size, 0)), np.zeros(0, bool)
 
@@ -173,5 +183,9 @@ class Clusters(_Residuals):
         if counts.max() < 2:
             raise DataError("one_cluster", name=self._name)
         _add_products(self._middle, groups, self._sums[:, cells], self._sums[:, cells])
-        factors = counts / np.where(counts > 1, counts - 1, np.nan) * (self._estimates.n - 1) / self._df
+        factors = counts / np.where(counts > 1, counts - 1, np.nan) * self._small_sample_factors()
         return Sandwich("cr1", self._middle * factors[:, None, None], cluster=self._name, clusters=counts)
+
+    def _small_sample_factors(self) -> "Floats | float":
+        """As in R's vcovCL, only least squares has one."""
+        return 1.0 if self._fitted.model.family else (self._estimates.n - 1) / self._df

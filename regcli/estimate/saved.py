@@ -32,7 +32,7 @@ from regcli.reading.columns import quoted
 from regcli.words.calls import Option
 
 if TYPE_CHECKING:
-    from regcli.estimate.curves.fitted import CurveSolution
+    pass
 
 Value = TypeVar("Value")
 
@@ -66,15 +66,27 @@ def dumps(fit: "SavedFit") -> str:
     added_in_4: dict[str, object] = {"numbered": True} if model.numbered else {}
     if sums.zones:
         added_in_4["zones"] = {name: round(zone * 86_400) for name, zone in sums.zones.items()}
-    if fit.point and model.curve:
+    if model.family:
+        from regcli.estimate.families.saved import family_document
+
+        added_in_4["family"] = family_document(model, fit.beyond_sums)
+    if model.absorb:
+        levels, singletons, total = fit.beyond_sums
+        added_in_4["absorb"] = {
+            "name": model.absorb,
+            "levels": levels,
+            "singletons": singletons,
+            "total": repr(total),
+        }
+    if model.curve:
         from regcli.estimate.curves.saved import curve_document
 
-        added_in_4["curve"] = curve_document(model.curve, fit.point)
+        added_in_4["curve"] = curve_document(model.curve, fit.beyond_sums)
     document = {
         "format": FORMAT,
         # The lowest that holds the fit, so that machines need not all upgrade at once.
         "version": 4 if added_in_4 or _needs_version_4(model) else 3 if added_in_3 else 2,
-        "formula": replace(model, curve=None).formula(quoted),
+        "formula": model.plain().formula(quoted),
         "weights": model.weights and written(model.weights, quoted),
         "counts": model.counts,
         "categories": [name for each in model.categories if not each.numeric for name in each.label_columns],
@@ -135,7 +147,7 @@ class SavedFit(NamedTuple):
     sandwich: Sandwich | None
     inputs: Sequence[str] = ()
     largest_leverage: float | None = None
-    point: "CurveSolution | None" = None
+    beyond_sums: Any = None
     faults: Sequence[str] = ()
 
     @classmethod
@@ -147,17 +159,27 @@ class SavedFit(NamedTuple):
             fitted.sandwich,
             fitted.inputs,
             fitted.largest_leverage,
-            fitted.point,
+            fitted.beyond_sums,
             fitted.faults,
         )
 
     def solved(self) -> FittedModel:
-        if self.point is None:
-            fitted = solved(self.sums, sandwich=self.sandwich)
-        else:
+        model = self.sums.model
+        fitted: FittedModel
+        if model.curve:
             from regcli.estimate.curves.fitted import CurveFitted
 
-            fitted = CurveFitted(self.sums, self.point, sandwich=self.sandwich)
+            fitted = CurveFitted(self.sums, self.beyond_sums, sandwich=self.sandwich)
+        elif model.family:
+            from regcli.estimate.families.fitted import FamilyFitted
+
+            fitted = FamilyFitted(self.sums, self.beyond_sums, sandwich=self.sandwich)
+        elif model.absorb:
+            from regcli.estimate.absorption import AbsorbedFitted
+
+            fitted = AbsorbedFitted(self.sums, self.beyond_sums, sandwich=self.sandwich)
+        else:
+            fitted = solved(self.sums, sandwich=self.sandwich)
         fitted.inputs, fitted.largest_leverage, fitted.faults = (
             self.inputs,
             self.largest_leverage,
@@ -190,20 +212,38 @@ def loads(data: bytes, name: str) -> SavedFit:
     try:
         _require(type(version) is int and version >= 1 and document["crc32"] == checksum(document))
         sums = unified(_sums(_from_version_1(document) if version == 1 else document))
-        point = None
-        if "curve" in document:
-            from regcli.estimate.curves.saved import loaded_curve
-
-            curve, point = loaded_curve(document["curve"], _names(document), sums)
-            sums = sums.of_model(replace(sums.model, curve=curve))
+        sums, beyond_sums = _beyond_sums(document, sums)
         sandwich = _sandwich(document["robust"], sums) if "robust" in document else None
         faults = [_typed(code, str) for code in _typed(document.get("faults", []), list)]
         leverage = (
             float(_typed(document["largest_leverage"], str)) if "largest_leverage" in document else None
         )
-        return SavedFit(sums, sandwich, largest_leverage=leverage, point=point, faults=faults)
+        return SavedFit(sums, sandwich, largest_leverage=leverage, beyond_sums=beyond_sums, faults=faults)
     except (UserError, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise DataError("damaged_fit", file=name) from error
+
+
+def _beyond_sums(document: dict[str, Any], sums: ModelSums) -> tuple[ModelSums, Any]:
+    if "curve" in document:
+        from regcli.estimate.curves.saved import loaded_curve
+
+        curve, point = loaded_curve(document["curve"], _names(document), sums)
+        return sums.of_model(replace(sums.model, curve=curve)), point
+    if "family" in document:
+        from regcli.estimate.families.saved import loaded_family
+
+        model, likelihood = loaded_family(document["family"], _names(document), sums)
+        return sums.of_model(model), likelihood
+    if "absorb" in document:
+        from regcli.estimate.absorption import Absorbed
+
+        own = document["absorb"]
+        absorbed = Absorbed(
+            _count(own["levels"]), _count(own["singletons"]), float(_typed(own["total"], str))
+        )
+        _require(absorbed.levels <= sums.n[0] and not sums.by)
+        return sums.of_model(replace(sums.model, absorb=_typed(own["name"], str))), absorbed
+    return sums, None
 
 
 def _sandwich(robust: Any, sums: ModelSums) -> Sandwich:
@@ -324,7 +364,8 @@ def _sums(document: dict[str, Any]) -> ModelSums:
         _require(math.isfinite(low) and math.isfinite(high) and low <= high)
         ranges[name] = low, high
     products = Sums.from_fractions(values)
-    _require(Products.of(products, [True] * size).could_be_real(n))
+    # Sums within levels are rounded, far below the last digit of any result.
+    _require("absorb" in document or Products.of(products, [True] * size).could_be_real(n))
     account = Account(**{key: _count(count) for key, count in _typed(document["account"], dict).items()})
     missing = {name: _count(count) for name, count in _typed(document["missing_values"], dict).items()}
     ungrouped = _count(document["ungrouped"])

@@ -67,7 +67,7 @@ class Summation:
         declared = self._declared()
         ungrouped, dropped, order = self._groups.finish(design, declared)
         # A frequency of zero is an observation of nothing, but a weight of zero leaves a row out.
-        filtered = self._weightless if model.weights else 0
+        filtered = self._weightless if model.weights or (model.trials and not model.counts) else 0
         sums = ModelSums(
             model,
             [DesignColumn(term, key) for term, keys in zip(model.terms, levels) for key in keys or [()]],

@@ -102,10 +102,10 @@ def _members(holder: Any) -> Mapping[str, Any]:
         aliases = {
             alias: by_term[name]
             for alias, name in coefficient_aliases(list(by_term)).items()
-            if "anova" in entries
+            if "rss" not in entries
         }
         # The p-value of any test that was asked for, or else the fit's; not those of all its coefficients.
-        test = entries.get("wald") or next(iter(entries.get("anova", ())), None)
+        test = entries.get("overall") or entries.get("wald") or next(iter(entries.get("anova", ())), None)
         test = entries["replicates"][0] if "replicates" in entries else test
         own = {key: getattr(test, key) for key in ("statistic", "p_value") if test and "tests" not in entries}
         return {**aliases, **own, **entries}

@@ -36,9 +36,7 @@ def series_label(chart: Chart, index: int, style: Style) -> str:
 def equation_pieces(equation: Equation, style: Style, labelled: bool = True) -> list[str]:
     """The equation, in pieces between which a line may break."""
     pieces = [f"{style.show(Phrase('equation.label')) * labelled} {style.show(equation.left)} =".lstrip()]
-    if equation.right:
-        pieces += re.split(r" (?=[-+] )", style.show(equation.right))
     for value, name in equation.terms:
         sign = ("- " if value < 0 else "+ ") if len(pieces) > 1 else "-" * (value < 0)
         pieces.append(sign + style.show(abs(value)) + (f"·{style.show(name)}" if name else ""))
-    return pieces
+    return [*pieces, *re.split(r" (?=[-+] )", style.show(equation.rest))] if equation.rest else pieces

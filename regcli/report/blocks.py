@@ -20,11 +20,14 @@ class Command(NamedTuple):
 
 
 class Equation(NamedTuple):
-    """left = Σ coefficient · name. The intercept's name is empty. A curve has a `right` side instead."""
+    """left = Σ coefficient · name.
+
+    The intercept's name is empty. `rest` follows, and is all that a curve has.
+    """
 
     left: object
     terms: Sequence[tuple[float, str]]
-    right: object = None
+    rest: object = None
 
 
 class Facts(NamedTuple):

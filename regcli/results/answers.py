@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from regcli.core.distributions import t_critical
+from regcli.core.distributions import INFINITE_DF, t_critical
 from regcli.core.f_test import FTest, f_test, p_values
 from regcli.core.rounding import nearest
 from regcli.estimate.fitted import FittedModel
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class HypothesisTest(Record):
     """One equation gives a t on `df`, and the `estimate` of its left side less its right side's terms.
 
-    Several give an F on `df` and `df_residual`.
+    Several give an F on `df` and `df_residual`. With a family they are a z and a χ².
     """
 
     hypothesis: str
@@ -28,7 +28,7 @@ class HypothesisTest(Record):
     df: int
     p_value: float | None
     distribution: str
-    df_residual: int
+    df_residual: int | None
     alternative: str
     estimate: float | None
     std_error: float | None
@@ -87,18 +87,16 @@ class Stationary(Record):
 def hypothesis_tests(tested: "Sequence[Tested]", group: int = 0) -> RecordList[HypothesisTest]:
     tests = RecordList[HypothesisTest]()
     for hypothesis, estimate, error, statistic, df, p_value in tested:
-        count, df_residual = len(hypothesis.targets), int(df[group])
+        count, df_residual, value = len(hypothesis.targets), int(df[group]), float(statistic[group])
+        own: tuple[float, int, str, int | None] = (
+            (value, count, "F", df_residual) if count > 1 else (value, df_residual, "t", df_residual)
+        )
+        if df_residual == INFINITE_DF:
+            own = value * count, count, "chi2" if count > 1 else "z", None
+        numbers = float(estimate[group]), float(error[group])
         tests.append(
             HypothesisTest(
-                hypothesis.text,
-                float(statistic[group]),
-                count if count > 1 else df_residual,
-                float(p_value[group]),
-                "F" if count > 1 else "t",
-                df_residual,
-                hypothesis.alternative,
-                float(estimate[group]),
-                float(error[group]),
+                hypothesis.text, *own[:2], float(p_value[group]), *own[2:], hypothesis.alternative, *numbers
             )
         )
     return tests

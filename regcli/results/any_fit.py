@@ -10,16 +10,17 @@ from regcli.words.phrase import Phrase
 
 if TYPE_CHECKING:
     from regcli.results.curves import CurveFit
+    from regcli.results.families import FamilyFit
     from regcli.results.groups import GroupedFit
 
-SomeFit: TypeAlias = "Fit | CurveFit | GroupedFit"
+SomeFit: TypeAlias = "Fit | CurveFit | FamilyFit | GroupedFit"
 
 
 def result_of(detail: FitDetail, setting: FitSetting) -> SomeFit:
     if detail.fitted.sums.by:
         from regcli.results import groups
 
-        if detail.fitted.sandwich and not detail.fitted.model.curve:
+        if detail.fitted.sandwich and not (detail.fitted.model.curve or detail.fitted.model.family):
             untested = notices_of([Phrase("notice.robust_comparison")])
             setting = replace(setting, notices=RecordList([*setting.notices, *untested]))
         return groups.grouped_fit(groups.GroupedFit, detail, setting)
@@ -27,4 +28,12 @@ def result_of(detail: FitDetail, setting: FitSetting) -> SomeFit:
         from regcli.results import curves
 
         return curves.curve_fit(curves.CurveFit, detail, setting)
+    if detail.fitted.model.family:
+        from regcli.results import families
+
+        return families.family_fit(families.FamilyFit, detail, setting)
+    if detail.fitted.model.absorb:
+        from regcli.results.absorbed import absorbed_fit
+
+        return absorbed_fit(detail, setting)
     return single_fit(Fit, detail, setting)

@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
+from regcli.results.any_fit import SomeFit
 from regcli.results.findings import Finding
-from regcli.results.fit import Fit
 from regcli.results.records import Notice, Record, RecordList
 from regcli.results.result import Result
 
 if TYPE_CHECKING:
-    from regcli.results.curves import CurveFit
-    from regcli.results.groups import GroupedFit
+    pass
 
 TOLERATED_PERCENT = 15
 SLIPS = "outliers", "influence"
@@ -96,7 +95,7 @@ class Calibration(Result[FittedModel]):
     weightings: RecordList[Weighting] | None = None
     groups: RecordList[GroupCalibration] | None = None
     addition: bool | None = None
-    fit: "Fit | CurveFit | GroupedFit"
+    fit: SomeFit
     account: Account
     missing_values: dict[str, int]
     notices: RecordList[Notice]

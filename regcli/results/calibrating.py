@@ -56,13 +56,15 @@ class _Calibrator:
     def __init__(self, fitted: FittedModel, run: Analysis, group: dict[str, str] | None = None) -> None:
         self._fitted, self._run, self._group, self._rows = fitted, run, group, standards_of(fitted)
         self._curve = curve = CalibrationCurve(fitted, run.level, self._rows)
-        found = findings_in_rows(fitted) if fitted.origin else []
+        found = findings_in_rows(fitted) if fitted.origin and not fitted.model.family else []
         self.findings = RecordList(each for each in found if each.code in _OF_STANDARDS)
         self._codes = {*(each.code for each in self.findings), *fitted.faults}
         # A limit is of an amount, and rests on the scatter near zero. A slip or a fan makes the residual SD
         # far larger.
         has_limits = (
-            curve.is_of_amounts and curve.has_blank and not (self._codes & SPOIL_THE_SD or run.addition)
+            curve.is_of_amounts
+            and curve.has_blank
+            and not (self._codes & SPOIL_THE_SD or run.addition or fitted.model.family)
         )
         self.lod, self.loq = map(float, curve.detection_limits() if has_limits else (math.nan, math.nan))
         self.standards = RecordList(self._standards())
@@ -91,7 +93,9 @@ class _Calibrator:
     def _read(self, samples: Sequence[Unknown]) -> Iterator[Estimate]:
         curve = self._curve
         every, replicates = curve.estimates([each.signals for each in samples])
-        beyond_blank = (every.x == -np.inf) & curve.is_of_amounts & curve.has_blank
+        beyond_blank = (
+            (every.x == -np.inf) & curve.is_of_amounts & curve.has_blank & (not self._fitted.model.family)
+        )
         flags = {
             "below_lod": (every.x < self.lod) | beyond_blank,
             "below_loq": (every.x < self.loq) | beyond_blank,
@@ -121,7 +125,7 @@ class _Calibrator:
         curve = self._curve
         if self._fitted.faults and not self._fitted.origin:
             yield Phrase("notice.saved_faults")
-        if not (curve.is_of_amounts and curve.has_blank):
+        if not (curve.is_of_amounts and curve.has_blank) and not self._fitted.model.family:
             yield Phrase("notice.no_blank" if curve.is_of_amounts else "notice.no_limits")
         if self._off and not self._codes & SPOIL_THE_SD and not self._group:
             worst = max(self._off, key=lambda each: each.percent_off)

@@ -77,17 +77,14 @@ def _numbers(detail: FitDetail, derived: dict[str, Inference], groups: slice) ->
 
 
 class CurveTable(GroupTable):
+    _record = GroupCurve
+
     @lazy
     def _derived(self) -> dict[str, Inference]:
         return self._fitted.derived(self._level)
 
-    def _fits(self, part: slice) -> Iterator[Any]:
-        by, keys = self._fitted.sums.by, ["group", *_KEYS, "reason", "tests"]
-        for place, numbers in zip(range(len(self))[part], _numbers(self._detail, self._derived, part)):
-            tests = [answers.hypothesis_tests(self._detail.tested, place)] if self._detail.tested else []
-            yield GroupCurve.of(
-                keys, (dict(zip(by, self._groups[place])), *numbers, self._reasons[place], *tests)
-            )
+    def _numbers(self, part: slice) -> Iterator[list[Any]]:
+        return _numbers(self._detail, self._derived, part)
 
 
 CurveKind = TypeVar("CurveKind", bound=CurveFit)

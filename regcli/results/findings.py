@@ -40,13 +40,17 @@ def findings_of(concluded: Iterable[Conclusion]) -> RecordList[Finding]:
 def findings_in_rows(fitted: FittedModel) -> RecordList[Finding]:
     if not fitted.estimates.residual_sd[0] > 0:
         return RecordList()
+    if fitted.model.family:
+        from regcli.estimate.families.checks import family_checks
+
+        return findings_of(family_checks(fitted).conclusions)
     sampling = Sampling(fitted)
     return findings_of(conclusions(fitted, fitted.reduce(sampling, sampling.spare)))
 
 
 def faults_of(fitted: FittedModel) -> list[str]:
     """What a saved fit must remember, if it may serve as a calibration."""
-    found = findings_in_rows(fitted) if fitted.model.only_variable else []
+    found = findings_in_rows(fitted) if fitted.model.only_variable and not fitted.model.family else []
     return sorted({each.code for each in found} & SPOIL_THE_SD)
 
 

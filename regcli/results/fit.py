@@ -69,13 +69,12 @@ def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **mo
     critical = f_critical(SIGNIFICANCE_LEVELS, estimates.df_regression[0], estimates.df_residual[0])
     (numbers,) = fit_numbers(fitted, detail.inference, slice(None), _standardized(fitted), critical)
     result = kind(
-        **dict(zip(FIT_KEYS, numbers)),
+        **dict(zip(FIT_KEYS, numbers)) | more,
         **_line_sums(fitted),
         wald=wald_tests(fitted)[0] if fitted.sandwich else None,
         terms=RecordList(TermTest(*test) for test in type_two(fitted, detail.inference)),
         **_answers(detail),
         **setting.entries(),
-        **more,
     )
     return result.backed_by(detail, fitted.inputs)
 
@@ -89,7 +88,9 @@ def fit_of(fitted: FittedModel, level: float, added: Sequence[Phrase] = (), sele
 
 def _answers(detail: FitDetail) -> dict[str, Any]:
     fitted = detail.fitted
-    curved = any(degree(part) == 2 for term in fitted.model.terms for part in term.expressions)
+    curved = not fitted.model.absorb and any(
+        degree(part) == 2 for term in fitted.model.terms for part in term.expressions
+    )
     if not (detail.tested or detail.lack_of_fit or curved):
         return {}
     from regcli.results import answers

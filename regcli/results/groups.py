@@ -30,14 +30,13 @@ class GroupFit(FitNumbers, Labelled):
     tests: RecordList[HypothesisTest] | None = None
 
 
-_KEYS = [field.name for field in fields(GroupFit) if field.default is not None]
-
-
 class GroupTable(Tabular):
     """Each group's fit, by position or by label.
 
     There may be a million, so each is made when it is wanted.
     """
+
+    _record: type[Record] = GroupFit
 
     def __init__(self, detail: FitDetail, level: float) -> None:
         self._detail, self._level = detail, level
@@ -88,16 +87,19 @@ class GroupTable(Tabular):
     def _reasons(self) -> list[str | None]:
         return group_reasons(self._fitted)
 
-    def _fits(self, part: slice) -> Iterator[GroupFit]:
-        by, numbers = self._fitted.sums.by, fit_numbers(self._fitted, self._inference, part)
+    def _numbers(self, part: slice) -> Iterator[list[Any]]:
+        return fit_numbers(self._fitted, self._inference, part)
+
+    def _fits(self, part: slice) -> Iterator[Any]:
+        by, numbers = self._fitted.sums.by, self._numbers(part)
         last: dict[str, Sequence[object]] = {}
-        if self._fitted.sandwich:
+        if self._fitted.sandwich and self._record is GroupFit:
             last["wald"] = wald_tests(self._fitted, part)
         if self._tested:
             last["tests"] = [hypothesis_tests(self._tested, place) for place in range(len(self))[part]]
-        keys = [*_KEYS, *last]
+        keys = [*(field.name for field in fields(self._record) if field.default is not None), *last]  # type: ignore[arg-type]
         for labels, values, *others in zip(self._groups[part], numbers, self._reasons[part], *last.values()):
-            yield GroupFit.of(keys, (dict(zip(by, labels)), *values, *others))
+            yield self._record.of(keys, (dict(zip(by, labels)), *values, *others))
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""
@@ -123,7 +125,8 @@ class GroupedFit(FitSetting, ModelResult):
     @lazy
     def comparison(self) -> Comparison | None:
         """Whether the groups' fits differ. CSV has no place for it, so it waits until it is wanted."""
-        return None if self.detail.fitted.model.curve else comparison_of(self.detail.fitted, self.level)
+        model = self.detail.fitted.model
+        return None if model.curve or model.family else comparison_of(self.detail.fitted, self.level)
 
     def entries(self) -> Mapping[str, Any]:
         return {"comparison": self.comparison, **super().entries()}
@@ -151,6 +154,10 @@ def grouped_fit(kind: type[GroupedKind], detail: FitDetail, setting: FitSetting,
         from regcli.results.curves import CurveTable
 
         table = CurveTable
+    elif detail.fitted.model.family:
+        from regcli.results.families import FamilyTable
+
+        table = FamilyTable
     return kind(groups=table(detail, setting.level), **setting.entries(), **more).backed_by(
         detail, detail.fitted.inputs
     )

@@ -1,7 +1,7 @@
 """What every kind of fit has in common."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
@@ -15,7 +15,6 @@ from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows, RecordColumns
 from regcli.results.fit_numbers import (
-    COEFFICIENT_KEYS,
     GROUPS_AT_ONCE,
 )
 from regcli.results.notices import fit_notices, group_reasons, robust_notices
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from regcli.estimate.hypotheses import Tested
     from regcli.results.answers import HypothesisTest, ReplicateVariation
     from regcli.results.diagnose import Diagnosis
+    from regcli.results.family_diagnosis import FamilyDiagnosis
     from regcli.results.findings import Finding
     from regcli.results.plot import AnyPlot
     from regcli.results.predict import Predictions, RowPredictions
@@ -72,7 +72,7 @@ class ModelResult(Result[FitDetail]):
 
         return residuals(self, influence=influence, **keywords)
 
-    def diagnose(self, **keywords: "Unpack[OutputKeywords]") -> "Diagnosis":
+    def diagnose(self, **keywords: "Unpack[OutputKeywords]") -> "Diagnosis | FamilyDiagnosis":
         """Whether the fit can be trusted."""
         from regcli.api.diagnose import diagnose
 
@@ -101,41 +101,50 @@ class ModelResult(Result[FitDetail]):
 
     def records(self) -> CsvRows:
         """A row per term, after the group columns if there are any."""
-        fitted, inference = self.detail.fitted, self.detail.inference
-        by, groups, estimates = fitted.sums.by, fitted.sums.groups, fitted.estimates
-        derived = fitted.derived(self.level)
+        fitted = self.detail.fitted
+        by, groups, derived = fitted.sums.by, fitted.sums.groups, fitted.derived(self.level)
         names = [*fitted.names, *derived]
-        inference = Inference(*map(np.hstack, zip(inference, *derived.values())))
-        measures: dict[str, Any] = {"n": estimates.n}
-        measures |= (
-            {"rss": estimates.ss_residual}
-            if fitted.model.curve
-            else {"r_squared": estimates.r_squared * fitted.usable}
-        )
-        measures |= {"residual_sd": estimates.residual_sd * fitted.usable}
-        reasons = group_reasons(fitted)
-        yield [*by, *COEFFICIENT_KEYS[: 1 + len(inference)], *([*measures, "reason"] if by else [])]
+        inference = Inference(*map(np.hstack, zip(self.detail.inference, *derived.values())))
+        by_term = inference._asdict()
+        if fitted.model.family:
+            by_term |= dict(zip(("ratio", "ratio_low", "ratio_high"), ratios(inference)))
+        by_group = _group_measures(fitted) if by else {}
+        header = [*by, "term", *by_term, *by_group]
+        yield header
         for start in range(0, len(groups), GROUPS_AT_ONCE):
             part = slice(start, start + GROUPS_AT_ONCE)
             group, term = np.divmod(np.arange(len(groups[part]) * len(names)), len(names))
             columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (names, term)]
-            columns += [(values[part].ravel(), None) for values in inference]
-            if by:
-                columns += [*((values[part], group) for values in measures.values()), (reasons[part], group)]
-            yield RecordColumns(columns)
-        if self.detail.tested or self.detail.lack_of_fit:
-            yield from self._test_records()
+            columns += [(values[part].ravel(), None) for values in by_term.values()]
+            yield RecordColumns([*columns, *((values[part], group) for values in by_group.values())])
+        yield from ([*row, *[None] * (len(header) - len(row))] for row in self._test_rows())
 
-    def _test_records(self) -> CsvRows:
-        """Tests that were asked for follow the terms, with empty cells for what they lack."""
-        by, groups = self.detail.fitted.sums.by, self.detail.fitted.sums.groups
-        empty = [None] * (6 if by else 2)
-        for place, labels in enumerate(groups):
-            for hypothesis, estimate, error, statistic, _, p_value in self.detail.tested:
-                numbers = (float(each[place]) for each in (estimate, error, statistic, p_value))
-                yield [*labels, hypothesis.text, *numbers, *empty]
-        for each in (getattr(self, "replicates", None) or [])[:1]:
-            yield [each.source, None, None, each.statistic, each.p_value, *empty]
+    def _test_rows(self) -> Iterator[list[Any]]:
+        """Tests that were asked for follow the terms."""
+        from regcli.results.answers import hypothesis_tests
+
+        for place, labels in enumerate(self.detail.fitted.sums.groups if self.detail.tested else ()):
+            for test in hypothesis_tests(self.detail.tested, place):
+                yield [*labels, test.hypothesis, test.estimate, test.std_error, test.statistic, test.p_value]
+
+
+def ratios(inference: Inference) -> Floats:
+    """Of odds or of rates, and the ends of their intervals."""
+    with np.errstate(over="ignore"):
+        return np.exp([inference.estimate, inference.conf_low, inference.conf_high])
+
+
+def _group_measures(fitted: FittedModel) -> dict[str, Any]:
+    estimates, sd = fitted.estimates, {"residual_sd": fitted.estimates.residual_sd * fitted.usable}
+    if fitted.model.family:
+        own = {"deviance": estimates.ss_residual, "null_deviance": estimates.ss_total}
+    else:
+        own = (
+            {"rss": estimates.ss_residual}
+            if fitted.model.curve
+            else {"r_squared": estimates.r_squared * fitted.usable}
+        ) | sd
+    return {"n": estimates.n, **own, "reason": group_reasons(fitted)}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -187,6 +196,12 @@ class SingleFit(ModelResult):
     def __getstate__(self) -> dict[str, Any]:
         """A copy has no rows to find anything in."""
         return {**vars(self), "findings": self.findings}
+
+    def _test_rows(self) -> Iterator[list[Any]]:
+        yield from super()._test_rows()
+        yield from (
+            [each.source, None, None, each.statistic, each.p_value] for each in (self.replicates or [])[:1]
+        )
 
     @property
     def covariance(self) -> Floats:

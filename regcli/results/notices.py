@@ -27,6 +27,10 @@ def usage(fitted: FittedModel) -> Sentences:
         return Sentences([Phrase("used.sums", n=int(sums.n[0]))])
     n, names = int(sums.n.sum()), some([term.name() for term in model.terms]) or Phrase("used.nothing")
     parts = [Phrase("used.columns", y=model.response_name, x=names)]
+    if model.trials:
+        parts.append(Phrase("used.trials", name=model.trials))
+    if model.absorb:
+        parts.append(Phrase("used.absorb", name=model.absorb, count=fitted.beyond_sums.levels))
     if model.weights:
         parts.append(Phrase("used.weights", weights=written(model.weights)))
     if fitted.left_out:
@@ -72,6 +76,8 @@ def row_notices(fitted: FittedModel) -> list[Phrase]:
         if isinstance(owner, str):
             label, name = min(names.items())
             notices.append(Phrase("notice.same_group", column=owner, label=label, name=name))
+    if sums.weightless and sums.model.trials:
+        notices.append(Phrase("notice.untried", count=sums.weightless))
     if sums.weightless and sums.model.weights:
         notices.append(Phrase("notice.weightless", count=sums.weightless))
     return notices
@@ -91,7 +97,9 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
         notices.append(Phrase("notice.stored_as_text", names=stored_as_text))
     if not fitted.sums.has_means:
         notices.append(Phrase("notice.no_means"))
-    if not model.intercept:
+    if model.family:
+        notices += _family_notices(fitted)
+    elif not model.intercept and not model.absorb:
         notices.append(Phrase("notice.uncentred"))
     if lone := [category.name for category, levels in fitted.levels.items() if len(levels) == 1]:
         notices.append(Phrase("notice.one_level", names=lone))
@@ -104,8 +112,19 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
         )
     if model.curve:
         notices += curve_doubts(fitted)
-    if aliased := [name for name, kept in zip(fitted.names, estimates.kept[0].tolist()) if not kept]:
+    aliased = [name for name, kept in zip(fitted.names, estimates.kept[0].tolist()) if not kept]
+    if model.absorb:
+        level = [
+            name for place, name in enumerate(fitted.names, 1) if not fitted.products.matrix[0, place, place]
+        ]
+        aliased = [name for name in aliased if name not in level]
+        notices += [Phrase("notice.absorbed", names=some(level), name=model.absorb)] if level else []
+        singletons = fitted.beyond_sums.singletons
+        notices += [Phrase("notice.singletons", count=singletons, name=model.absorb)] if singletons else []
+    if aliased:
         notices.append(Phrase("notice.aliased", names=some(aliased)))
+    if model.family:
+        return notices
     if constant := not model.curve and math.isnan(estimates.r_squared[0]):
         notices.append(Phrase("notice.constant_y", name=model.response_name))
     if not estimates.df_residual[0]:
@@ -113,6 +132,12 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
     elif estimates.residual_sd[0] == 0 and not constant:
         notices.append(Phrase("notice.perfect"))
     return notices
+
+
+def _family_notices(fitted: FittedModel) -> list[Phrase]:
+    model = fitted.model
+    notices = [Phrase("notice.event", name=model.response_name, event=model.event)] if model.event else []
+    return [*notices, Phrase("notice.overdispersed")] if fitted.cautious is not fitted else notices
 
 
 def curve_doubts(fitted: FittedModel) -> list[Phrase]:
@@ -163,6 +188,11 @@ def robust_notices(fitted: FittedModel) -> list[Phrase]:
 def group_reasons(fitted: FittedModel) -> list[str | None]:
     """For each group, why some of its numbers do not exist."""
     estimates = fitted.estimates
+    if fitted.model.family:
+        whole = (estimates.kept.sum(axis=1) == len(fitted.names)).tolist()
+        return [
+            reason or (None if own else "aliased") for reason, own in zip(fitted.beyond_sums.reasons, whole)
+        ]
     if point := fitted.point:
         doubts = {
             "no_df": estimates.df_residual == 0,

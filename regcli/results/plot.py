@@ -10,6 +10,7 @@ from regcli.estimate.drawing import Diagram
 from regcli.estimate.fitted import FittedModel
 from regcli.report.page import CsvRows
 from regcli.results.curves import CurveFit, curve_fit
+from regcli.results.families import FamilyFit, family_fit
 from regcli.results.fit import Fit, single_fit
 from regcli.results.groups import GroupedFit, grouped_fit
 from regcli.results.model import FitDetail, ModelResult, setting_of
@@ -61,7 +62,12 @@ class CurvePlot(_Picture, CurveFit):
     curve: RecordList[CurvePoint]
 
 
-AnyPlot: TypeAlias = Plot | CurvePlot | GroupedPlot
+@dataclass(frozen=True, kw_only=True)
+class FamilyPlot(_Picture, FamilyFit):
+    curve: RecordList[CurvePoint]
+
+
+AnyPlot: TypeAlias = Plot | FamilyPlot | CurvePlot | GroupedPlot
 
 
 def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> AnyPlot:
@@ -70,6 +76,8 @@ def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> AnyPlot:
         return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(diagram))
     if fitted.model.curve:
         return curve_fit(CurvePlot, detail, setting, curve=_curve_points(diagram))
+    if fitted.model.family:
+        return family_fit(FamilyPlot, detail, setting, curve=_curve_points(diagram))
     return single_fit(Plot, detail, setting, curve=_curve_points(diagram))
 
 

@@ -126,13 +126,18 @@ def _notices(fitted: FittedModel, outside: int, added: Sequence[Phrase] = ()) ->
     model, notices = fitted.model, fit_notices(fitted)
     if fitted.covariance.kind:
         notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
-    if not isinstance(model.response, Variable):
+    if not isinstance(model.response, Variable) and not model.family:
         key = "notice.original_scale" if inverse(model.response) else "notice.scale"
         notices.append(Phrase(key, response=model.response_name, name=variables(model.response)[0]))
     if fitted.sums.source is not Source.ROWS:
         notices.append(Phrase("notice.no_range"))
     notices += added
     return notices_of([*notices, Phrase("notice.extrapolated", count=outside)] if outside else notices)
+
+
+def _per_unit(fitted: FittedModel, given: Sequence[str]) -> list[Phrase]:
+    lacking = [name for name in weight_columns(fitted.model) if name not in given]
+    return [Phrase("notice.no_offset", names=lacking)] if lacking and fitted.model.family else []
 
 
 def at_points(
@@ -144,7 +149,17 @@ def at_points(
     steps: bool = False,
 ) -> Predictions:
     """A point that lacks a variable says only where to ask the `question`."""
-    for name in () if question and question.of_mean else weight_columns(fitted.model):
+    if question and fitted.model.family and not question.of_mean:
+        raise UsageError("family.spec")
+    exposures = [name for name in weight_columns(fitted.model) if any(name in point for point in points)]
+    needed = (
+        exposures
+        if fitted.model.family
+        else ()
+        if question and question.of_mean
+        else weight_columns(fitted.model)
+    )
+    for name in needed:
         if lacking := [point for point in points if name not in point]:
             raise UsageError("at_weight", name=name, example=written_point({**lacking[0], name: "..."}))
     whole = [point for point in points if all(name in point for name in fitted.model.columns)]
@@ -153,7 +168,8 @@ def at_points(
     )
     searches = searches_of(fitted, points, question, level, options) if question else []
     weightless = sum(each.pred_low is None and each.conf_low is not None for each in predictions)
-    notices = [Phrase("notice.no_weight", count=weightless)] if weightless else []
+    notices = [Phrase("notice.no_weight", count=weightless)] if weightless and not fitted.model.family else []
+    notices += _per_unit(fitted, exposures)
     return Predictions(
         response=fitted.model.response_name,
         level=level,
@@ -181,10 +197,11 @@ def _predictions(
 
 
 def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
-    for name in weight_columns(fitted.model):
-        if not matching(new.columns, name):
-            raise DataError("new_weight", file=new.name, name=name)
-    predictor = Predictor(fitted, level, True, new.options, new.typed)
+    given = [name for name in weight_columns(fitted.model) if matching(new.columns, name)]
+    lacking = [name for name in weight_columns(fitted.model) if name not in given]
+    if lacking and not fitted.model.family:
+        raise DataError("new_weight", file=new.name, name=lacking[0])
+    predictor = Predictor(fitted, level, not lacking, new.options, new.typed)
     request = predictor.design.request()
     if not request.numbers and not request.labels:
         request = request._replace(labels=(new.columns[0].name,))
@@ -200,7 +217,7 @@ def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         predictions=RowTable(new, request, _column_names(fitted), compute),
-        notices=_notices(fitted, outside, new.notices()),
+        notices=_notices(fitted, outside, [*new.notices(), *_per_unit(fitted, given)]),
     ).backed_by(None, [*new.locations, *fitted.inputs])
 
 

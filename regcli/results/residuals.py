@@ -7,9 +7,10 @@ from itertools import chain
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.core.influence import Influence
+from regcli.core.influence import Influence, freedom
 from regcli.design.rows import Rows
 from regcli.estimate.evaluator import Evaluator
+from regcli.estimate.families.fitted import FamilyFitted, deviance_residuals
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk
@@ -40,6 +41,10 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
     def columns_of(rows: Rows) -> list[Floats]:
         values = evaluator.apply(rows)
         columns = [values.fitted, values.residual, *(evaluator.influence(rows, values) if influence else ())]
+        if isinstance(fitted, FamilyFitted):
+            deviance = deviance_residuals(fitted, rows, values.fitted)
+            scaled = [columns[2], deviance / np.sqrt(freedom(columns[2])), columns[-1]] if influence else []
+            columns = [values.fitted, deviance, values.residual, *scaled]
         if np.isnan(fitted.usable).any():
             columns = [column * fitted.usable[evaluator.groups(rows)] for column in columns]
         return [rows.spread(column) for column in columns]
@@ -50,6 +55,8 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
         return [reduce(np.fmax, fits), *chain.from_iterable(others)]
 
     own = ["residual", *(Influence._fields if influence else ())]
+    if fitted.model.family:
+        own = ["residual", "pearson_residual", *(name for name in own[1:] if name != "student_residual")]
     if replicates := fitted.model.replicates:
         own = [f"{name}_{replicate}" for name in own for replicate in replicates]
     notices = fit_notices(fitted)

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from regcli.results.groups import GroupedFit
 
 
+_DISTRIBUTIONS = {"t": "t({})", "F": "F({}, {})", "z": "z", "chi2": "χ²({})"}
+
+
 def sentences(fit: SingleFit) -> Iterator[Block]:
     """For what was asked."""
     for test in fit.tests or ():
@@ -74,9 +77,8 @@ def test_table(tests: Sequence[tuple[Sequence[str], HypothesisTest]], by: Sequen
         [
             *labels,
             test.hypothesis,
-            "" if test.distribution == "F" else test.estimate,
-            "" if test.distribution == "F" else test.std_error,
-            f"F({test.df}, {test.df_residual})" if test.distribution == "F" else f"t({test.df})",
+            *(("", "") if test.distribution in ("F", "chi2") else (test.estimate, test.std_error)),
+            _DISTRIBUTIONS[test.distribution].format(test.df, test.df_residual),
             rough(test.statistic),
             probability(test.p_value),
         ]

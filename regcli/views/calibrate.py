@@ -29,6 +29,7 @@ def picture_blocks(result: Calibration) -> Iterator[Block]:
 def blocks(result: Calibration, charts: Sequence[Block] = ()) -> Iterator[Block]:
     fitted = result.detail
     x, y = fitted.model.variables[0], signal_name(fitted.model)
+    y = f"P({fitted.model.outcome})" if fitted.model.family == "logistic" else y
     yield from _leads(result.findings, compared=bool(result.weightings))
     for each in result.groups or ():
         yield from _leads(each.findings, list(each.group.values()))
@@ -41,7 +42,8 @@ def blocks(result: Calibration, charts: Sequence[Block] = ()) -> Iterator[Block]
     if not result.groups:
         yield equation(fitted)
     yield rows_and_columns(fitted)
-    yield _group_table(result) if result.groups else _measures(result)
+    if not fitted.model.family:
+        yield _group_table(result) if result.groups else _measures(result)
     yield from charts
     if result.standards:
         yield _standard_table(result, x, y)
@@ -76,7 +78,7 @@ def _estimate_table(result: Calibration, x: str, y: str) -> Table:
     elif not result.addition:
         columns.append((y, [each.signal for each in estimates]))
     labels = len(columns)
-    if not result.addition:
+    if not result.addition and not result.detail.model.family:
         columns.append(
             ("n" if in_sheet else Phrase("calibrate.replicates"), [each.replicates for each in estimates])
         )
@@ -92,7 +94,11 @@ def _estimate_table(result: Calibration, x: str, y: str) -> Table:
         columns.append(("CV %", [None if each.cv is None else round(each.cv, 1) for each in estimates]))
     columns.append(("", list(map(_remarks, estimates))))
     headers, cells = zip(*columns)
-    title = Phrase("calibrate.additions") if result.addition else Phrase("calibrate.estimates", x=x, y=y)
+    title = (
+        Phrase("calibrate.additions")
+        if result.addition
+        else Phrase("calibrate.doses" if result.detail.model.family else "calibrate.estimates", x=x, y=y)
+    )
     return Table(title, headers, cells, labels=labels)
 
 

@@ -29,6 +29,10 @@ def blocks(
     fitted, diagram = result.detail.fitted, result.detail.diagram
     if isinstance(result, Fit):
         yield from fit_blocks(result, charts)
+    elif isinstance(result, SingleFit) and fitted.model.family:
+        from regcli.views.families import family_blocks
+
+        yield from family_blocks(result, charts)
     elif isinstance(result, SingleFit):
         from regcli.views.curves import curve_blocks
 
@@ -89,6 +93,12 @@ def fit_blocks(fit: Fit, charts: Sequence[Block] = ()) -> Iterator[Block]:
     if any(test.df > 1 or len(term.factors) > 1 for test, term in zip(fit.terms, fitted.model.terms)):
         yield _term_table(fit)
     yield _variance_table(fit)
+    if fitted.model.absorb:
+        within = (Phrase("r_squared.within"), float(fitted.estimates.r_squared[0]))
+        yield Facts(
+            [within, (Phrase("r_squared.levels"), fit.r_squared), (Phrase("residual_sd"), fit.residual_sd)]
+        )
+        return
     yield Facts(
         [
             (Phrase("r" if fitted.model.is_line else "multiple_r"), fit.r),
@@ -164,14 +174,14 @@ def _term_table(fit: Fit) -> Table:
 
 
 def _variance_table(fit: Fit) -> Table:
-    regression, residual, total = fit.anova
+    (regression, residual, total), model = fit.anova, fit.detail.fitted.model
     test: list[object] = [starred(regression.statistic, regression.p_value), probability(regression.p_value)]
     test += [rough(regression.critical_05), rough(regression.critical_01)]
     rows: list[list[object]] = [
         [Phrase("regression"), regression.ss, regression.df, regression.ms, *test],
         [Phrase("residual"), residual.ss, residual.df, residual.ms, *[""] * 4],
         [
-            Phrase("total" if fit.detail.fitted.model.intercept else "total.uncentred"),
+            Phrase("total.within" if model.absorb else "total" if model.intercept else "total.uncentred"),
             total.ss,
             total.df,
             *[""] * 5,

@@ -7,7 +7,7 @@ import numpy as np
 from regcli.core.covariance import Inference
 from regcli.report.blocks import Attached, Block, Paragraph, Table
 from regcli.results.groups import GroupedFit
-from regcli.results.model import FitDetail, ModelResult
+from regcli.results.model import FitDetail, ModelResult, ratios
 from regcli.results.notices import group_reasons
 from regcli.views import answers
 from regcli.views.shared import rows_and_columns, term_labels, with_covariance
@@ -19,7 +19,7 @@ def group_blocks(result: ModelResult, charts: Sequence[Block]) -> Iterator[Block
     fitted, comparison = result.detail.fitted, result.comparison
     if comparison and (sentence := answers.comparison_sentence(comparison)):
         yield Paragraph(sentence, strong=True)
-    if fitted.model.curve:
+    if fitted.model.curve or fitted.model.family:
         yield Paragraph(result.formula, strong=True)
     yield rows_and_columns(fitted)
     yield from charts
@@ -32,7 +32,8 @@ def group_blocks(result: ModelResult, charts: Sequence[Block]) -> Iterator[Block
 
 def _group_table(detail: FitDetail, level: float) -> Table:
     """From the model's arrays, since there may be a million rows."""
-    fitted, inference = detail.fitted, detail.inference
+    fitted = detail.fitted.cautious
+    inference = detail.inference if fitted is detail.fitted else fitted.inference(level)
     by, estimates = fitted.sums.by, fitted.estimates
     headers: list[object] = [*by, "n"]
     columns: list[Sequence[object]] = [*zip(*fitted.sums.groups), estimates.n.tolist()]
@@ -44,12 +45,17 @@ def _group_table(detail: FitDetail, level: float) -> Table:
         if place >= fitted.model.intercept or not fitted.columns or fitted.model.curve:
             headers.append(Attached([Phrase("groups.error")]))
             columns.append(list(map(Rough, inference.std_error[:, place].tolist())))
+    for place in range(fitted.model.intercept, len(fitted.names)) if fitted.model.family else ():
+        headers.append(Phrase("groups.ratio", name=fitted.names[place]))
+        columns.append(ratios(inference)[0, :, place].tolist())
     measures: list[tuple[object, Sequence[object]]] = [
         ("R²", list(map(Rough, (estimates.r_squared * fitted.usable).tolist()))),
         (Phrase("residual_sd"), (estimates.residual_sd * fitted.usable).tolist()),
         ("p", list(map(Probability, fitted.p_value.tolist()))),
     ]
-    for header, column in measures[1:2] if fitted.model.curve else measures:
+    for header, column in (
+        measures[1:2] if fitted.model.curve else measures[2:] if fitted.model.family else measures
+    ):
         headers.append(header)
         columns.append(column)
     if any(reasons := group_reasons(fitted)):

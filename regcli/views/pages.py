@@ -33,7 +33,7 @@ def fit_chart(fitted: FittedModel, level: float, result: Result[Any]) -> Chart:
 
 
 def chart_if_possible(fitted: FittedModel, level: float, result: Result[Any]) -> Iterator[Block]:
-    if fitted.origin and len(fitted.origin.design.groups) <= MOST_SERIES:
+    if fitted.origin and not fitted.model.absorb and len(fitted.origin.design.groups) <= MOST_SERIES:
         try:
             yield fit_chart(fitted, level, result)
         except DataError as error:
@@ -44,7 +44,7 @@ def chart_if_possible(fitted: FittedModel, level: float, result: Result[Any]) ->
 def checks(fit: SingleFit) -> Iterator[Block]:
     """A large table is checked too, as a terminal's report does not wait for."""
     fitted, findings = fit.detail.fitted, fit.findings
-    if fitted.origin and not fitted.is_small:
+    if fitted.origin and not (fitted.is_small or fitted.model.absorb):
         with suppress(DataError):
             findings = findings_in_rows(fitted)
     if findings:

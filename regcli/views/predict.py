@@ -37,6 +37,14 @@ def _table(result: Predictions, response: str, prefix: str) -> Table:
     title = Phrase("predict.title", name=response, level=percent(result.level))
     phrases = {key: Phrase(f"predict.{key}") for key in Bands._fields}
     headers = [*names, *(Attached([each]) if key.endswith("high") else each for key, each in phrases.items())]
+    model = result.detail.fitted.model
+    if model.family:
+        title = Phrase(f"predict.title.{model.family}", name=model.outcome, level=percent(result.level))
+        headers, rows = headers[:-2], [row[:-2] for row in rows]
     outside = any(each.extrapolated for each in result.predictions)
     legend = Phrase("predict.legend.outside" if outside else "predict.legend")
+    if model.family:
+        return Table.from_rows(
+            title, headers, rows, Phrase("predict.outside") if outside else None, len(names)
+        )
     return Table.from_rows(title, headers, rows, legend, labels=len(names))

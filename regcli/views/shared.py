@@ -4,6 +4,7 @@ import math
 from datetime import datetime, time
 
 from regcli.core.distributions import SIGNIFICANCE_LEVELS
+from regcli.design.expressions import written
 from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph
 from regcli.results.notices import usage
@@ -62,9 +63,15 @@ def equation(fitted: FittedModel) -> Block:
             Phrase("equation.slope_only", slope=float(fitted.estimates.coefficients[0, 1])), strong=True
         )
     terms = zip(fitted.estimates.coefficients[0].tolist(), names)
-    return Equation(
-        fitted.model.response_name, [(value, name) for value, name in terms if not math.isnan(value)]
+    model = fitted.model
+    rest: object = (
+        f"+ {written(model.offset)}"
+        if model.offset
+        else Phrase("equation.effect", name=model.absorb)
+        if model.absorb
+        else None
     )
+    return Equation(model.left_side, [(value, name) for value, name in terms if not math.isnan(value)], rest)
 
 
 def curve_equation(fitted: FittedModel) -> Equation:
@@ -95,6 +102,8 @@ def term_labels(fitted: FittedModel) -> list[object]:
 def with_covariance(title: Phrase, fitted: FittedModel) -> Phrase:
     if (sandwich := fitted.sandwich) is None:
         return title
+    if sandwich.kind == "quasi":
+        return Phrase("errors.quasi", title=title)
     if sandwich.clusters is not None:
         return Phrase(
             "errors.clustered", title=title, name=sandwich.cluster, count=int(sandwich.clusters.max())

@@ -83,6 +83,29 @@ def very_wide(rng, rows):
     return {f"c{j}": fixed(rng.normal(50, 12, rows)) for j in range(4998)} | narrow(rng, rows)
 
 
+def decay(rng, rows):
+    x = rng.uniform(0, 10, rows)
+    return {"x": fixed(x), "y": fixed(1 + 5 * np.exp(-0.7 * x) + rng.normal(0, 0.1, rows))}
+
+
+def plates(rng, rows):
+    group, x = np.arange(rows) // 20, 1e4 / 3.0 ** (np.arange(rows) % 10)
+    ec50, hill = 10 ** rng.uniform(1, 3, rows)[group], rng.uniform(0.7, 2, rows)[group]
+    y = 5 + 95 / (1 + (ec50 / x) ** hill) + rng.normal(0, 3, rows)
+    return {"g": fixed(group, 0), "x": fixed(x), "y": fixed(y)}
+
+
+def pass_fail(rng, rows):
+    x = rng.normal(0, 1, (10, rows))
+    passed = rng.logistic(0, 1, rows) < np.linspace(-0.6, 0.8, 10) @ x - 0.5
+    return {f"x{j}": fixed(column) for j, column in enumerate(x, 1)} | {"y": fixed(passed * 1, 0)}
+
+
+def json_lines(rng, rows):
+    x, y = narrow(rng, rows).values()
+    return {"": pc.binary_join_element_wise('{"host": "a", "x": ', x, ', "y": ', y, "}", "")}
+
+
 # name: (rows, columns, delimiter, encoding, line end)
 INPUTS = {
     "small": (24, narrow),
@@ -109,6 +132,12 @@ INPUTS = {
     "clocks": (5_000_000, labelled(["時計"])),
     "codes": (5_000_000, labelled([f"c{number}" for number in range(123_000, 124_000)])),
     "colours": (5_000_000, labelled([f"#{number}" for number in range(123_000, 124_000)])),
+    "decay_100": (100, decay),
+    "decay": (2_000_000, decay),
+    "plates": (20_000, plates),
+    "pairs": (20_000, narrow),
+    "pass_fail": (2_000_000, pass_fail),
+    "json_lines": (2_000_000, json_lines),
     "very_wide": (4_000, very_wide),
 }
 
@@ -119,7 +148,7 @@ def write(path, seed, rows, make, delimiter=",", encoding="utf-8", line_end="\n"
     with open(draft, "w", encoding=encoding, newline=line_end) as file:
         for start in range(0, rows, BATCH):
             columns = make(rng, min(BATCH, rows - start))
-            if not start:
+            if not start and any(columns):
                 file.write(delimiter.join(columns) + "\n")
             file.write(
                 "\n".join(pc.binary_join_element_wise(*columns.values(), delimiter).to_pylist()) + "\n"

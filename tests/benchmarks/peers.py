@@ -62,3 +62,20 @@ DUCKDB_RESIDUALS = duckdb(
     "copy (select *, {r[0][0]}::double + {r[0][1]}::double * x as fitted, y - fitted as residual "
     "from read_csv('{f}')) to '{f}.out' (format csv)",
 )
+DUCKDB_JSON = duckdb("select regr_slope(y, x) from read_json('{f}', format = 'newline_delimited')")
+CURVE_FIT = python(
+    "import numpy as np, polars as pl\nfrom scipy.optimize import curve_fit\nd = pl.read_csv(f)\n"
+    "def decay(x, c, a, k): return c + a * np.exp(-k * x)\n"
+    "print(curve_fit(decay, d['x'].to_numpy(), d['y'].to_numpy(), [1.1, 4.5, 0.6]))",
+    "polars",
+    "scipy",
+)
+SCIKIT_LEARN = python(
+    "import polars as pl\nfrom sklearn.linear_model import LogisticRegression\nd = pl.read_csv(f)\n"
+    "m = LogisticRegression(C=float('inf'), solver='newton-cholesky')\n"
+    "print(m.fit(d.drop('y').to_numpy(), d['y'].to_numpy()).coef_)",
+    "polars",
+    "sklearn",
+)
+FEGLM = rscript("print(fixest::feglm(reformulate(paste0('x', 1:10), 'y'), d, 'binomial'))")
+FEOLS = rscript("print(fixest::feols(y ~ x | g, d, cluster = ~g))")

@@ -31,6 +31,7 @@ def regcli(*words, on=None):
 
 
 FIT = regcli("fit")
+DECAY = regcli("fit", "--curve", "decay")
 BY_GROUP = regcli("fit", "-g", "g", "--format", "csv")
 # name, input, ours, and for each peer its command and the least speed-up that we aim for.
 JOBS = [
@@ -137,6 +138,30 @@ JOBS = [
             {"other labels": (regcli("fit", on=twin), 1 / 1.5)},
         )
         for label, name, twin in [("時計", "clocks", "goods"), ("#123456", "colours", "codes")]
+    ),
+    ("fit --where, 10M rows", "narrow", regcli("fit", "--where", "x > 40"), {"our fit": (FIT, 1 / 1.3)}),
+    ("describe, 10M rows", "narrow", regcli("describe"), {"our corr": (regcli("corr"), 1 / 1.5)}),
+    ("fit, 2M JSON lines", "json_lines", FIT, {"DuckDB": (peers.DUCKDB_JSON, 1)}),
+    ("fit --curve decay, 100 rows", "decay_100", DECAY, {"our fit": (FIT, 1 / 1.5)}),
+    (
+        "fit --curve decay, 2M rows",
+        "decay",
+        DECAY,
+        {"Polars + curve_fit, given a start": (peers.CURVE_FIT, 2)},
+    ),
+    ("fit --curve 4pl, 1,000 groups", "plates", regcli("fit", "--curve", "4pl", "-g", "g"), {}),
+    ("agree, 20,000 pairs", "pairs", regcli("agree"), {}),
+    (
+        "fit --family logistic, 2M rows by 10 x",
+        "pass_fail",
+        regcli("fit", "--family", "logistic"),
+        {"Polars + scikit-learn": (peers.SCIKIT_LEARN, 2), "fixest": (peers.FEGLM, 4)},
+    ),
+    (
+        "fit --absorb, 10,000 levels, clustered",
+        "groups_10k",
+        regcli("fit", "--absorb", "g", "--cluster", "g"),
+        {"fixest": (peers.FEOLS, 4)},
     ),
     ("fit, 2 of 5,000 columns", "very_wide", FIT, {"DuckDB": (peers.DUCKDB, None)}),
     ("fit, 100M rows", "narrow_100m", FIT, {"our fit, 10M rows": (regcli("fit", on="narrow"), None)}),

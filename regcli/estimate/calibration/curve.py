@@ -8,6 +8,7 @@ import numpy as np
 from regcli import limits
 from regcli.arrays import Floats, Mask
 from regcli.core.distributions import f_tail
+from regcli.core.families import FAMILIES
 from regcli.core.numbers import Doubles
 from regcli.design import evaluation, expressions
 from regcli.design.expressions import Variable
@@ -75,7 +76,7 @@ class CalibrationCurve:
         assert model.only_variable is not None
         self._name, self._standards = model.only_variable, standards
         self._signal = signal_name(model)
-        self._predictor = Predictor(fitted, level, weighted=False)
+        self._predictor = Predictor(fitted.cautious, level, weighted=False)
         self._section = Section(self._predictor, self._name)
         self.clock = fitted.sums.clock(self._name)
         self.low, self.high = fitted.sums.ranges[self._name]
@@ -120,10 +121,15 @@ class CalibrationCurve:
         return np.where(np.isfinite(found), found, np.nan)
 
     def _responses(self, signals: Floats) -> Floats:
+        if self._model.family:
+            return FAMILIES[self._model.family].link(signals)
         return signals if is_ratio(self._model) else self._at(self._model.response, {self._signal: signals})
 
     def _weights(self, x: Floats, signals: Floats) -> Floats:
         weights, standards = self._model.weights, self._standards
+        if self._model.family:
+            # A probability that is asked for has no error of its own.
+            return np.full(len(x), np.inf)
         if weights is None:
             return np.ones(len(x))
         if set(expressions.variables(weights)) <= {self._name, self._signal}:

@@ -33,9 +33,9 @@ def signal_name(model: Model) -> str:
 
 
 def standards_of(fitted: FittedModel) -> Standards:
-    """The first rows of a model with one variable. A saved fit has none."""
+    """The first rows of a model with one variable. A saved fit has none, nor has a family."""
     first = _FirstStandards()
-    return fitted.reduce(first) if fitted.origin else first.value()
+    return fitted.reduce(first) if fitted.origin and not fitted.model.family else first.value()
 
 
 class _FirstStandards:

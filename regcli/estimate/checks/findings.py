@@ -55,7 +55,8 @@ class Conclusion(NamedTuple):
 
 def missing_intercept(fitted: FittedModel) -> list[Conclusion]:
     """It needs only the sums."""
-    if fitted.model.intercept or not fitted.estimates.residual_sd[0] > 0:
+    model = fitted.model
+    if model.intercept or model.family or model.absorb or not fitted.estimates.residual_sd[0] > 0:
         return []
     free = FittedModel(replace(fitted.sums, model=replace(fitted.model, intercept=True)))
     added, squares = free.estimates.rank[0] > fitted.estimates.rank[0], free.estimates.ss_residual[0]
@@ -214,8 +215,9 @@ class _Judge:
         if not coded or len(self._sample) < _FEWEST_BINARY_ROWS or not self._model.terms:
             return None
         text = Phrase("finding.binary_response", name=self._model.response_name, values=values.tolist())
+        plain = values.tolist() == [0, 1] and not (self._model.weights or self._model.curve)
         return Conclusion(
-            text, None if self._kind else self._suggestions.call("fit", Option("--robust", "hc3"))
+            text, self._suggestions.call("fit", Option("--family", "logistic")) if plain else None
         )
 
     def _with_terms(self, terms: Sequence[Term]) -> Model:

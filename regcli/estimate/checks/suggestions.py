@@ -89,6 +89,8 @@ def _model_options(options: ModelOptions) -> list[Option]:
         "-x": ",".join(options.x),
         "--degree": str(options.degree) if options.degree > 1 else None,
         "--formula": options.formula,
+        "--family": options.family,
+        "--trials": options.trials,
         "--curve": options.curve,
         "--guess": options.guess,
         "--weights": options.weights,

@@ -171,6 +171,20 @@ MESSAGES = {
         "An amount below zero is impossible. Check the blank that was subtracted, and that x is the amount "
         "added."
     ),
+    "notice.event": 'The event is {name} = {event}. For another, write I({name} == "...") in [--formula].',
+    "notice.overdispersed": (
+        "The counts are overdispersed. Tests, reports and pictures allow for that. The coefficients' "
+        "errors in JSON and CSV, and predicted intervals, do not: for those add [--robust hc3]."
+    ),
+    "notice.no_offset": "With no {names}, the offset is 0: a rate is for one unit of exposure.",
+    "notice.untried": "{count:,} {count:row has|rows have} no trials or no count, and so no part in the fit.",
+    "notice.absorbed": (
+        "No estimate for {names}: {names:it is|they are} constant within each level of {name}."
+    ),
+    "notice.singletons": (
+        "{count:,} {count:level|levels} of {name} {count:has|have} only one row. Such rows are counted in "
+        "n, but have no part in the slopes."
+    ),
     # Errors in files
     "error": "Error: {text}",
     "place.cell": '{file}, line {line}, column "{column}"',
@@ -378,12 +392,17 @@ MESSAGES = {
     "error.no_terms": "the model has neither a term nor an intercept.",
     "error.levels": (
         'the levels of "{term}" take the model past the limit of {limit:,} terms.\n'
-        "If the column identifies rows, leave it out; for a fit per level, use [-g]."
+        "To allow for them without listing them, use [--absorb] in fit; for a fit per level, use [-g]. If "
+        "the column identifies rows, leave it out."
     ),
     "error.groups": "{columns} makes more than the limit of {limit:,} groups.",
     "error.plot_groups": "a plot can tell at most {limit} groups apart. For more, use [regcli fit -g].",
     "error.unable": "{wanted} cannot be used with {cause}.",
-    "error.domain": "{place}: {expression} has no finite value at {value}.\nCorrect the row, or leave it out with [--exclude]. If the value stands for a missing one, add [--na {value}]",
+    "error.domain": (
+        "{place}: {expression} has no finite value at {value}.\n"
+        "Correct the row, or leave it out with [--exclude]. If the value stands for a missing one, add "
+        "[--na {value}]"
+    ),
     "error.weight": "{place}: the weight {value} is negative.",
     "error.count": (
         "{place}: {value} is not a count. Counts are whole numbers of 0 or more; for other weights, use "
@@ -681,5 +700,56 @@ MESSAGES = {
     ),
     "error.reference_second": (
         '"{y}" is named like the reference, but comes second. Say which is which, as with [-x {y}] [-y {x}].'
+    ),
+    # Families and fixed effects
+    "error.needs_family": "an offset, or a condition on labels as the response, needs [--family].",
+    "error.trials_alone": (
+        "[--trials] is for [--family logistic]. For counts with an exposure, write offset(log(hours)) in "
+        "[--formula]."
+    ),
+    "error.family.test": (
+        'a response of labels must be one column and one label, as in I(result == "NG"), with '
+        "[--family logistic] and no [--trials]."
+    ),
+    "error.family.levels": (
+        "a pass/fail response needs two labels, but {name} has: {levels}.\n"
+        'Correct their spelling, or name the event in [--formula], as in I({name} == "{last}") ~ x.'
+    ),
+    "error.family.binary": (
+        "{place}: {value} is not 0 or 1.\n"
+        "Name the response with [-y]. For counts of events add [--trials]; for other codes write I({name} "
+        "== 2) in [--formula]."
+    ),
+    "error.family.events": (
+        "{place}: {value} events in {trials} trials. Both must be whole numbers, with the events from 0 to "
+        "the trials."
+    ),
+    "error.family.counted": (
+        "{place}: {value} is not a count, which is a whole number of 0 or more.\n"
+        "For a rate, give the count, and its exposure as offset(log(hours)) in [--formula]."
+    ),
+    "error.family.constant": "{name} has the same outcome in every row, so there is nothing to fit.",
+    "error.family.separated.logistic": (
+        "{names} {names:separates|separate} the outcomes of {y}: on one side they are all alike. The odds "
+        "ratio is then infinite, and has no estimate.\n"
+        "Add rows where the outcomes overlap, join that level to another, or leave the term out."
+    ),
+    "error.family.separated.poisson": (
+        "{names} {names:separates|separate} rows in which {y} is always 0. The rate ratio is then zero or "
+        "infinite, and has no estimate.\n"
+        "Join that level to another, or leave out those rows or the term."
+    ),
+    "error.family.spec": (
+        "with [--family], the limits of [--spec] are on the probability or the rate. Add [--mean]."
+    ),
+    "error.family.signal": (
+        "with [--family], give the probability or the rate that you want the x of, as in [--signal 0.5]."
+    ),
+    "error.absorbed_all": (
+        "{names} {names:does|do} not vary within any level of {name}, so nothing is left to estimate."
+    ),
+    "error.absorbed_levels": (
+        "a fit with [--absorb] does not give the effect of each level of {name}, so it cannot predict or "
+        "be drawn. Put {name} among the terms instead."
     ),
 }

@@ -37,6 +37,8 @@ REPORTS = {
     "used.where": "Where {conditions:;}.",
     "used.sums": "From the sums of n = {n:,} observations.",
     "used.samples": "{count:,} {count:row is a sample|rows are samples}.",
+    "used.trials": "Trials: {name}.",
+    "used.absorb": "Absorbed: {name} ({count:,} {count:level|levels}).",
     "unused.missing": "{count:,} with missing values",
     "unused.missing_in": "{count:,} with missing values ({columns})",
     "unused.in_column": "{count:,} in {name}",
@@ -55,6 +57,7 @@ REPORTS = {
     # The fit
     "equation.label": "",
     "equation.slope_only": "y - ȳ = {slope}·(x - x̄)",
+    "equation.effect": "+ an effect of each {name}",
     "significant": "significant at the {level} level",
     "conclusion.positive": "The correlation is positive and {verdict} (p {p:=}).",
     "conclusion.negative": "The correlation is negative and {verdict} (p {p:=}).",
@@ -87,15 +90,19 @@ REPORTS = {
     "residual": "residual S_E",
     "total": "total S_T",
     "total.uncentred": "uncentred S_T",
+    "total.within": "within levels S_T",
     "r": "r",
     "multiple_r": "R",
     "r_squared": "R² = S_R/S_T",
     "r_squared.uncentred": "uncentred R² = S_R/S_T",
+    "r_squared.within": "within R²",
+    "r_squared.levels": "R² with the levels",
     "adj_r_squared": "adjusted R²",
     "residual_sd": "residual SD",
     "mean_of": "mean {name}",
     "groups": "{count:,} {count:fit|fits}, by {by}",
     "groups.error": "± SE",
+    "groups.ratio": "ratio: {name}",
     "reason.too_few_rows": "too few rows",
     "reason.constant_x": "x is constant",
     "reason.aliased": "a term repeats others",
@@ -109,6 +116,7 @@ REPORTS = {
     "reason.other_minimum": "another minimum",
     "reason.not_monotonic": "does not rise or fall steadily",
     "reason.no_pattern": "may be noise",
+    "reason.separated": "separated",
     # Working
     "sum": "sum",
     "mean": "mean",
@@ -194,6 +202,8 @@ REPORTS = {
     "chart.against": "Residuals against {name}",
     "chart.uncentred": "uncentred R² = {r_squared}",
     "chart.partial": "partial r = {r}",
+    "chart.proportion": "proportion of {y}",
+    "chart.rate": "{y} per unit of {names}",
     "fitted_value": "fitted",
     "residual.word": "residual",
     "residual.weighted": "weighted residual",
@@ -213,6 +223,9 @@ REPORTS = {
     "predict.pred_high": "pred. high",
     "predict.legend": "conf.: for the mean; pred.: for one new observation",
     "predict.legend.outside": "conf.: for the mean; pred.: for one new observation; ! outside the data",
+    "predict.title.logistic": "The probability of {name}, with {level} intervals",
+    "predict.title.poisson": "The expected {name}, with {level} intervals",
+    "predict.outside": "! beyond the data",
     "calibrate.estimates": "{x} from measured {y}",
     "calibrate.replicates": "readings",
     "calibrate.lod": "detection limit (LOD)",
@@ -280,6 +293,7 @@ REPORTS = {
         "The standards differ by {name}, so one curve does not suit them all. If it names analytes or "
         "plates, add [-g {name}]."
     ),
+    "calibrate.doses": "{x} for each {y}",
     # Selection
     "select.selected": "Selected from {count} {count:term|terms}: {names}",
     "select.stepwise": "Stepwise selection by {by}",
@@ -413,16 +427,33 @@ REPORTS = {
         "The points depart from this curve in a smooth pattern, which accounts for {share} of the residual "
         "variation. The curve has the wrong shape for them."
     ),
+    "finding.curvature.link": (
+        "The effect of {name} is not straight on the model's scale (p {p:=}), so one ratio does not "
+        "describe it."
+    ),
+    "finding.overdispersed": (
+        "The counts vary {dispersion} times as much as the model expects. A term may be missing, or events "
+        "may come in bunches."
+    ),
+    "finding.few_rows.events": (
+        "Nothing stands out, but there are under 10 events or non-events for each coefficient, so the "
+        "tests and intervals are rough."
+    ),
+    "finding.sound.family": (
+        "No bend, outlier or overdispersion was found that the fit does not allow for. That the rows are "
+        "independent is not checked."
+    ),
     "errors.robust": "{title}, with {kind} standard errors",
     "errors.hac": "{title}, with Newey–West standard errors ({lags} {lags:lag|lags})",
     "errors.clustered": "{title}, with standard errors clustered by {name} ({count:,} clusters)",
+    "errors.quasi": "{title}, with errors widened for overdispersion",
     "term_tests": "Each term, given the others (Type II)",
     "the_fitted_value": "the fitted value",
     "hint.curvature": "curvature",
     "hint.spread": "unequal spread",
     "hint.autocorrelation": "autocorrelation",
     "brief.intercept": "But the data miss the origin (intercept {intercept}): fit an intercept.",
-    "brief.binary_response": "But the response has only two values, which a straight line does not suit.",
+    "brief.binary_response": "But the response has only two values: see [--family logistic].",
     "brief.outliers": (
         "But {count:line|lines} {lines} {count:is an outlier|are outliers}: check {count:it|them}, or see "
         "diagnose."
@@ -452,6 +483,7 @@ REPORTS = {
     "brief.other_minimum.better": "But other values of the parameters fit better.",
     "brief.curvature.shape": "But the points depart from the curve, so its shape is wrong: see diagnose.",
     "brief.no_pattern": "But it is hardly better than a level line: this may be only noise.",
+    "brief.curvature.link": "But the effect of {name} bends, so one ratio misleads: see diagnose.",
     # Further questions
     "hypotheses": "Tests",
     "hypothesis": "hypothesis",
@@ -613,4 +645,28 @@ REPORTS = {
     ),
     "agree.conf_low": "its interval from",
     "agree.conf_high": "to",
+    # Families and fixed effects
+    "family.subject.logistic": "the odds of {y}",
+    "family.subject.poisson": "the rate of {y}",
+    "family.ratio": "Each unit of {x} multiplies {subject} by {ratio} ({level} interval {low} to {high}).",
+    "family.ratio.days": (
+        "Each day of {x} multiplies {subject} by {ratio} ({level} interval {low} to {high})."
+    ),
+    "family.ratios": "What multiplies {subject}: a unit of each term, or a level against its baseline",
+    "family.ratio.logistic": "odds ratio",
+    "family.ratio.poisson": "rate ratio",
+    "family.allowed": (
+        "The counts vary {dispersion} times as much as the model expects, and these intervals and tests "
+        "are widened for that."
+    ),
+    "family.dispersion": "dispersion",
+    "family.split": "Analysis of deviance",
+    "family.deviance": "deviance",
+    "family.regression": "regression D_R",
+    "family.residual": "residual D_E",
+    "family.total": "total D_T",
+    "family.by.likelihood_ratio": "p is of the likelihood ratio: D_R as χ²",
+    "family.by.quasi_f": "p is of F = D_R/(φ·dispersion)",
+    "family.by.wald": "p is of Wald's test, with the robust errors",
+    "family.deviance_residual": "deviance residual",
 }

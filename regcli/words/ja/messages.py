@@ -142,6 +142,19 @@ MESSAGES = {
     "notice.negative_amount": (
         "量が負になることはありえません。差し引いたブランクと、x が添加量であることを確かめてください。"
     ),
+    "notice.event": (
+        '事象は {name} = {event} です。変えるには [--formula] に I({name} == "...") と書いてください。'
+    ),
+    "notice.overdispersed": (
+        "計数は過分散です。検定、レポート、図はそれを考慮しています。JSON と CSV の係数の誤差、"
+        "および予測の区間は考慮していないため、[--robust hc3] を指定してください。"
+    ),
+    "notice.no_offset": "{names} の指定がないためオフセットは 0 です。率は曝露量 1 単位あたりの値です。",
+    "notice.untried": "試行回数または度数が 0 の {count:,} 行は、あてはめに使っていません。",
+    "notice.absorbed": "{names} は {name} の各水準内で一定のため、推定値がありません。",
+    "notice.singletons": (
+        "{name} の {count:,} 水準は1行しかありません。これらの行は n に含めますが、傾きには寄与しません。"
+    ),
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
@@ -354,13 +367,17 @@ MESSAGES = {
     "error.terms": "項の数が上限の {limit:,} を超えています。",
     "error.no_terms": "モデルに項も切片もありません。",
     "error.levels": (
-        "「{term}」の水準が多く、項の数が上限の {limit:,} を超えます。\n"
-        "行の識別番号なら除いてください。水準ごとの回帰には [-g] を使ってください。"
+        "「{term}」の水準が多く、項の上限 {limit:,} を超えます。\n"
+        "水準の効果を表示せずに調整するには fit の [--absorb] を、水準ごとのあてはめには [-g] "
+        "を使ってください。行を識別する列なら除いてください。"
     ),
     "error.groups": "{columns} による群の数が上限の {limit:,} を超えています。",
     "error.plot_groups": "図で区別できる群は {limit} までです。それ以上は [regcli fit -g] を使ってください。",
     "error.unable": "{wanted} は {cause} と同時に使えません。",
-    "error.domain": "{place}: 値が {value} のとき {expression} を計算できません。\n行を直すか、[--exclude] で除いてください。欠測を表す値なら [--na {value}] を付けてください。",
+    "error.domain": (
+        "{place}: 値が {value} のとき {expression} を計算できません。\n"
+        "行を直すか、[--exclude] で除いてください。欠測を表す値なら [--na {value}] を付けてください。"
+    ),
     "error.weight": "{place}: 重み {value} が負です。",
     "error.count": (
         "{place}: {value} は度数ではありません。度数は0以上の整数です。それ以外の重みには [--weights] "
@@ -657,5 +674,53 @@ MESSAGES = {
     ),
     "error.reference_second": (
         "「{y}」は基準法のような名前ですが2列目にあります。[-x {y}] [-y {x}] のように指定してください。"
+    ),
+    # Families and fixed effects
+    "error.needs_family": "オフセットや、ラベルの条件を目的変数にするには [--family] が必要です。",
+    "error.trials_alone": (
+        "[--trials] は [--family logistic] 用です。計数の曝露量は [--formula] に offset(log(hours)) "
+        "と書いてください。"
+    ),
+    "error.family.test": (
+        'ラベルの目的変数は I(result == "NG") のように1列1ラベルで書き、[--family logistic] を [--trials] '
+        "なしで指定してください。"
+    ),
+    "error.family.levels": (
+        "合否の目的変数にはラベルが2つ必要ですが、{name} のラベルは {levels} です。\n"
+        '表記を揃えるか、[--formula] で I({name} == "{last}") ~ x のように事象を指定してください。'
+    ),
+    "error.family.binary": (
+        "{place}: {value} は 0 でも 1 でもありません。\n"
+        "目的変数は [-y] で指定します。事象の個数なら [--trials] を、別の符号なら [--formula] に I({name} "
+        "== 2) のように指定してください。"
+    ),
+    "error.family.events": (
+        "{place}: 試行 {trials} 回に対して事象が {value} 回です。どちらも整数で、事象は 0 以上、"
+        "試行回数以下にしてください。"
+    ),
+    "error.family.counted": (
+        "{place}: {value} は計数（0 以上の整数）ではありません。\n"
+        "率を扱うには計数を与え、曝露量を [--formula] に offset(log(hours)) と書いてください。"
+    ),
+    "error.family.constant": "{name} はすべての行で同じ結果なので、あてはめられません。",
+    "error.family.separated.logistic": (
+        "{names} が {y} の結果を分離しています（片側の結果がすべて同じです）。オッズ比は無限大となり、"
+        "推定できません。\n"
+        "結果が重なる範囲のデータを加えるか、その水準を他とまとめるか、項を除いてください。"
+    ),
+    "error.family.separated.poisson": (
+        "{names} が、{y} が常に 0 の行を分離しています。率比は 0 か無限大となり、推定できません。\n"
+        "その水準を他とまとめるか、それらの行か項を除いてください。"
+    ),
+    "error.family.spec": (
+        "[--family] では、[--spec] の規格は確率または率に対するものです。[--mean] を付けてください。"
+    ),
+    "error.family.signal": (
+        "[--family] では、x を求めたい確率または率を [--signal 0.5] のように指定してください。"
+    ),
+    "error.absorbed_all": "{names} は {name} のどの水準内でも変化しないため、推定できるものがありません。",
+    "error.absorbed_levels": (
+        "[--absorb] のあてはめは {name} の水準ごとの効果を持たないため、予測や作図はできません。{name} "
+        "を項に入れてください。"
     ),
 }

@@ -37,6 +37,8 @@ REPORTS = {
     "used.where": "条件: {conditions:;}。",
     "used.sums": "n = {n:,} の平方和から計算しました。",
     "used.samples": "試料は {count:,} 行です。",
+    "used.trials": "試行回数: {name}。",
+    "used.absorb": "固定効果: {name}（{count:,} 水準）。",
     "unused.missing": "欠測 {count:,} 行",
     "unused.missing_in": "欠測 {count:,} 行（{columns}）",
     "unused.in_column": "{name} に {count:,}",
@@ -55,6 +57,7 @@ REPORTS = {
     # The fit
     "equation.label": "回帰式:",
     "equation.slope_only": "回帰式: y - ȳ = {slope}·(x - x̄)",
+    "equation.effect": "+ {name} ごとの効果",
     "significant": "有意水準{level}で有意です",
     "conclusion.positive": "相関は正で、{verdict}（p {p:=}）。",
     "conclusion.negative": "相関は負で、{verdict}（p {p:=}）。",
@@ -85,15 +88,19 @@ REPORTS = {
     "residual": "残差 S_E",
     "total": "計 S_T",
     "total.uncentred": "計 S_T（非中心）",
+    "total.within": "水準内 S_T",
     "r": "相関係数 r",
     "multiple_r": "重相関係数 R",
     "r_squared": "寄与率 R² = S_R/S_T",
     "r_squared.uncentred": "寄与率（非中心）R² = S_R/S_T",
+    "r_squared.within": "水準内 R²",
+    "r_squared.levels": "水準を含む R²",
     "adj_r_squared": "自由度調整済寄与率",
     "residual_sd": "残差標準偏差",
     "mean_of": "{name}の平均",
     "groups": "{by}で層別した回帰（{count:,} 群）",
     "groups.error": "±標準誤差",
+    "groups.ratio": "比: {name}",
     "reason.too_few_rows": "行数不足",
     "reason.constant_x": "xが一定",
     "reason.aliased": "項が重複",
@@ -107,6 +114,7 @@ REPORTS = {
     "reason.other_minimum": "別の極小あり",
     "reason.not_monotonic": "単調でない",
     "reason.no_pattern": "ノイズの可能性",
+    "reason.separated": "分離",
     # Working
     "sum": "合計",
     "mean": "平均",
@@ -187,6 +195,8 @@ REPORTS = {
     "chart.against": "{name}と残差",
     "chart.uncentred": "非中心 R² = {r_squared}",
     "chart.partial": "偏相関 r = {r}",
+    "chart.proportion": "{y} の割合",
+    "chart.rate": "{names} 1 単位あたりの {y}",
     "fitted_value": "予測値",
     "residual.word": "残差",
     "residual.weighted": "重み付き残差",
@@ -206,6 +216,9 @@ REPORTS = {
     "predict.pred_high": "予測上限",
     "predict.legend": "信頼区間は母平均、予測区間は新しい1個の観測値の範囲です。",
     "predict.legend.outside": "信頼区間は母平均、予測区間は新しい1個の観測値の範囲です。! は外挿です。",
+    "predict.title.logistic": "{name} の確率と {level} 区間",
+    "predict.title.poisson": "{name} の期待値と {level} 区間",
+    "predict.outside": "! データの範囲外",
     "calibrate.estimates": "{y}の測定値から逆推定した{x}",
     "calibrate.replicates": "測定回数",
     "calibrate.lod": "検出下限（LOD）",
@@ -264,6 +277,7 @@ REPORTS = {
         "標準が {name} によって異なるため、1本の検量線では合いません。分析種やプレートの列なら [-g {name}] "
         "を指定してください。"
     ),
+    "calibrate.doses": "{y} に対応する {x}",
     # Selection
     "select.selected": "{count}個の候補から選んだ項: {names}",
     "select.stepwise": "変数増減法（{by}）",
@@ -388,16 +402,28 @@ REPORTS = {
     "finding.curvature.shape": (
         "点が曲線からなめらかにずれており、残差変動の {share} を占めます。曲線の形がデータに合っていません。"
     ),
+    "finding.curvature.link": "{name} の効果はモデルの尺度で直線的でなく（p {p:=}）、1つの比では表せません。",
+    "finding.overdispersed": (
+        "計数の分散がモデルの想定の {dispersion} 倍あります。項が足りないか、"
+        "事象がまとまって起きているようです。"
+    ),
+    "finding.few_rows.events": (
+        "目立つ問題はありませんが、係数あたりの事象（または非事象）が 10 未満のため、検定と区間は大まかです。"
+    ),
+    "finding.sound.family": (
+        "あてはめが考慮していない曲がり、外れ値、過分散は見つかりませんでした。行の独立性は調べていません。"
+    ),
     "errors.robust": "{title}（{kind} 標準誤差）",
     "errors.hac": "{title}（Newey–West 標準誤差、ラグ {lags}）",
     "errors.clustered": "{title}（{name} によるクラスター標準誤差、{count:,} クラスター）",
+    "errors.quasi": "{title}（過分散を考慮した標準誤差）",
     "term_tests": "各項の検定（タイプ II）",
     "the_fitted_value": "予測値",
     "hint.curvature": "曲がり",
     "hint.spread": "不等分散",
     "hint.autocorrelation": "自己相関",
     "brief.intercept": "ただしデータは原点を通りません（切片 {intercept}）。切片を入れてください。",
-    "brief.binary_response": "ただし目的変数は2値で、直線には向きません。",
+    "brief.binary_response": "ただし目的変数が2値です。[--family logistic] を検討してください。",
     "brief.outliers": "ただし {lines} 行目（{count} 行）は外れ値です。diagnose を参照。",
     "brief.outliers.many": "ただし外れ値が多数あります。diagnose を参照。",
     "brief.leverage": "ただし回帰は {lines} 行目（{count} 行）で決まり、ほかの行では確かめられません。",
@@ -426,6 +452,9 @@ REPORTS = {
         "ただし点が曲線からずれており、形が合っていません。diagnose を参照してください。"
     ),
     "brief.no_pattern": "ただし水平線とほとんど変わらず、ノイズだけかもしれません。",
+    "brief.curvature.link": (
+        "ただし {name} の効果は曲がっており、1つの比では表せません。diagnose を参照してください。"
+    ),
     # Further questions
     "hypotheses": "仮説の検定",
     "hypothesis": "仮説",
@@ -579,4 +608,27 @@ REPORTS = {
     "agree.ties": "同じ値が多いため Passing-Bablok 法の区間に幅がなく、精度の目安になりません。",
     "agree.conf_low": "その区間の下限",
     "agree.conf_high": "上限",
+    # Families and fixed effects
+    "family.subject.logistic": "{y} のオッズ",
+    "family.subject.poisson": "{y} の率",
+    "family.ratio": (
+        "{x} が 1 増えるごとに、{subject}は {ratio} 倍になります（{level} 区間 {low} ～ {high}）。"
+    ),
+    "family.ratio.days": (
+        "{x} が 1 日進むごとに、{subject}は {ratio} 倍になります（{level} 区間 {low} ～ {high}）。"
+    ),
+    "family.ratios": "{subject}の倍率（各項の 1 単位あたり、または基準水準に対して）",
+    "family.ratio.logistic": "オッズ比",
+    "family.ratio.poisson": "率比",
+    "family.allowed": "計数の分散はモデルの想定の {dispersion} 倍あり、区間と検定はその分だけ広げています。",
+    "family.dispersion": "分散パラメータ",
+    "family.split": "逸脱度分析表",
+    "family.deviance": "逸脱度",
+    "family.regression": "回帰 D_R",
+    "family.residual": "残差 D_E",
+    "family.total": "計 D_T",
+    "family.by.likelihood_ratio": "p は尤度比検定（D_R を χ² とする）による",
+    "family.by.quasi_f": "p は F = D_R/(φ·分散パラメータ) による",
+    "family.by.wald": "p はロバスト標準誤差による Wald 検定",
+    "family.deviance_residual": "逸脱残差",
 }

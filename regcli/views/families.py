@@ -1,0 +1,126 @@
+"""A logistic or Poisson fit: the ratios first, then the coefficients and the split of the deviance."""
+
+from collections.abc import Iterator, Sequence
+
+from regcli.report.blocks import Block, Facts, Paragraph, Table
+from regcli.results.families import DevianceTest, FamilyFit, RatioCoefficient
+from regcli.results.model import SingleFit
+from regcli.views import answers
+from regcli.views.findings import briefly
+from regcli.views.shared import (
+    equation,
+    interval_headers,
+    probability,
+    rough,
+    rows_and_columns,
+    significance,
+    term_labels,
+    with_covariance,
+)
+from regcli.words.phrase import Phrase, cancelling, percent
+
+
+def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
+    assert isinstance(fit, FamilyFit)
+    fitted, model, coefficients = fit.detail.fitted, fit.detail.fitted.model, fit.quasi or fit.coefficients
+    slopes = coefficients[model.intercept :]
+    if model.is_line and model.intercept and slopes[0].ratio is not None:
+        yield Paragraph(_ratio_sentence(fit, slopes[0]), strong=True)
+    elif slopes:
+        yield _ratio_table(fit, slopes)
+    yield from answers.sentences(fit)
+    yield from map(Paragraph, _verdict(fit))
+    yield from map(
+        Paragraph, briefly(each for each in fit.findings or () if each.code != "overdispersed")[:1]
+    )
+    yield equation(fitted)
+    yield rows_and_columns(fitted)
+    yield from charts
+    if fit.tests:
+        yield answers.test_table([((), test) for test in fit.tests])
+    yield _coefficient_table(fit, coefficients)
+    if any(len(own) > 1 or len(term.factors) > 1 for term, own in zip(model.terms, fitted.term_columns)):
+        yield term_table(fit.terms)
+    yield _deviance_table(fit)
+    yield Facts(
+        [
+            ("AIC", fit.aic),
+            *([(Phrase("family.dispersion"), fit.dispersion)] if fit.dispersion is not None else []),
+        ]
+    )
+
+
+def _ratios(each: RatioCoefficient) -> list[object]:
+    """Ratios near 1 need more digits."""
+    return [cancelling(value, 1, each.estimate) for value in (each.ratio, each.ratio_low, each.ratio_high)]
+
+
+def _subject(fit: FamilyFit) -> Phrase:
+    return Phrase(f"family.subject.{fit.family}", y=fit.detail.fitted.model.outcome)
+
+
+def _ratio_sentence(fit: FamilyFit, slope: RatioCoefficient) -> Phrase:
+    ratio, low, high = _ratios(slope)
+    key = "family.ratio.days" if slope.term in fit.detail.fitted.model.dates else "family.ratio"
+    return Phrase(
+        key, x=slope.term, subject=_subject(fit), ratio=ratio, low=low, high=high, level=percent(fit.level)
+    )
+
+
+def _ratio_table(fit: FamilyFit, slopes: Sequence[RatioCoefficient]) -> Table:
+    rows = [[each.term, *_ratios(each), probability(each.p_value)] for each in slopes]
+    headers = [Phrase("term"), Phrase(f"family.ratio.{fit.family}"), *interval_headers(fit.level), "p"]
+    return Table.from_rows(Phrase("family.ratios", subject=_subject(fit)), headers, rows)
+
+
+def _verdict(fit: FamilyFit) -> Iterator[Phrase]:
+    if (p := fit.p_value) is not None:
+        level = significance(p)
+        key = "conclusion.regression" if level else "conclusion.no_regression"
+        yield Phrase(key, verdict=Phrase("significant", level=percent(level or 0.05)), p=probability(p))
+    if fit.quasi:
+        yield Phrase("family.allowed", dispersion=rough(fit.dispersion))
+
+
+def _coefficient_table(fit: FamilyFit, coefficients: Sequence[RatioCoefficient]) -> Table:
+    fitted, letter = fit.detail.fitted, "z" if fit.overall.df_residual is None else "t"
+    headers = [
+        Phrase("term"),
+        Phrase("estimate"),
+        Phrase("std_error"),
+        letter,
+        "p",
+        *interval_headers(fit.level),
+    ]
+    rows = [
+        [
+            label,
+            each.estimate,
+            each.std_error,
+            rough(each.statistic),
+            probability(each.p_value),
+            each.conf_low,
+            each.conf_high,
+        ]
+        for label, each in zip(term_labels(fitted), coefficients)
+    ]
+    title = with_covariance(Phrase("coefficients"), fitted.cautious)
+    return Table.from_rows(title, headers, rows)
+
+
+def term_table(terms: Sequence[DevianceTest]) -> Table:
+    rows = [[each.term, each.df, each.statistic, probability(each.p_value)] for each in terms]
+    return Table.from_rows(Phrase("term_tests"), [Phrase("term"), Phrase("df"), "χ²", "p"], rows)
+
+
+def _deviance_table(fit: FamilyFit) -> Table:
+    test, explained = fit.overall, float(fit.detail.fitted.estimates.ss_regression[0])
+    rows: list[list[object]] = [
+        [Phrase("family.regression"), explained, test.df, probability(test.p_value)],
+        [Phrase("family.residual"), fit.deviance, fit.df_residual, ""],
+        [Phrase("family.total"), fit.null_deviance, fit.df_residual + test.df, ""],
+    ]
+    headers = [Phrase("source"), Phrase("family.deviance"), Phrase("df"), "p"]
+    return Table.from_rows(
+        Phrase("family.split"), headers, rows, Phrase(f"family.by.{test.method}"), total=True
+    )
