@@ -65,6 +65,7 @@ def test_levels_are_joined_by_their_number_and_a_gap_is_dropped():
     rows = [(1, 1, 1), ("1.0", 2, 3), (2, 1, 10), (2, 3, 15), ("", 9, 9), (2, 2, 13)]
     got = result("fit", "--absorb", "lot", data=table(["lot", "x", "y"], rows))
     assert (got["levels"], got["dropped"], estimates(got)) == (2, 1, [pytest.approx(6 / 2.5)])
+    assert "1.0" in notices(got)
 
 
 def test_a_saved_fit_opens_but_neither_merges_nor_predicts():
@@ -77,3 +78,16 @@ def test_a_saved_fit_opens_but_neither_merges_nor_predicts():
 def test_too_many_levels_point_here():
     rows = [(f"lot{row // 2}", row % 7, row % 5) for row in range(2400)]
     assert "--absorb" in refusal("fit", "-x", "x,lot", data=table(["lot", "x", "y"], rows))
+
+
+def test_a_sum_of_a_term_and_a_large_constant_of_each_level_repeats_that_term():
+    frame = FRAME.assign(bonus=FRAME.hours / 3, base=2e4 * np.sqrt(np.arange(60) // 4 + 2))
+    fit = regcli.fit(
+        frame.assign(pay=frame.base + frame.bonus), formula="rejects ~ bonus + pay", absorb="day"
+    )
+    alone = regcli.fit(frame, formula="rejects ~ bonus", absorb="day")
+    assert numbers(fit, "estimate") == [pytest.approx(alone.slope), None] and fit.intercept is None
+
+
+def test_two_columns_are_refused():
+    assert "only one" in refusal("fit", LOTS, "--absorb", "day", "--absorb", "line", status=2)

@@ -183,3 +183,37 @@ def test_refusals(family, rows, message):
     assert message in refusal(
         "fit", "--family", family, "--formula", "y ~ x + z + g", data=table("xzgy", rows)
     )
+
+
+def test_every_other_number_allows_for_overdispersion_too():
+    words = LOTS, "--formula", "made ~ heat + line", "--family", "poisson"
+    assert float(text("fit", *words, "--get", "heat.std_error")) == close(R["quasi"]["std_error"][1])
+    (got,) = result("predict", *words, "--at", "heat=0,line=A")["predictions"]
+    assert np.log(got["conf_high"] / got["fitted"]) == close(
+        stats.t.ppf(0.975, 56) * R["quasi"]["std_error"][0]
+    )
+
+
+def test_one_event_where_none_was_expected_is_not_overdispersion():
+    y = [1, 0, 0, 0, 0, 1, 4, 10, 16, 19, 20, 20]
+    fit = regcli.fit(np.arange(12), y, trials=[20] * 12, family="logistic")
+    assert fit.dispersion > 2 and fit.quasi is None
+
+
+def test_a_misfit_with_few_rows_gives_no_verdict():
+    data = table(["dose", "n", "y"], [(dose, 10_000, y) for dose, y in enumerate([100, 2000, 3000, 3300])])
+    assert "no verdict" in text("fit", "--family", "logistic", "--trials", "n", data=data)
+
+
+def test_the_response_and_its_event_are_not_guessed():
+    rows = [(x, ["OK", "NG", "ng"][x % 3], x % 2) for x in range(12)]
+    data = table(["heat", "result", "shift"], rows)
+    assert "-y" in refusal("fit", "--family", "logistic", data=data)
+    assert "one spelling" in refusal(
+        "fit", "--family", "logistic", "--formula", 'I(result == "NG") ~ heat', data=data
+    )
+
+
+def test_a_part_of_an_offset_is_not_enough():
+    words = LOTS, "--formula", "stops ~ heat + offset(log(hours) + log(made))", "--family", "poisson"
+    assert "also needs hours" in refusal("predict", *words, "--at", "heat=160,made=50", status=2)

@@ -23,6 +23,7 @@ from regcli.reading.dataset import Dataset
 from regcli.results.calibrate import Calibration
 from regcli.results.calibrating import Analysis, calibration_of
 from regcli.results.model import ModelResult
+from regcli.results.predict import per_unit
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase, some
 
@@ -84,6 +85,7 @@ def calibrate(
             Unknown([value], group=place) for place in places for each in samples for value in each.signals
         ]
     notices = [] if fitted.origin or addition or fitted.model.family else [Phrase("notice.no_standards")]
+    notices += per_unit(fitted, ())
     sheet = fitted.origin.data if in_sheet and fitted.origin else None
     if new is not None:
         columns = [*fitted.sums.by, *fitted.model.response_columns]
@@ -99,7 +101,9 @@ def calibrate(
     if not samples and (name or dilution or new is not None):
         raise DataError("no_samples", x=fitted.model.variables[0], y=list(fitted.model.response_columns))
     result = calibration_of(fitted, Analysis(samples, level, addition, notices))
-    return result.backed_by(fitted, [*fitted.inputs, *(sheet.locations if sheet else ())])
+    return result.backed_by(
+        fitted, list(dict.fromkeys([*fitted.inputs, *(sheet.locations if sheet else ())]))
+    )
 
 
 def _require_one_source(sources: Mapping[str, object], name: str | None, dilution: str | None) -> None:

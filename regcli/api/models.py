@@ -74,7 +74,9 @@ def open_model(
         "--curve": options.curve,
         "--no-intercept": not options.intercept,
     }
-    for flag in filter(others.get, others if options.absorb else ()):
+    if options.absorb and robust == "hac":
+        raise UsageError("absorb_hac")
+    if options.absorb and (flag := next(filter(others.get, others), None)):
         raise UsageError("unable", wanted=Option("--absorb"), cause=Option(flag))
     kind = _covariance_kind(options, robust, lags, bool(keywords.get("two_way")))
     roles = {
@@ -197,7 +199,7 @@ def revisited(
     if read_options(keywords) != read_options({}):
         raise UsageError("model_and_options", given_by=subject)
     estimator_of(fitted.sums, fitted.sandwich).require(command, *needs, subject=subject)
-    if not fitted.require_origin(command).data.inputs and not fitted.model.absorb:
+    if not fitted.require_origin(command).data.inputs:
         _require_same_rows(fitted)
     return fitted
 
@@ -205,6 +207,6 @@ def revisited(
 def _require_same_rows(fitted: FittedModel) -> None:
     """A fit does not copy the arrays that it is given, and exact sums show whether they have changed."""
     data, design, _ = fitted.require_origin()
-    now, then = fitted.reduce(Summation(design, data)).only(fitted.model.terms).products, fitted.sums.products
+    now, then = fitted.reduce(Summation(design, data)).only(fitted.model.terms).products, fitted.row_products
     if list(now.units) != list(then.units) or not np.array_equal(now.matrix, then.matrix):
         raise DataError("changed_in_memory")

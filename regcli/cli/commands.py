@@ -57,9 +57,19 @@ __all__ = ["program"]
         "--lags", type=click.IntRange(0), metavar="N", help="The lags of hac.  [default: 4(n/100)^(2/9)]"
     ),
     options.testing(
-        "--cluster", metavar="COL", help="Errors that allow rows with one label in COL to be alike."
+        "--cluster",
+        multiple=True,
+        callback=options.only_one,
+        metavar="COL",
+        help="Errors that allow rows with one label in COL to be alike.",
     ),
-    click.option("--absorb", metavar="COL", help="Fixed effects for a column of any number of levels."),
+    click.option(
+        "--absorb",
+        multiple=True,
+        callback=options.only_one,
+        metavar="COL",
+        help="Fixed effects for one column of many levels. Other factors go among the terms.",
+    ),
     options.save,
     options.model,
     options.by,

@@ -41,8 +41,12 @@ class Products(NamedTuple):
     noise: int
 
     @classmethod
-    def of(cls, sums: Sums, unrounded: Sequence[bool]) -> "Products":
-        """Column 0 must be the constant. An `unrounded` column repeats others only by doing so exactly."""
+    def of(cls, sums: Sums, unrounded: Sequence[bool], removed: int = 1) -> "Products":
+        """Column 0 must be the constant. An `unrounded` column repeats others only by doing so exactly.
+
+        If means have been taken out, the sums of squares were up to `removed` times these when they were
+        rounded.
+        """
         halves = [(size.bit_length() + 1) // 2 for size in sums.matrix.diagonal(0, 1, 2).max(axis=0)]
         bits = 2 * max(halves)
         # Sums of whole numbers leave a pivot of about 1 or more, which bounds the condition by 2^bits.
@@ -52,7 +56,7 @@ class Products(NamedTuple):
         noise = 1 << precision - bits - 96
         sizes = matrix.diagonal(0, 1, 2)
         spreads = sizes - matrix[:, 0] ** 2 // np.maximum(sizes[:, :1], 1)
-        tolerances = np.minimum(sizes // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
+        tolerances = np.minimum(sizes * removed // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
         tolerances[:, list(unrounded)] = 0
         scales = [
             Fraction(unit.numerator << half, unit.denominator) for unit, half in zip(sums.units, halves)

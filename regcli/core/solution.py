@@ -32,8 +32,10 @@ class Solution:
     Column 0 is the constant.
     """
 
-    def __init__(self, sums: Sums, n: Ints, intercept: bool, unrounded: Sequence[bool]) -> None:
-        products = Products.of(sums, [True, *unrounded, True])
+    def __init__(
+        self, sums: Sums, n: Ints, intercept: bool, unrounded: Sequence[bool], removed: int = 1
+    ) -> None:
+        products = Products.of(sums, [True, *unrounded, True], removed)
         self.n, self.intercept = n, intercept
         # The sum of the weights, in multiples of `products.weight`.
         self.total_weight: BigInts = sums.matrix[:, 0, 0]

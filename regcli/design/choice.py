@@ -80,6 +80,7 @@ class Choice:
     cluster: str | None = None
     guessed: tuple[str, ...] = ()
     among_samples: bool = False
+    non_events: Sequence[str] = ()
 
     @property
     def response_is_guessed(self) -> bool:
@@ -233,19 +234,22 @@ def choose(data: Dataset, options: ModelOptions) -> Choice:
         if (options.formula and not names.dotted) or options.x or (curve and not curve.name)
         else left_out(data, used)
     )
-    numbered = ROW_NUMBER.name in bare.columns and data.find(ROW_NUMBER.name) is ROW_NUMBER
+    numbered = (
+        ROW_NUMBER.name in (*bare.columns, *variables(offset)) and data.find(ROW_NUMBER.name) is ROW_NUMBER
+    )
     model = Model(response, terms, intercept, weights, counts, dates, replicates, numbered, curve)
+    non_events: Sequence[str] = ()
     if options.family:
         from regcli.design.family_choice import with_family
 
-        model = with_family(replace(model, offset=offset), data, options.family, trials)
+        model, non_events = with_family(replace(model, offset=offset), data, options.family, trials)
     elif offset or label_tests(response):
         raise UsageError("needs_family")
     if absorb:
         if not terms:
             raise UsageError("no_terms")
         model = replace(model, absorb=absorb, intercept=False)
-    return Choice(options, model, by, passed, cluster, guessed)
+    return Choice(options, model, by, passed, cluster, guessed, non_events=non_events)
 
 
 def _is_predictor(column: Column) -> bool:
@@ -263,16 +267,8 @@ def _from_columns(
 
     xs = find_columns(data, options.x)
     ys = find_columns(data, [options.y]) if options.y else named("y", xs)
-    last = data.columns[-1]
-    if (
-        options.family == "logistic"
-        and not (ys or options.trials)
-        and last.kind is Kind.TEXT
-        and last not in xs
-    ):
-        # Results are as often words as numbers. Two levels will show whether these are.
-        numbers = numeric_columns(data, {*taken, *(column.name for column in xs)}, 0)
-        ys = [last] if last.name not in taken and len(without_counter(numbers, 1)) <= (not xs) else []
+    if options.family == "logistic" and not (ys or options.trials):
+        ys = _labelled_outcome(data, {*taken, *(column.name for column in xs)}, needed=not xs)
     if options.all_columns_but is not None and not xs:
         taken = {*taken, *options.all_columns_but}
         xs = [c for c in data.columns if c not in ys and c.name not in taken and _is_predictor(c)]
@@ -330,6 +326,20 @@ def _from_columns(
             terms += [Term((raised(factor, power),)) for power in range(2, options.degree + 1)]
     responses = tuple(column.name for column in ys)
     return responses, tuple(terms), tuple(column.name for column in guessed if among_many)
+
+
+def _labelled_outcome(data: Dataset, taken: set[str], needed: int) -> list[Column]:
+    """Results are as often words as numbers, so beside any words only the `needed` numbers leave no doubt."""
+    tested = data.condition.labels if data.condition else ()
+    words = [
+        c for c in data.columns if c.kind is Kind.TEXT and not c.row_names and c.name not in (*taken, *tested)
+    ]
+    numbers = without_counter(numeric_columns(data, taken, 0), needed)
+    if len(words) > 1 or (words and len(numbers) > needed):
+        raise DataError(
+            "family.response", columns=some([c.name for c in data.columns if c in (*words, *numbers)])
+        )
+    return words
 
 
 def _is_bare(data: Dataset, responses: Sequence[Column], taken: set[str]) -> bool:

@@ -34,11 +34,15 @@ _OF_SIZE, _OF_SPREAD = 10**27, 10**14
 
 
 class Absorbed(NamedTuple):
-    """`singletons` are the levels with one row, and `total` is S_T about the overall mean."""
+    """`singletons` are the levels with one row, and `total` is S_T about the overall mean.
+
+    No term's sum of squares was over `removed` times what is left of it within levels.
+    """
 
     levels: int
     singletons: int
     total: float
+    removed: int
 
 
 class _LevelMeans(NamedTuple):
@@ -67,11 +71,19 @@ class WithinLevels(LeastSquares):
         numbers = level_numbers(design.absorbed, data, sums.model.absorb)
         within, means = _within(sums.products, totals.by_level(sums, numbers), numbers)
         rows = np.bincount(numbers, totals.rows[: len(numbers)])
+        squares = ((sums.products.value(j, j), within.value(j, j)) for j in range(1, len(sums.columns) + 1))
+        removed = max((int(whole / left) for whole, left in squares if left), default=1)
         absorbed = Absorbed(
-            int((rows > 0).sum()), int((rows == 1).sum()), float(sums.products.centred(-1, -1))
+            int((rows > 0).sum()), int((rows == 1).sum()), float(sums.products.centred(-1, -1)), removed
         )
-        fitted = AbsorbedFitted(replace(sums, products=within, spelled=None), absorbed, origin)
-        fitted.level_means = means
+        fitted = AbsorbedFitted(
+            replace(
+                sums, products=within, spelled=None, spellings={**sums.spellings, **_joined(design, numbers)}
+            ),
+            absorbed,
+            origin,
+        )
+        fitted.level_means, fitted.row_products = means, sums.products
         if not fitted.estimates.df_regression[0]:
             raise DataError(
                 "absorbed_all", names=some([term.name() for term in sums.model.terms]), name=sums.model.absorb
@@ -80,6 +92,14 @@ class WithinLevels(LeastSquares):
 
     def _clusters(self, fitted: FittedModel, name: str) -> Clusters:
         return _ClustersOfLevels(fitted, name)
+
+
+def _joined(design: Design, numbers: Ints) -> dict[Any, dict[str, str]]:
+    """Two spellings that were taken for one level, for the user to be told."""
+    assert design.absorbed
+    shared = np.flatnonzero(numbers == np.bincount(numbers).argmax())
+    labels = [design.absorbed.keys[code][0] for code in shared[:2].tolist()]
+    return {design.model.absorb: {labels[1]: labels[0]}} if len(labels) > 1 else {}
 
 
 class _Totals:
@@ -174,7 +194,13 @@ class AbsorbedFitted(FittedModel):
         return False
 
     def _solve(self, groups: slice) -> Solution:
-        return Solution(self.products, self.sums.n - self.absorbed.levels, False, [False] * len(self.columns))
+        return Solution(
+            self.products,
+            self.sums.n - self.absorbed.levels,
+            False,
+            [False] * len(self.columns),
+            self.absorbed.removed,
+        )
 
     @lazy
     def estimates(self) -> Estimates:

@@ -175,7 +175,7 @@ def _curve(
     fitted: FittedModel, frame: Frame, x: Floats, levels: Mapping[Category, str], level: float
 ) -> Curve:
     # Without a weight for a new point, there is no telling how far it may scatter.
-    predictor = Predictor(fitted.cautious, level, weighted=not weight_columns(fitted.model))
+    predictor = Predictor(fitted, level, weighted=not weight_columns(fitted.model))
     if frame.across:
         labels = {frame.across.name: arrow.text(fitted.levels[frame.across])}
         along = np.arange(float(len(fitted.levels[frame.across])))

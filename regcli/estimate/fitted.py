@@ -101,6 +101,8 @@ class FittedModel:
         self._held: Sequence[Rows] = ()
         if not sums.n.any():
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
+        # What the rows add up to, and must again if they are read again.
+        self.row_products = sums.products
         self.levels = self._sorted_levels()
         self.columns = self._coded_columns()
         self.products = self.plain_products
@@ -154,6 +156,8 @@ class FittedModel:
     def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
         robust = copy(self)
         vars(robust).update(vars(self), sandwich=sandwich)
+        for cached in ("_robust_errors", "f", "p_value"):
+            vars(robust).pop(cached, None)
         return robust
 
     def with_terms(self, terms: Sequence[Term]) -> "FittedModel":

@@ -46,7 +46,7 @@ class Predictor:
         options: ReadOptions | None = None,
         typed: bool = False,
     ) -> None:
-        self._fitted, self._covariance = fitted, fitted.covariance
+        self._fitted, self._covariance = fitted, fitted.cautious.covariance
         if fitted.model.absorb:
             raise UsageError("absorbed_levels", name=fitted.model.absorb)
         self.zones = fitted.sums.zones

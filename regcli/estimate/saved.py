@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -30,9 +30,6 @@ from regcli.reading.bytes.inputs import Input
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.columns import quoted
 from regcli.words.calls import Option
-
-if TYPE_CHECKING:
-    pass
 
 Value = TypeVar("Value")
 
@@ -71,12 +68,13 @@ def dumps(fit: "SavedFit") -> str:
 
         added_in_4["family"] = family_document(model, fit.beyond_sums)
     if model.absorb:
-        levels, singletons, total = fit.beyond_sums
+        levels, singletons, total, removed = fit.beyond_sums
         added_in_4["absorb"] = {
             "name": model.absorb,
             "levels": levels,
             "singletons": singletons,
             "total": repr(total),
+            "removed": str(removed),
         }
     if model.curve:
         from regcli.estimate.curves.saved import curve_document
@@ -239,7 +237,10 @@ def _beyond_sums(document: dict[str, Any], sums: ModelSums) -> tuple[ModelSums, 
 
         own = document["absorb"]
         absorbed = Absorbed(
-            _count(own["levels"]), _count(own["singletons"]), float(_typed(own["total"], str))
+            _count(own["levels"]),
+            _count(own["singletons"]),
+            float(_typed(own["total"], str)),
+            max(int(_fraction(own["removed"])), 1),
         )
         _require(absorbed.levels <= sums.n[0] and not sums.by)
         return sums.of_model(replace(sums.model, absorb=_typed(own["name"], str))), absorbed

@@ -14,6 +14,7 @@ from regcli.words.phrase import Style, printable, some
 # The keys of these lists need not be preceded by the list's own name.
 _MAIN_LISTS = (
     "tests",
+    "quasi",
     "coefficients",
     "derived",
     "terms",
@@ -98,7 +99,7 @@ def _members(holder: Any) -> Mapping[str, Any]:
             return entries
         from regcli.estimate.hypotheses import coefficient_aliases
 
-        by_term = {each.term: each for each in entries["coefficients"]}
+        by_term = {each.term: each for each in entries.get("quasi") or entries["coefficients"]}
         aliases = {
             alias: by_term[name]
             for alias, name in coefficient_aliases(list(by_term)).items()
@@ -143,7 +144,7 @@ def _examples(result: Result[Any]) -> Iterator[str]:
     for each in entries.get("coefficients", [])[-1:]:
         yield from ("slope",) * (len(entries["coefficients"]) == 2 and "anova" in entries)
         yield from (each.term, f"{each.term}.p_value")
-    for name in _MAIN_LISTS[4:]:
+    for name in _MAIN_LISTS[5:]:
         if len(entries.get(name, ())):
             yield from _numeric_keys(next(iter(entries[name])))
     yield from _numeric_keys(result)

@@ -5,6 +5,7 @@ import re
 from regcli.report.blocks import Chart, Equation, Marked, Shaded
 from regcli.words.phrase import Phrase, Precise, Style
 
+_LONGEST_PIECE = 70
 _WHOLE_PART = re.compile(r"[-+<]?\d*")
 
 
@@ -33,10 +34,25 @@ def series_label(chart: Chart, index: int, style: Style) -> str:
     return f"{label} ({style.show(chart.notes[index])})" if chart.notes else label
 
 
+def _summands(text: str) -> list[str]:
+    """Brackets are kept whole, unless they are long."""
+    pieces: list[str] = []
+    for piece in re.split(r" (?=[-+] )", text):
+        if (
+            pieces
+            and pieces[-1].count("(") > pieces[-1].count(")")
+            and len(pieces[-1] + piece) < _LONGEST_PIECE
+        ):
+            pieces[-1] += " " + piece
+        else:
+            pieces.append(piece)
+    return pieces
+
+
 def equation_pieces(equation: Equation, style: Style, labelled: bool = True) -> list[str]:
     """The equation, in pieces between which a line may break."""
     pieces = [f"{style.show(Phrase('equation.label')) * labelled} {style.show(equation.left)} =".lstrip()]
     for value, name in equation.terms:
         sign = ("- " if value < 0 else "+ ") if len(pieces) > 1 else "-" * (value < 0)
         pieces.append(sign + style.show(abs(value)) + (f"·{style.show(name)}" if name else ""))
-    return [*pieces, *re.split(r" (?=[-+] )", style.show(equation.rest))] if equation.rest else pieces
+    return [*pieces, *_summands(style.show(equation.rest))] if equation.rest else pieces

@@ -94,5 +94,5 @@ def chart_scales(chart: Chart) -> tuple[Scale, Scale]:
     y = Scale.around((part.y for part in parts), log=chart.y_log)
     if chart.x_levels:
         return Scale(-0.5, len(chart.x_levels) - 0.5, levels=chart.x_levels), y
-    x = Scale.around((part.x for part in chart.series), chart.x_dates, chart.x_log)
+    x = Scale.around((part.x for part in parts), chart.x_dates, chart.x_log)
     return replace(x, zone=chart.x_zone, blank=chart.x_blank), y

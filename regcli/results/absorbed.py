@@ -20,11 +20,15 @@ class AbsorbedFit(Fit):
     singletons: int
     within_r_squared: float | None
 
+    @property
+    def intercept(self) -> None:
+        """Each level has its own."""
+
 
 def absorbed_fit(detail: FitDetail, setting: FitSetting) -> AbsorbedFit:
     fitted = detail.fitted
     assert isinstance(fitted, AbsorbedFitted)
-    estimates, (levels, singletons, total) = fitted.estimates, fitted.absorbed
+    estimates, (levels, singletons, total, _) = fitted.estimates, fitted.absorbed
     unexplained, df = (
         float(estimates.ss_residual[0]) / total if total else math.nan,
         int(estimates.df_residual[0]),
@@ -37,6 +41,7 @@ def absorbed_fit(detail: FitDetail, setting: FitSetting) -> AbsorbedFit:
         levels=levels,
         singletons=singletons,
         within_r_squared=float(estimates.r_squared[0]),
+        r=math.sqrt(max(1 - unexplained, 0)),
         r_squared=1 - unexplained,
         adj_r_squared=1 - unexplained * (int(estimates.n[0]) - 1) / df if df else math.nan,
     )

@@ -126,7 +126,7 @@ def term_records(fitted: FamilyFitted) -> RecordList[DevianceTest]:
     tests = RecordList(DevianceTest(*each) for each in ratio_tests(fitted))
     if fitted.cautious is fitted:
         return tests
-    scale, df = fitted.dispersion[0], fitted.estimates.df_residual[0]
+    scale, df = fitted.scale[0], fitted.estimates.df_residual[0]
     return RecordList(
         DevianceTest(
             *list(each.entries().values())[:-1],

@@ -104,7 +104,8 @@ class ModelResult(Result[FitDetail]):
         fitted = self.detail.fitted
         by, groups, derived = fitted.sums.by, fitted.sums.groups, fitted.derived(self.level)
         names = [*fitted.names, *derived]
-        inference = Inference(*map(np.hstack, zip(self.detail.inference, *derived.values())))
+        own = self.detail.inference if fitted.cautious is fitted else fitted.cautious.inference(self.level)
+        inference = Inference(*map(np.hstack, zip(own, *derived.values())))
         by_term = inference._asdict()
         if fitted.model.family:
             by_term |= dict(zip(("ratio", "ratio_low", "ratio_high"), ratios(inference)))

@@ -126,7 +126,8 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
     if model.family:
         return notices
     if constant := not model.curve and math.isnan(estimates.r_squared[0]):
-        notices.append(Phrase("notice.constant_y", name=model.response_name))
+        key = "notice.constant_y.within" if model.absorb else "notice.constant_y"
+        notices.append(Phrase(key, name=model.response_name))
     if not estimates.df_residual[0]:
         notices.append(Phrase("notice.no_df"))
     elif estimates.residual_sd[0] == 0 and not constant:
@@ -135,8 +136,10 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
 
 
 def _family_notices(fitted: FittedModel) -> list[Phrase]:
-    model = fitted.model
+    model, others = fitted.model, fitted.origin.choice.non_events if fitted.origin else ()
     notices = [Phrase("notice.event", name=model.response_name, event=model.event)] if model.event else []
+    if len(others) > 1:
+        notices.append(Phrase("notice.non_events", labels=some(others)))
     return [*notices, Phrase("notice.overdispersed")] if fitted.cautious is not fitted else notices
 
 

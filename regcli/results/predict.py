@@ -124,7 +124,7 @@ def _columns(predictor: Predictor, rows: Rows) -> list[Any]:
 
 def _notices(fitted: FittedModel, outside: int, added: Sequence[Phrase] = ()) -> RecordList[Notice]:
     model, notices = fitted.model, fit_notices(fitted)
-    if fitted.covariance.kind:
+    if fitted.covariance.kind and not model.family:
         notices.append(Phrase("notice.robust_intervals", kind=fitted.covariance.kind.upper()))
     if not isinstance(model.response, Variable) and not model.family:
         key = "notice.original_scale" if inverse(model.response) else "notice.scale"
@@ -135,9 +135,13 @@ def _notices(fitted: FittedModel, outside: int, added: Sequence[Phrase] = ()) ->
     return notices_of([*notices, Phrase("notice.extrapolated", count=outside)] if outside else notices)
 
 
-def _per_unit(fitted: FittedModel, given: Sequence[str]) -> list[Phrase]:
+def per_unit(fitted: FittedModel, given: Sequence[str]) -> list[Phrase]:
     lacking = [name for name in weight_columns(fitted.model) if name not in given]
-    return [Phrase("notice.no_offset", names=lacking)] if lacking and fitted.model.family else []
+    if not lacking or not fitted.model.family:
+        return []
+    if len(lacking) < len(variables(fitted.model.offset)):
+        raise UsageError("family.offset", names=lacking)
+    return [Phrase("notice.no_offset", names=lacking)]
 
 
 def at_points(
@@ -169,7 +173,7 @@ def at_points(
     searches = searches_of(fitted, points, question, level, options) if question else []
     weightless = sum(each.pred_low is None and each.conf_low is not None for each in predictions)
     notices = [Phrase("notice.no_weight", count=weightless)] if weightless and not fitted.model.family else []
-    notices += _per_unit(fitted, exposures)
+    notices += per_unit(fitted, exposures)
     return Predictions(
         response=fitted.model.response_name,
         level=level,
@@ -217,7 +221,7 @@ def for_rows(fitted: FittedModel, new: Dataset, level: float) -> RowPredictions:
         account=fitted.sums.account,
         missing_values=dict(fitted.sums.missing),
         predictions=RowTable(new, request, _column_names(fitted), compute),
-        notices=_notices(fitted, outside, [*new.notices(), *_per_unit(fitted, given)]),
+        notices=_notices(fitted, outside, [*new.notices(), *per_unit(fitted, given)]),
     ).backed_by(None, [*new.locations, *fitted.inputs])
 
 

@@ -43,7 +43,12 @@ def residuals_of(fitted: FittedModel, influence: bool) -> Residuals:
         columns = [values.fitted, values.residual, *(evaluator.influence(rows, values) if influence else ())]
         if isinstance(fitted, FamilyFitted):
             deviance = deviance_residuals(fitted, rows, values.fitted)
-            scaled = [columns[2], deviance / np.sqrt(freedom(columns[2])), columns[-1]] if influence else []
+            scale, leverage = fitted.scale[evaluator.groups(rows)], values.leverage
+            scaled = (
+                [leverage, deviance / np.sqrt(freedom(leverage) * scale), columns[-1] / scale]
+                if influence
+                else []
+            )
             columns = [values.fitted, deviance, values.residual, *scaled]
         if np.isnan(fitted.usable).any():
             columns = [column * fitted.usable[evaluator.groups(rows)] for column in columns]

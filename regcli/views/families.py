@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from regcli.estimate.fitted import FittedModel
 from regcli.report.blocks import Block, Facts, Paragraph, Table
 from regcli.results.families import DevianceTest, FamilyFit, RatioCoefficient
 from regcli.results.model import SingleFit
@@ -19,6 +20,9 @@ from regcli.views.shared import (
 )
 from regcli.words.phrase import Phrase, cancelling, percent
 
+# With fewer, a missing term cannot be told from scatter.
+_DF_FOR_DISPERSION = 8
+
 
 def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     assert isinstance(fit, FamilyFit)
@@ -26,8 +30,8 @@ def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     slopes = coefficients[model.intercept :]
     if model.is_line and model.intercept and slopes[0].ratio is not None:
         yield Paragraph(_ratio_sentence(fit, slopes[0]), strong=True)
-    elif slopes:
-        yield _ratio_table(fit, slopes)
+    elif plain := [coefficients[place] for place in _plain_places(fitted)]:
+        yield _ratio_table(fit, plain, whole=len(plain) == len(slopes))
     yield from answers.sentences(fit)
     yield from map(Paragraph, _verdict(fit))
     yield from map(
@@ -50,9 +54,21 @@ def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     )
 
 
+def _plain_places(fitted: FittedModel) -> Iterator[int]:
+    """Of the coefficients whose ratio holds whatever the other terms are."""
+    terms = fitted.model.terms
+    sources = [{*term.variables, *(each.name for each in term.categories)} for term in terms]
+    for own, places in zip(sources, fitted.term_columns):
+        if sum(bool(own & other) for other in sources) == 1:
+            yield from places
+
+
 def _ratios(each: RatioCoefficient) -> list[object]:
     """Ratios near 1 need more digits."""
-    return [cancelling(value, 1, each.estimate) for value in (each.ratio, each.ratio_low, each.ratio_high)]
+    return [
+        cancelling(value, 1, max(abs(each.estimate or 0), each.std_error or 0))
+        for value in (each.ratio, each.ratio_low, each.ratio_high)
+    ]
 
 
 def _subject(fit: FamilyFit) -> Phrase:
@@ -67,17 +83,27 @@ def _ratio_sentence(fit: FamilyFit, slope: RatioCoefficient) -> Phrase:
     )
 
 
-def _ratio_table(fit: FamilyFit, slopes: Sequence[RatioCoefficient]) -> Table:
+def _ratio_table(fit: FamilyFit, slopes: Sequence[RatioCoefficient], whole: bool) -> Table:
     rows = [[each.term, *_ratios(each), probability(each.p_value)] for each in slopes]
     headers = [Phrase("term"), Phrase(f"family.ratio.{fit.family}"), *interval_headers(fit.level), "p"]
-    return Table.from_rows(Phrase("family.ratios", subject=_subject(fit)), headers, rows)
+    return Table.from_rows(
+        Phrase("family.ratios", subject=_subject(fit)),
+        headers,
+        rows,
+        None if whole else Phrase("family.ratios.left_out"),
+    )
 
 
 def _verdict(fit: FamilyFit) -> Iterator[Phrase]:
-    if (p := fit.p_value) is not None:
-        level = significance(p)
+    level, slope = significance(p := fit.p_value), fit.coefficients[-1]
+    if fit.quasi and not level and fit.df_residual < _DF_FOR_DISPERSION:
+        yield Phrase("family.misfit", dispersion=rough(fit.dispersion), df=fit.df_residual)
+        return
+    if p is not None:
         key = "conclusion.regression" if level else "conclusion.no_regression"
         yield Phrase(key, verdict=Phrase("significant", level=percent(level or 0.05)), p=probability(p))
+        if fit.overall.df == 1 and not fit.quasi and bool(level) != bool(significance(slope.p_value)):
+            yield Phrase("family.wald_differs")
     if fit.quasi:
         yield Phrase("family.allowed", dispersion=rough(fit.dispersion))
 

@@ -13,5 +13,6 @@ def briefly(findings: Iterable[Finding]) -> list[Phrase]:
     return [
         Phrase(source.key.replace("finding", "brief"), **source.values)
         for code, source in sources
-        if isinstance(source, Phrase) and (code not in CLEAR_CODES or source.key == LASTING_DRIFT)
+        if isinstance(source, Phrase)
+        and (code not in CLEAR_CODES or source.key in (LASTING_DRIFT, "finding.few_rows.events"))
     ]

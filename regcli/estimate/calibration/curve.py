@@ -76,7 +76,7 @@ class CalibrationCurve:
         assert model.only_variable is not None
         self._name, self._standards = model.only_variable, standards
         self._signal = signal_name(model)
-        self._predictor = Predictor(fitted.cautious, level, weighted=False)
+        self._predictor = Predictor(fitted, level, weighted=False)
         self._section = Section(self._predictor, self._name)
         self.clock = fitted.sums.clock(self._name)
         self.low, self.high = fitted.sums.ranges[self._name]

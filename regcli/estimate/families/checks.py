@@ -19,7 +19,6 @@ from regcli.estimate.checks.suggestions import Suggestions
 from regcli.estimate.families.fitted import FamilyFitted, deviance_residuals
 from regcli.estimate.families.observations import trials_of
 from regcli.estimate.fitted import FittedModel
-from regcli.words.calls import Option
 from regcli.words.phrase import Phrase, Probability, Rough, some
 
 _EVENTS_PER_COEFFICIENT = 10
@@ -34,7 +33,8 @@ class FamilySampling(Sampling):
 
     def _sample(self, rows: Rows, drawn: Mask) -> Sample:
         sample, fitted = super()._sample(rows, drawn), self._family_fitted
-        variances = sample.fitted * (1 - sample.fitted if fitted.model.family == "logistic" else 1)
+        with np.errstate(all="ignore"):
+            variances = fitted.family.moments(fitted.family.link(sample.fitted)).variance
         sample.roots = np.sqrt(variances * trials_of(rows))
         sample.response = deviance_residuals(fitted, rows, sample.fitted)
         return sample
@@ -52,11 +52,12 @@ class FamilyChecks(NamedTuple):
 def family_checks(fitted: FittedModel) -> FamilyChecks:
     assert isinstance(fitted, FamilyFitted)
     sample, estimates = fitted.reduce(FamilySampling(fitted)), fitted.estimates
-    dispersion = float(fitted.dispersion[0]) if fitted.overdispersed[0] else 1.0
+    dispersion = float(fitted.scale[0])
     leverage = (sample.basis**2).sum(axis=1)
     sd = np.sqrt([dispersion])
     cooks_d = influence(sample.residuals, leverage, sd, estimates.df_residual, estimates.rank).cooks_d
     found = [
+        *([Conclusion(Phrase("finding.nearly_separated"))] if fitted.is_nearly_separated else []),
         *_bends(fitted, sample.take(sample.drawn), dispersion),
         *_outliers(fitted, sample, sample.response / sd / np.sqrt(np.maximum(1 - leverage, 1e-9))),
         *_overdispersion(fitted),
@@ -92,7 +93,7 @@ def _outliers(fitted: FamilyFitted, sample: Sample, standardised: Floats) -> Ite
 def _overdispersion(fitted: FamilyFitted) -> Iterator[Conclusion]:
     if fitted.overdispersed[0] and not fitted.sandwich:
         text = Phrase("finding.overdispersed", dispersion=Rough(fitted.dispersion[0]))
-        yield Conclusion(text, Suggestions(fitted).call("fit", Option("--robust", "hc3")))
+        yield Conclusion(text)
 
 
 def _clear(fitted: FamilyFitted) -> Conclusion:

@@ -58,7 +58,7 @@ class MaximumLikelihood(LeastSquares):
             np.maximum(2 * (totals.saturated - null), 0) * known,
             (found.likelihood + totals.constants) * known,
             found.pearson * known,
-            found.pearson_variance * known,
+            _excess(found.scatter, 1 - kept.sum(axis=1) / np.maximum(n, 1)) * known,
             totals.events,
             totals.trials,
             np.select([n < 2, constant, ~found.reached], REASONS, "").tolist(),
@@ -70,11 +70,18 @@ class MaximumLikelihood(LeastSquares):
         return fitted
 
 
+@np.errstate(all="ignore")
+def _excess(scatter: Floats, freedom: Floats) -> Floats:
+    """`freedom` is the share of the degrees of freedom that are left."""
+    squares, mean, variance = scatter.T
+    return (squares - freedom * mean) / np.sqrt(freedom * variance)
+
+
 def _require_fit(fitted: FamilyFitted, found: Maximum) -> None:
     model = fitted.model
     if found.reached[0]:
         return
-    if fitted.likelihood.events[0] in (0, fitted.likelihood.trials[0] if model.family == "logistic" else 0):
+    if fitted.likelihood.reasons[0] != "separated":
         raise DataError("family.constant", name=model.response_name)
     raise DataError(
         f"family.separated.{model.family}",

@@ -28,14 +28,17 @@ if TYPE_CHECKING:
 
 REASONS = "too_few_rows", "constant_y", "separated"
 QUASI = "quasi"
-# Counts are overdispersed if Pearson's χ² is so many of its SDs above its df, and so many times it.
+# The standard error of η, in a typical row, that only a near separation gives.
+_VAGUEST = 4
+# Counts are overdispersed beyond this excess and this dispersion.
 _DISPERSED_SDS, _DISPERSED_RATIO = 1.8, 1.1
 
 
 class Likelihood(NamedTuple):
     """Each has an item for each group. One with a `reason` has no fit.
 
-    `coordinates` and `information` are in the design's orthonormal coordinates.
+    `coordinates` and `information` are in the design's orthonormal coordinates. `excess` says by how many SDs
+    the squared residuals pass what the family expects.
     """
 
     coordinates: Floats
@@ -44,7 +47,7 @@ class Likelihood(NamedTuple):
     null_deviance: Floats
     log_likelihood: Floats
     pearson: Floats
-    pearson_variance: Floats
+    excess: Floats
     events: Floats
     trials: Floats
     reasons: Sequence[str]
@@ -138,16 +141,24 @@ class FamilyFitted(FittedModel):
 
     @lazy
     def overdispersed(self) -> Mask:
-        found, df = self.likelihood, self.estimates.df_residual
-        with np.errstate(invalid="ignore"):
-            spread = np.sqrt(found.pearson_variance * df / np.maximum(self.sums.n, 1))
-        return (self.dispersion > _DISPERSED_RATIO) & (found.pearson - df > _DISPERSED_SDS * spread)
+        return (self.dispersion > _DISPERSED_RATIO) & (self.likelihood.excess > _DISPERSED_SDS)
+
+    @property
+    def scale(self) -> Floats:
+        """The dispersion where it must be allowed for, and otherwise 1."""
+        return np.where(self.overdispersed, self.dispersion, 1)
+
+    @property
+    def is_nearly_separated(self) -> bool:
+        """Then the likelihood is far from a parabola, and Wald's intervals mean nothing."""
+        weakest = np.linalg.eigvalsh(self.likelihood.information[0])[0]
+        return bool(_VAGUEST**2 * weakest * self.sums.n[0] < 1)
 
     @property
     def cautious(self) -> "FamilyFitted":
         if self.sandwich or not self.overdispersed.any():
             return self
-        middle = np.where(self.overdispersed, self.dispersion, 1)[:, None, None] * np.eye(len(self.names))
+        middle = self.scale[:, None, None] * np.eye(len(self.names))
         quasi = self.with_sandwich(Sandwich(QUASI, middle))
         assert isinstance(quasi, FamilyFitted)
         return quasi
@@ -156,7 +167,7 @@ class FamilyFitted(FittedModel):
     def f(self) -> Floats:
         """χ² over its df: Wald's if robust, or else the likelihood ratio's over any dispersion."""
         if self.covariance.kind in (None, QUASI):
-            return self.estimates.f / np.where(self.overdispersed, self.dispersion, 1)
+            return self.estimates.f / self.scale
         return self.wald_f()
 
     @property

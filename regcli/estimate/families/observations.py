@@ -95,10 +95,9 @@ class Observations:
         self._groups = len(base.sums.n)
         self._share = _ROWS_FOR_A_START / max(base.sums.account.used, 1)
         self._totals = np.zeros((len(Totals._fields), self._groups))
-        self._shapes: list[tuple[int, ...]] = []
         self._spool, self.few = Spool(), list[Block]()
 
-    def add(self, rows: Rows) -> tuple[list[Block], list[Block], Floats]:
+    def add(self, rows: Rows) -> tuple[list[bytes], list[Block], Floats]:
         counts = 1.0 if rows.counts is None else rows.counts
         columns = (
             _checked_response(rows),
@@ -110,7 +109,7 @@ class Observations:
         stored, few, totals = [], [], np.zeros(self._totals.shape)
         for part, outputs in self._evaluator.slices(rows):
             block = Block(outputs[2:], *(each[part] if np.ndim(each) else each for each in columns))  # type: ignore[index, arg-type]
-            stored.append(block)
+            stored.append(pickle.dumps(block, pickle.HIGHEST_PROTOCOL))
             totals += self._totals_of(block)
             if self._share < 0.25 and self._groups == 1:
                 places = np.arange(len(block.y), dtype=np.uint64) * GOLDEN_RATIO
@@ -127,11 +126,9 @@ class Observations:
             )
         return np.array([block.total(each, self._groups) for each in values])
 
-    def merge(self, part: tuple[list[Block], list[Block], Floats]) -> None:
-        for coordinates, *others in part[0]:
-            # The bulk is not pickled, which would copy it in every pass.
-            self._spool.append([np.ascontiguousarray(coordinates).data, pickle.dumps(others)])
-            self._shapes.append(coordinates.shape)
+    def merge(self, part: tuple[list[bytes], list[Block], Floats]) -> None:
+        for stored in part[0]:
+            self._spool.append([stored])
         if part[1]:
             self.few.append(
                 Block(
@@ -151,8 +148,4 @@ class Observations:
         return Totals(*self._totals)
 
     def map(self, work: Callable[[Block], Part]) -> Iterator[Part]:
-        def on_stored(item: tuple[bytes, tuple[int, ...]]) -> Part:
-            coordinates: Floats = np.ndarray(item[1], buffer=item[0])
-            return work(Block(coordinates, *pickle.loads(item[0][coordinates.nbytes :])))
-
-        return in_order(on_stored, zip(self._spool, self._shapes))
+        return in_order(lambda stored: work(pickle.loads(stored)), self._spool)

@@ -18,18 +18,21 @@ _MOVE_PER_ROW, _LARGEST_MOVE = 5e-11, 1e-4
 _FAR, _NO_GAIN = 0.1, 1e-13
 # Beside the strongest direction, the information on one this weak has been lost to rounding.
 _LOST = 1e-14
-# A row that expects fewer events adds no more to the variance of Pearson's χ².
-_RARE = 0.05
+# The log-likelihood, Pearson's χ², and for the test of dispersion a sum, its mean and its variance.
+_MEASURES = 5
 
 
 class Maximum(NamedTuple):
-    """In the design's orthonormal coordinates. Where it is not `reached`, `steps` is the way to infinity."""
+    """In the design's orthonormal coordinates. Where it is not `reached`, `steps` is the way to infinity.
+
+    `scatter` has the three measures for the test of dispersion.
+    """
 
     coordinates: Floats
     information: Floats
     likelihood: Floats
     pearson: Floats
-    pearson_variance: Floats
+    scatter: Floats
     reached: Mask
     steps: Floats
 
@@ -53,7 +56,7 @@ class Scoring:
 
     @np.errstate(all="ignore")
     def _sums(self, coordinates: Floats, active: Mask, block: Block) -> Floats:
-        """The information, the score, the log-likelihood, and Pearson's χ² with its variance."""
+        """The information, the score and the measures."""
         if not isinstance(block.groups, int) and not active.all():
             block = block.take(np.flatnonzero(active[block.groups]))
         z, y, trials, offsets, counts, groups = block
@@ -69,10 +72,18 @@ class Scoring:
             score = (z @ (residuals * counts))[None]
         else:
             score = np.array([block.total(each * residuals, count) for each in z]).T
-        measures = [y * eta - trials * cumulant, 0, 0]
+        measures = [y * eta - trials * cumulant, 0, 0, 0, 0]
         if self._dispersion:
             measures[1] = residuals * residuals / np.maximum(weights, 1e-300)
-            measures[2] = 2 + family.excess(variance) / np.maximum(weights, _RARE)
+            # One event where hardly any was expected would swamp Pearson's χ², so no variance counts as under
+            # 1.
+            floor = np.maximum(weights, 1)
+            share = weights / floor
+            measures[2:] = (
+                residuals * residuals / floor,
+                share,
+                share * (2 * share + family.excess(variance) / floor),
+            )
         return np.column_stack([information, score, *(block.total(each, count) for each in measures)])
 
     @np.errstate(all="ignore")
@@ -90,17 +101,22 @@ class Scoring:
             np.ones(count),
             active.copy(),
         )
-        information, measures = np.tile(np.eye(size), (count, 1, 1)), np.full((count, 3), -np.inf)
+        information, measures = np.tile(np.eye(size), (count, 1, 1)), np.full((count, _MEASURES), -np.inf)
         reached, idle, last = np.zeros(count, bool), np.zeros(count, int), np.full(count, np.inf)
         for _ in range(_MOST_PASSES):
             if not active.any():
                 break
             tried = coordinates + lengths[:, None] * steps
             sums = np.asarray(sum(over(partial(self._sums, tried, active))))
-            rounding = 1e-11 * np.abs(sums[:, -3]) + 1e-9
-            taken = active & np.isfinite(sums).all(axis=1) & (sums[:, -3] >= measures[:, 0] - rounding)
+            rounding = 1e-11 * np.abs(sums[:, -_MEASURES]) + 1e-9
+            taken = (
+                active & np.isfinite(sums).all(axis=1) & (sums[:, -_MEASURES] >= measures[:, 0] - rounding)
+            )
             sums[~taken] = 0
-            matrices, scores = sums[:, : size * size].reshape(-1, size, size), sums[:, size * size : -3]
+            matrices, scores = (
+                sums[:, : size * size].reshape(-1, size, size),
+                sums[:, size * size : -_MEASURES],
+            )
             # The directions that are not free are given the others' size, and no score.
             fixed = (np.eye(size) - free) * matrices.diagonal(0, 1, 2).max(axis=1)[:, None, None]
             matrices, scores = free @ matrices @ free + fixed, np.einsum("gjk,gk->gj", free, scores)
@@ -112,7 +128,7 @@ class Scoring:
             coordinates[taken], information[taken], measures[taken] = (
                 tried[taken],
                 matrices[taken],
-                sums[taken, -3:],
+                sums[taken, -_MEASURES:],
             )
             steps[taken] = np.linalg.solve(matrices[taken], scores[taken, :, None])[:, :, 0]
             moves, gains = np.linalg.norm(steps, axis=1), np.vecdot(steps, scores)
@@ -124,5 +140,5 @@ class Scoring:
             active &= ~reached & (idle < 2) & (lengths > 1e-12)
         coordinates[reached] += steps[reached]
         return Maximum(
-            coordinates, information, measures[:, 0], measures[:, 1], measures[:, 2], reached, steps
+            coordinates, information, measures[:, 0], measures[:, 1], measures[:, 2:], reached, steps
         )

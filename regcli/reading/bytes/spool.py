@@ -1,8 +1,10 @@
 """Temporary storage for a second pass. Its files have no name, so none can outlive the process."""
 
+import threading
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import accumulate
 from typing import IO
 
 from regcli.errors import DataError
@@ -32,6 +34,7 @@ class Spool:
     def __init__(self) -> None:
         self._file = scratch_file()
         self._sizes: list[int] = []
+        self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
     def append(self, pieces: Sequence[bytes | memoryview]) -> None:
@@ -39,7 +42,9 @@ class Spool:
             self._sizes.append(sum(map(self._file.write, pieces)))
 
     def __iter__(self) -> Iterator[bytes]:
-        with scratch_space():
-            self._file.seek(0)
-            for size in self._sizes:
-                yield self._file.read(size)
+        """Several readers may be at work at once."""
+        for start, size in zip(accumulate(self._sizes, initial=0), self._sizes):
+            with scratch_space(), self._lock:
+                self._file.seek(start)
+                record = self._file.read(size)
+            yield record

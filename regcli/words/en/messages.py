@@ -173,8 +173,8 @@ MESSAGES = {
     ),
     "notice.event": 'The event is {name} = {event}. For another, write I({name} == "...") in [--formula].',
     "notice.overdispersed": (
-        "The counts are overdispersed. Tests, reports and pictures allow for that. The coefficients' "
-        "errors in JSON and CSV, and predicted intervals, do not: for those add [--robust hc3]."
+        'The counts are overdispersed, so errors and intervals are widened. Only "coefficients" in JSON '
+        "keeps the family's own."
     ),
     "notice.no_offset": "With no {names}, the offset is 0: a rate is for one unit of exposure.",
     "notice.untried": "{count:,} {count:row has|rows have} no trials or no count, and so no part in the fit.",
@@ -184,6 +184,10 @@ MESSAGES = {
     "notice.singletons": (
         "{count:,} {count:level|levels} of {name} {count:has|have} only one row. Such rows are counted in "
         "n, but have no part in the slopes."
+    ),
+    "notice.non_events": "These all count as no event: {labels}. If one means no result, give it to [--na].",
+    "notice.constant_y.within": (
+        "{name} is constant within each level, so there is nothing for the terms to explain."
     ),
     # Errors in files
     "error": "Error: {text}",
@@ -713,12 +717,13 @@ MESSAGES = {
     ),
     "error.family.levels": (
         "a pass/fail response needs two labels, but {name} has: {levels}.\n"
-        'Correct their spelling, or name the event in [--formula], as in I({name} == "{last}") ~ x.'
+        "Correct their spelling, or give [--na] one that means no result. To set one label against all "
+        'others, write I({name} == "...") in [--formula].'
     ),
     "error.family.binary": (
         "{place}: {value} is not 0 or 1.\n"
-        "Name the response with [-y]. For counts of events add [--trials]; for other codes write I({name} "
-        "== 2) in [--formula]."
+        "Name the response with [-y]. If it counts events, add [--trials]. For other codes, write a "
+        "condition in [--formula], as in I(grade > 2) ~ x."
     ),
     "error.family.events": (
         "{place}: {value} events in {trials} trials. Both must be whole numbers, with the events from 0 to "
@@ -752,4 +757,13 @@ MESSAGES = {
         "a fit with [--absorb] does not give the effect of each level of {name}, so it cannot predict or "
         "be drawn. Put {name} among the terms instead."
     ),
+    "error.absorb_hac": (
+        "[--robust hac] takes all the rows as one series, which the levels of [--absorb] are not. Use "
+        "[--cluster] with that column."
+    ),
+    "error.family.response": "the result might be any of {columns}. Name it with [-y].",
+    "error.family.event": (
+        'the event "{event}" must be a label of {name}, in one spelling. Its labels are: {levels}.'
+    ),
+    "error.family.offset": "the offset also needs {names}, at each point to predict at.",
 }

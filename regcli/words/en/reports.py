@@ -202,7 +202,7 @@ REPORTS = {
     "chart.against": "Residuals against {name}",
     "chart.uncentred": "uncentred R² = {r_squared}",
     "chart.partial": "partial r = {r}",
-    "chart.proportion": "proportion of {y}",
+    "chart.proportion": "proportion of {y}, in bins",
     "chart.rate": "{y} per unit of {names}",
     "fitted_value": "fitted",
     "residual.word": "residual",
@@ -443,6 +443,10 @@ REPORTS = {
         "No bend, outlier or overdispersion was found that the fit does not allow for. That the rows are "
         "independent is not checked."
     ),
+    "finding.nearly_separated": (
+        "The outcomes are all but separated, so a few rows decide the fit, and the ratios and their "
+        "intervals mean little."
+    ),
     "errors.robust": "{title}, with {kind} standard errors",
     "errors.hac": "{title}, with Newey–West standard errors ({lags} {lags:lag|lags})",
     "errors.clustered": "{title}, with standard errors clustered by {name} ({count:,} clusters)",
@@ -484,6 +488,8 @@ REPORTS = {
     "brief.curvature.shape": "But the points depart from the curve, so its shape is wrong: see diagnose.",
     "brief.no_pattern": "But it is hardly better than a level line: this may be only noise.",
     "brief.curvature.link": "But the effect of {name} bends, so one ratio misleads: see diagnose.",
+    "brief.nearly_separated": "But the outcomes are all but separated, so the ratios mean little.",
+    "brief.few_rows.events": "With under 10 events or non-events for each coefficient, these are rough.",
     # Further questions
     "hypotheses": "Tests",
     "hypothesis": "hypothesis",
@@ -669,4 +675,12 @@ REPORTS = {
     "family.by.quasi_f": "p is of F = D_R/(φ·dispersion)",
     "family.by.wald": "p is of Wald's test, with the robust errors",
     "family.deviance_residual": "deviance residual",
+    "family.misfit": (
+        "There is no verdict: the counts miss this model by {dispersion} times the expected variance, and "
+        "{df} residual df cannot tell scatter from a missing bend or interaction. Try adding one."
+    ),
+    "family.wald_differs": (
+        "That is by the likelihood ratio. The interval is Wald's, and is the rougher of the two."
+    ),
+    "family.ratios.left_out": "A term in an interaction or a power has no one ratio: see predict",
 }

@@ -146,8 +146,7 @@ MESSAGES = {
         '事象は {name} = {event} です。変えるには [--formula] に I({name} == "...") と書いてください。'
     ),
     "notice.overdispersed": (
-        "計数は過分散です。検定、レポート、図はそれを考慮しています。JSON と CSV の係数の誤差、"
-        "および予測の区間は考慮していないため、[--robust hc3] を指定してください。"
+        '計数が過分散のため、誤差と区間を広げています。JSON の "coefficients" だけは分布どおりの値です。'
     ),
     "notice.no_offset": "{names} の指定がないためオフセットは 0 です。率は曝露量 1 単位あたりの値です。",
     "notice.untried": "試行回数または度数が 0 の {count:,} 行は、あてはめに使っていません。",
@@ -155,6 +154,10 @@ MESSAGES = {
     "notice.singletons": (
         "{name} の {count:,} 水準は1行しかありません。これらの行は n に含めますが、傾きには寄与しません。"
     ),
+    "notice.non_events": (
+        "次のラベルはすべて非事象として数えます: {labels}。結果なしを表すものは [--na] に指定してください。"
+    ),
+    "notice.constant_y.within": "{name} は各水準内で一定のため、項で説明するものがありません。",
     # Errors in files
     "error": "エラー: {text}",
     "place.cell": "{file} の {line} 行目、列「{column}」",
@@ -687,12 +690,13 @@ MESSAGES = {
     ),
     "error.family.levels": (
         "合否の目的変数にはラベルが2つ必要ですが、{name} のラベルは {levels} です。\n"
-        '表記を揃えるか、[--formula] で I({name} == "{last}") ~ x のように事象を指定してください。'
+        "表記を揃えるか、結果なしを表すラベルを [--na] に指定してください。"
+        '1つのラベルとそれ以外を比べるには [--formula] に I({name} == "...") と書きます。'
     ),
     "error.family.binary": (
         "{place}: {value} は 0 でも 1 でもありません。\n"
-        "目的変数は [-y] で指定します。事象の個数なら [--trials] を、別の符号なら [--formula] に I({name} "
-        "== 2) のように指定してください。"
+        "目的変数は [-y] で指定します。事象の個数なら [--trials] を、別の符号なら [--formula] に I(grade > "
+        "2) ~ x のような条件を指定してください。"
     ),
     "error.family.events": (
         "{place}: 試行 {trials} 回に対して事象が {value} 回です。どちらも整数で、事象は 0 以上、"
@@ -723,4 +727,13 @@ MESSAGES = {
         "[--absorb] のあてはめは {name} の水準ごとの効果を持たないため、予測や作図はできません。{name} "
         "を項に入れてください。"
     ),
+    "error.absorb_hac": (
+        "[--robust hac] は全行を1本の系列として扱うため、[--absorb] とは併用できません。その列を "
+        "[--cluster] に指定してください。"
+    ),
+    "error.family.response": "結果の列を {columns} から決められません。[-y] で指定してください。",
+    "error.family.event": (
+        "事象「{event}」は {name} のラベルで、表記が1通りでなければなりません。ラベルは {levels} です。"
+    ),
+    "error.family.offset": "オフセットの計算には、予測する各点の {names} も必要です。",
 }

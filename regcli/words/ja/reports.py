@@ -195,7 +195,7 @@ REPORTS = {
     "chart.against": "{name}と残差",
     "chart.uncentred": "非中心 R² = {r_squared}",
     "chart.partial": "偏相関 r = {r}",
-    "chart.proportion": "{y} の割合",
+    "chart.proportion": "{y} の割合（区間ごと）",
     "chart.rate": "{names} 1 単位あたりの {y}",
     "fitted_value": "予測値",
     "residual.word": "残差",
@@ -413,6 +413,10 @@ REPORTS = {
     "finding.sound.family": (
         "あてはめが考慮していない曲がり、外れ値、過分散は見つかりませんでした。行の独立性は調べていません。"
     ),
+    "finding.nearly_separated": (
+        "結果がほぼ完全に分離しています。少数の行があてはめを決めており、"
+        "比と区間にはほとんど意味がありません。"
+    ),
     "errors.robust": "{title}（{kind} 標準誤差）",
     "errors.hac": "{title}（Newey–West 標準誤差、ラグ {lags}）",
     "errors.clustered": "{title}（{name} によるクラスター標準誤差、{count:,} クラスター）",
@@ -455,6 +459,8 @@ REPORTS = {
     "brief.curvature.link": (
         "ただし {name} の効果は曲がっており、1つの比では表せません。diagnose を参照してください。"
     ),
+    "brief.nearly_separated": "ただし結果がほぼ完全に分離しており、比にはほとんど意味がありません。",
+    "brief.few_rows.events": "係数あたりの事象（または非事象）が 10 未満のため、大まかな値です。",
     # Further questions
     "hypotheses": "仮説の検定",
     "hypothesis": "仮説",
@@ -631,4 +637,10 @@ REPORTS = {
     "family.by.quasi_f": "p は F = D_R/(φ·分散パラメータ) による",
     "family.by.wald": "p はロバスト標準誤差による Wald 検定",
     "family.deviance_residual": "逸脱残差",
+    "family.misfit": (
+        "判定できません。計数は想定の {dispersion} 倍の分散でモデルから外れており、残差の自由度 {df} では、"
+        "ばらつきと曲がり・交互作用の不足を区別できません。項の追加を試してください。"
+    ),
+    "family.wald_differs": "これは尤度比検定の結果です。区間は Wald 法によるもので、より粗い近似です。",
+    "family.ratios.left_out": "交互作用やべき乗を含む項の比は1つに定まりません。predict を参照してください",
 }
