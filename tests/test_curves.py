@@ -231,3 +231,9 @@ def test_an_exponential_far_from_zero_starts_at_the_first_x():
 def test_a_broken_line():
     y = 1 + 2 * np.minimum(EVEN, 4.2)
     assert numbers(regcli.fit(EVEN, y, curve="a + b*x + b*(k - x)*(x > k)")) == pytest.approx([1, 2, 4.2])
+
+
+def test_groups_of_blanks_alone_are_drawn_without_a_curve():
+    assert (
+        regcli.plot({"g": ["a"], "x": [0], "y": [1]}, by="g", curve="4pl").groups[0].reason == "too_few_rows"
+    )

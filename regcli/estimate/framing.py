@@ -40,7 +40,7 @@ def frame_of(model: Model, log: str, fitted: FittedModel | None = None) -> Frame
         name = model.variables[0]
         if "x" in log and name in model.dates:
             raise UsageError("log_axis", name=name)
-        if fitted and model.curve and model.curve.name in _OF_DOSES and fitted.sums.ranges[name][0] >= 0:
+        if fitted and model.curve and model.curve.name in _OF_DOSES and _are_doses(*fitted.sums.ranges[name]):
             return _dose_frame(Frame(y, "x" in log, y_log, name), fitted)
         return Frame(y, "x" in log or _is_logged(model, name), y_log, name, split=tuple(model.categories))
     if fitted and not model.variables and len(model.categories) == 1 and not fitted.sums.by:
@@ -49,6 +49,10 @@ def frame_of(model: Model, log: str, fitted: FittedModel | None = None) -> Frame
         if series <= _MOST_LEVELS_ACROSS:
             return Frame(y, False, y_log, across=model.categories[0])
     return Frame(y, y_log or "x" in log, y_log)
+
+
+def _are_doses(low: float, high: float) -> bool:
+    return 0 <= low < high
 
 
 def _dose_frame(frame: Frame, fitted: FittedModel) -> Frame:

@@ -97,6 +97,7 @@ class Predictor:
             fitted[part], variances[part] = outputs[0], self._covariance.variance_of_fitted(outputs[2:], own)
         if rows.groups:
             fitted *= np.where(self._unseen(rows), np.nan, self._fitted.usable[groups])
+        variances[np.isinf(variances)] = np.nan
         return fitted, self._fitted.estimates.residual_sd[groups] * np.sqrt(variances)
 
     def predict(self, rows: Rows) -> Bands:

@@ -9,14 +9,13 @@ from regcli.results.model import SingleFit
 from regcli.views import answers
 from regcli.views.findings import briefly
 from regcli.views.shared import (
+    coefficient_table,
     equation,
     interval_headers,
     probability,
     rough,
     rows_and_columns,
     significance,
-    term_labels,
-    with_covariance,
 )
 from regcli.words.phrase import Phrase, cancelling, percent
 
@@ -42,7 +41,7 @@ def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     yield from charts
     if fit.tests:
         yield answers.test_table([((), test) for test in fit.tests])
-    yield _coefficient_table(fit, coefficients)
+    yield coefficient_table(Phrase("coefficients"), fitted.cautious, coefficients, fit.level)
     if any(len(own) > 1 or len(term.factors) > 1 for term, own in zip(model.terms, fitted.term_columns)):
         yield term_table(fit.terms)
     yield _deviance_table(fit)
@@ -106,32 +105,6 @@ def _verdict(fit: FamilyFit) -> Iterator[Phrase]:
             yield Phrase("family.wald_differs")
     if fit.quasi:
         yield Phrase("family.allowed", dispersion=rough(fit.dispersion))
-
-
-def _coefficient_table(fit: FamilyFit, coefficients: Sequence[RatioCoefficient]) -> Table:
-    fitted, letter = fit.detail.fitted, "z" if fit.overall.df_residual is None else "t"
-    headers = [
-        Phrase("term"),
-        Phrase("estimate"),
-        Phrase("std_error"),
-        letter,
-        "p",
-        *interval_headers(fit.level),
-    ]
-    rows = [
-        [
-            label,
-            each.estimate,
-            each.std_error,
-            rough(each.statistic),
-            probability(each.p_value),
-            each.conf_low,
-            each.conf_high,
-        ]
-        for label, each in zip(term_labels(fitted), coefficients)
-    ]
-    title = with_covariance(Phrase("coefficients"), fitted.cautious)
-    return Table.from_rows(title, headers, rows)
 
 
 def term_table(terms: Sequence[DevianceTest]) -> Table:

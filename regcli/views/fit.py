@@ -8,16 +8,14 @@ from regcli.results.model import ModelResult, SingleFit
 from regcli.results.moments import answered
 from regcli.views import answers
 from regcli.views.shared import (
+    coefficient_table,
     equation,
-    interval_headers,
     probability,
     rough,
     rows_and_columns,
     shown_x,
     significance,
     starred,
-    term_labels,
-    with_covariance,
 )
 from regcli.words.phrase import Phrase, Probability, percent
 
@@ -144,28 +142,8 @@ def conclusion(fit: Fit) -> list[Phrase]:
 
 
 def _coefficient_table(fit: Fit) -> Table:
-    headers = [
-        Phrase("term"),
-        Phrase("estimate"),
-        Phrase("std_error"),
-        "t",
-        "p",
-        *interval_headers(fit.level),
-    ]
-    rows = [
-        [
-            label,
-            each.estimate,
-            each.std_error,
-            rough(each.statistic),
-            probability(each.p_value),
-            each.conf_low,
-            each.conf_high,
-        ]
-        for label, each in zip(term_labels(fit.detail.fitted), fit.coefficients)
-    ]
     title = Phrase("coefficients.partial" if len(fit.detail.fitted.columns) > 1 else "coefficients")
-    return Table.from_rows(with_covariance(title, fit.detail.fitted), headers, rows)
+    return coefficient_table(title, fit.detail.fitted, fit.coefficients, fit.level)
 
 
 def _term_table(fit: Fit) -> Table:

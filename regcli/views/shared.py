@@ -1,12 +1,14 @@
 """Cells, headers and blocks that several reports have."""
 
 import math
+from collections.abc import Sequence
 from datetime import datetime, time
+from typing import Any
 
-from regcli.core.distributions import SIGNIFICANCE_LEVELS
+from regcli.core.distributions import INFINITE_DF, SIGNIFICANCE_LEVELS
 from regcli.design.expressions import written
 from regcli.estimate.fitted import FittedModel
-from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph
+from regcli.report.blocks import Attached, Block, Equation, Marked, Paragraph, Table
 from regcli.results.notices import usage
 from regcli.words.phrase import Joined, Phrase, Probability, Rough, cancelling, percent
 
@@ -97,6 +99,24 @@ def term_labels(fitted: FittedModel) -> list[object]:
     if fitted.model.curve:
         return list(fitted.names)
     return [*[Phrase("intercept")] * fitted.model.intercept, *(column.name for column in fitted.columns)]
+
+
+def coefficient_table(title: Phrase, fitted: FittedModel, coefficients: Sequence[Any], level: float) -> Table:
+    letter = "z" if fitted.covariance.df[0] == INFINITE_DF else "t"
+    headers = [Phrase("term"), Phrase("estimate"), Phrase("std_error"), letter, "p", *interval_headers(level)]
+    rows = [
+        [
+            label,
+            each.estimate,
+            each.std_error,
+            rough(each.statistic),
+            probability(each.p_value),
+            each.conf_low,
+            each.conf_high,
+        ]
+        for label, each in zip(term_labels(fitted), coefficients)
+    ]
+    return Table.from_rows(with_covariance(title, fitted), headers, rows)
 
 
 def with_covariance(title: Phrase, fitted: FittedModel) -> Phrase:

@@ -142,6 +142,12 @@ JOBS = [
     ("fit --where, 10M rows", "narrow", regcli("fit", "--where", "x > 40"), {"our fit": (FIT, 1 / 1.3)}),
     ("describe, 10M rows", "narrow", regcli("describe"), {"our corr": (regcli("corr"), 1 / 1.5)}),
     ("fit, 2M JSON lines", "json_lines", FIT, {"DuckDB": (peers.DUCKDB_JSON, 1)}),
+    (
+        "fit -x -y, 2M JSON lines",
+        "json_lines",
+        regcli("fit", "-x", "x", "-y", "y"),
+        {"DuckDB": (peers.DUCKDB_JSON, 1)},
+    ),
     ("fit --curve decay, 100 rows", "decay_100", DECAY, {"our fit": (FIT, 1 / 1.5)}),
     (
         "fit --curve decay, 2M rows",

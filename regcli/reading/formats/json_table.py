@@ -26,6 +26,7 @@ from regcli.reading.scan.blocks import within
 Path: TypeAlias = tuple[str, ...]
 # A key that the user names, and the first records lack, is sought this far.
 _MOST_SEARCHED = 64 << 20
+_MOST_COUNTED = 12
 _KEY = re.compile(rb'"([^"]*)"\s*:\s*[^\sn]')
 _SCALARS = "int64", "double", "string", "bool"
 
@@ -73,7 +74,7 @@ class JsonTable:
             known = {fold(".".join(path)) for path in filled}
             lacking = [key for key, name in words.items() if name not in known]
             keys |= {key.encode(errors="replace") for path in filled for key in path}
-            new = set(_KEY.findall(block.text)) - keys if mentioned.every else set()
+            new = _new_keys(block.text, keys) if mentioned.every else set()
             if new or any(re.search(re.escape(key.encode()) + rb'"\s*:', block.text) for key in lacking):
                 self._sample(block.records(text.name, text.excluded)[len(first) :])
                 keys |= new
@@ -182,6 +183,18 @@ class _Batch(Mapping[int, Arrow]):
 
     def __len__(self) -> int:
         return len(self._paths)
+
+
+def _new_keys(text: bytes, known: set[bytes]) -> set[bytes]:
+    """A few known keys can be counted far sooner than all can be listed."""
+    if len(known) <= _MOST_COUNTED:
+        octets = np.frombuffer(text, np.uint8)
+        before_colons = octets.take(np.flatnonzero(octets == ord(":")) - 1)
+        # A key's last quote may also stand apart from its colon.
+        most = np.count_nonzero(before_colons <= ord('"'))
+        if most == sum(text.count(b'"' + key + b'":') for key in known):
+            return set()
+    return set(_KEY.findall(text)) - known
 
 
 def _leaves(record: Mapping[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any]]:
