@@ -71,3 +71,9 @@ def test_an_offset_over_a_narrow_range_is_a_bias():
     assert "is biased against" in text(
         "agree", data=table("ab", zip(x.round(1), (x + 5 + 5 * NOISE).round(1)))
     )
+
+
+def test_a_reference_that_comes_second_is_not_taken_for_the_method():
+    rows = list(zip(X, (X + NOISE).round(1)))
+    assert "-x reference" in refusal("agree", data=table(["new", "reference"], rows))
+    assert result("agree", data=table(["lab", "refractometer"], rows))["x"] == "lab"

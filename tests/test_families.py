@@ -217,3 +217,16 @@ def test_the_response_and_its_event_are_not_guessed():
 def test_a_part_of_an_offset_is_not_enough():
     words = LOTS, "--formula", "stops ~ heat + offset(log(hours) + log(made))", "--family", "poisson"
     assert "also needs hours" in refusal("predict", *words, "--at", "heat=160,made=50", status=2)
+
+
+def test_each_terms_test_allows_for_overdispersion():
+    fit = regcli.fit(LOTS, formula="made ~ heat + line", family="poisson")
+    line = fit.terms["line"]
+    assert line.p_value == close(stats.f.sf(line.deviance / 2 / fit.dispersion, 2, 56))
+
+
+def test_a_near_separation_is_named_and_a_steep_curve_is_not():
+    x = [*range(101), 50.01]
+    near = regcli.fit(x, [*(int(each >= 50) for each in range(101)), 0], family="logistic")
+    steep = regcli.fit(range(8), [0, 0, 1, 6, 15, 19, 20, 20], trials=[20] * 8, family="logistic")
+    assert "nearly_separated" in near.findings and "nearly_separated" not in steep.findings

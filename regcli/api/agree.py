@@ -10,7 +10,6 @@ from regcli.api.models import level_of, open_model
 from regcli.errors import DataError
 from regcli.reading.columns import fold
 from regcli.results.agree import Agreement, agreement_of
-from regcli.words.phrase import some
 
 _REFERENCE = re.compile(r"^(ref|old|gold)(?![a-z])|reference|基準|参照|従来")
 
@@ -26,9 +25,7 @@ def agree(
     level, ratio = level_of(keywords), arguments.RATIO.optional("ratio", ratio) or 1.0
     problem = open_model(data, y, cast(ModelKeywords, keywords))
     model = problem.choice.model
-    if problem.choice.guessed:
-        columns = sorted(problem.choice.guessed, key=lambda name: problem.data.find(name).index)
-        raise DataError("no_guess", command="agree", columns=some(columns))
+    problem.require_no_guess("agree")
     if not model.is_line or model.replicates or model.dates or model.numbered:
         raise DataError("two_methods")
     named = problem.choice.options.x or problem.choice.options.y

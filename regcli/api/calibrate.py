@@ -25,7 +25,7 @@ from regcli.results.calibrating import Analysis, calibration_of
 from regcli.results.model import ModelResult
 from regcli.results.predict import per_unit
 from regcli.words.calls import Option
-from regcli.words.phrase import Phrase, some
+from regcli.words.phrase import Phrase
 
 _SIGNAL = re.compile(r"^(abs|od)(?![a-z])|absorbance|signal|area|intensity|response|吸光度|面積|強度|信号")
 _DILUTION = re.compile(r"^dil(?![a-z])|dilution|希釈")
@@ -116,12 +116,7 @@ def _require_one_source(sources: Mapping[str, object], name: str | None, dilutio
 
 def _fit(problem: Problem, among_samples: bool) -> FittedModel:
     data, choice = problem.data, problem.choice
-    if choice.guessed:
-        raise DataError(
-            "no_guess",
-            command="calibrate",
-            columns=some(sorted(choice.guessed, key=lambda name: data.find(name).index)),
-        )
+    problem.require_no_guess("calibrate")
     _require_one_x(choice.model)
     _require_signal_as_response(choice)
     data.keep_columns()

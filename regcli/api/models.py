@@ -22,7 +22,7 @@ from regcli.reading.dataset import Dataset, Reducer
 from regcli.reading.options import Mentioned
 from regcli.results.model import ModelResult
 from regcli.words.calls import Option
-from regcli.words.phrase import Phrase
+from regcli.words.phrase import Phrase, some
 
 USUAL_LEVEL = 0.95
 
@@ -39,6 +39,11 @@ class Problem(NamedTuple):
     estimator: Estimator
     data: Dataset
     choice: Choice
+
+    def require_no_guess(self, command: str) -> None:
+        if guessed := self.choice.guessed:
+            columns = sorted(guessed, key=lambda name: self.data.find(name).index)
+            raise DataError("no_guess", command=command, columns=some(columns))
 
     def fit(self, alongside: Reducer[Rows, Any, object] | None = None) -> FittedModel:
         return self.estimator.fit(self.data, self.choice, alongside)

@@ -25,6 +25,9 @@ class Loadings(NamedTuple):
     units: Floats
     effects: Floats
 
+    def of_group(self, index: int) -> "Loadings":
+        return Loadings(self.matrices[index : index + 1], self.units, self.effects[index : index + 1])
+
 
 class Solution:
     """The fit of the last column of `sums` on those before it, before any rounding.

@@ -180,6 +180,11 @@ class Model:
             return f"logit P({self.outcome})"
         return f"log(mean {self.outcome})" if self.family else self.response_name
 
+    def lone_terms(self) -> list[bool]:
+        """For each term, whether no other is made of any of its columns."""
+        sources = [{*term.variables, *(each.name for each in term.categories)} for term in self.terms]
+        return [sum(bool(own & other) for other in sources) == 1 for own in sources]
+
     def plain(self) -> "Model":
         """The linear model that has the same sums."""
         return replace(self, curve=None, family=None, trials=None, offset=None, event=None, absorb=None)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from regcli.core.covariance import Inference
-from regcli.core.distributions import INFINITE_DF, f_tail
+from regcli.core.distributions import INFINITE_DF
 from regcli.estimate.families.fitted import FamilyFitted
 from regcli.estimate.families.term_tests import ratio_tests
 from regcli.lazy import lazy
@@ -85,9 +85,7 @@ class FamilyNumbers(Record):
         return self.overall.p_value
 
     def one_row(self) -> Record:
-        row = {key: value for key, value in self.entries().items() if key in _SINGLE} | {
-            "p_value": self.p_value
-        }
+        row = {key: value for key, value in vars(self).items() if key in _SINGLE} | {"p_value": self.p_value}
         return Record.of(row, row.values())
 
 
@@ -122,18 +120,7 @@ class GroupFamily(FamilyNumbers, Labelled):
 
 
 def term_records(fitted: FamilyFitted) -> RecordList[DevianceTest]:
-    """Their p-values allow for any overdispersion."""
-    tests = RecordList(DevianceTest(*each) for each in ratio_tests(fitted))
-    if fitted.cautious is fitted:
-        return tests
-    scale, df = fitted.scale[0], fitted.estimates.df_residual[0]
-    return RecordList(
-        DevianceTest(
-            *list(each.entries().values())[:-1],
-            float(f_tail(np.array(each.statistic, float) / max(each.df, 1) / scale, each.df, df)),
-        )  # type: ignore[call-arg]
-        for each in tests
-    )
+    return RecordList(DevianceTest(*each) for each in ratio_tests(fitted))
 
 
 def _numbers(detail: FitDetail, level: float, groups: slice) -> Iterator[list[Any]]:

@@ -122,9 +122,11 @@ class ModelResult(Result[FitDetail]):
 
     def _test_rows(self) -> Iterator[list[Any]]:
         """Tests that were asked for follow the terms."""
+        if not self.detail.tested:
+            return
         from regcli.results.answers import hypothesis_tests
 
-        for place, labels in enumerate(self.detail.fitted.sums.groups if self.detail.tested else ()):
+        for place, labels in enumerate(self.detail.fitted.sums.groups):
             for test in hypothesis_tests(self.detail.tested, place):
                 yield [*labels, test.hypothesis, test.estimate, test.std_error, test.statistic, test.p_value]
 

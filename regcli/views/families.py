@@ -55,10 +55,8 @@ def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
 
 def _plain_places(fitted: FittedModel) -> Iterator[int]:
     """Of the coefficients whose ratio holds whatever the other terms are."""
-    terms = fitted.model.terms
-    sources = [{*term.variables, *(each.name for each in term.categories)} for term in terms]
-    for own, places in zip(sources, fitted.term_columns):
-        if sum(bool(own & other) for other in sources) == 1:
+    for alone, places in zip(fitted.model.lone_terms(), fitted.term_columns):
+        if alone:
             yield from places
 
 

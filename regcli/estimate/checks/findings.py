@@ -149,13 +149,11 @@ class _Judge:
         return _ROUNDING_SD * unit * middle(self._sample.roots) / float(self._fitted.estimates.residual_sd[0])
 
     def _lines(self, rows: Mask) -> list[int | str]:
-        sheets = self._fitted.require_origin().data.sheets
         every = self._every_row
         if len(every) > len(self._sample):
             flagged = set(self._sample.keys()[rows].tolist())
             rows = np.array([key in flagged for key in every.keys().tolist()])
-        places = sorted(set(zip(every.inputs[rows].tolist(), every.lines[rows].tolist())))
-        return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
+        return every.line_names(rows, self._fitted.require_origin().data)
 
     def _about_rows(self, key: str, rows: Mask, excluded: bool = True, **values: object) -> Conclusion | None:
         if not (lines := self._lines(rows)):
@@ -341,9 +339,8 @@ class _Judge:
     def _inflated_terms(self) -> Iterator[tuple[str, float]]:
         """Powers and interactions are expected to resemble the terms that they are made of."""
         fitted, estimates = self._fitted, self._fitted.estimates
-        sources = [{*term.variables, *(each.name for each in term.categories)} for term in self._model.terms]
-        for term, own, places in zip(self._model.terms, sources, fitted.term_columns):
-            if not term.categories and sum(bool(own & other) for other in sources) == 1:
+        for term, alone, places in zip(self._model.terms, self._model.lone_terms(), fitted.term_columns):
+            if alone and not term.categories:
                 column = places[0] + 1 - self._model.intercept
                 relative = float(estimates.std_errors[0, places[0]] / estimates.residual_sd[0])
                 if (

@@ -13,6 +13,7 @@ from regcli.design.rows import Rows
 from regcli.estimate.evaluator import Evaluator, RowValues
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.cells.grammar import VALUES, Kind
+from regcli.reading.dataset import Dataset
 
 MOST_EXTREMES = 40
 _MOST_SPARE_COLUMNS = 24
@@ -62,6 +63,11 @@ class Sample:
             return np.concatenate(pieces)
 
         return cls(*map(whole, *(vars(part).values() for part in parts)))
+
+    def line_names(self, rows: Mask, data: Dataset) -> list[int | str]:
+        """As --exclude takes them: numbers or, with several files, FILE:LINE."""
+        places, sheets = sorted(set(zip(self.inputs[rows].tolist(), self.lines[rows].tolist()))), data.sheets
+        return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
 
     def settings(self) -> Ints:
         """A number for each distinct combination of the model's columns."""

@@ -82,8 +82,7 @@ class CurveFitted(FittedModel):
         return Loadings(axes, np.ones(len(self.names)), np.zeros(axes.shape[:2]))
 
     def _loadings(self, group: int) -> Loadings:
-        matrices, units, effects = self._all_loadings
-        return Loadings(matrices[group : group + 1], units, effects[group : group + 1])
+        return self._all_loadings.of_group(group)
 
     @lazy
     def f(self) -> Floats:

@@ -83,9 +83,7 @@ def _bends(fitted: FamilyFitted, sample: Sample, dispersion: float) -> Iterator[
 
 def _outliers(fitted: FamilyFitted, sample: Sample, standardised: Floats) -> Iterator[Conclusion]:
     rows = normal_tails(standardised) * fitted.sums.n[0] < ALARM_LEVEL
-    sheets = fitted.require_origin().data.sheets
-    places = sorted(set(zip(sample.inputs[rows].tolist(), sample.lines[rows].tolist())))
-    if lines := [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]:
+    if lines := sample.line_names(rows, fitted.require_origin().data):
         text = Phrase("finding.outliers", count=len(lines), lines=some(lines))
         yield Conclusion(text, Suggestions(fitted).excluding(lines), lines)
 

@@ -101,8 +101,7 @@ class FamilyFitted(FittedModel):
         return Loadings(self.axes @ matrices, units, effects)
 
     def _loadings(self, group: int) -> Loadings:
-        matrices, units, effects = self._all_loadings
-        return Loadings(matrices[group : group + 1], units, effects[group : group + 1])
+        return self._all_loadings.of_group(group)
 
     @lazy
     def usable(self) -> Floats:

@@ -34,7 +34,7 @@ def free_of(fitted: FamilyFitted, terms: Sequence[int]) -> Floats:
 
 
 def ratio_tests(fitted: FamilyFitted) -> list[RatioTest]:
-    """Each takes a fit of its own, for which the rows must be at hand."""
+    """Each takes a fit of its own, for which the rows must be at hand. p allows for overdispersion."""
     terms, scoring, found = fitted.model.terms, fitted.scoring, fitted.likelihood
 
     @cache
@@ -46,6 +46,7 @@ def ratio_tests(fitted: FamilyFitted) -> list[RatioTest]:
         smaller = scoring.maximum(free_of(fitted, without), np.ones(1, bool))
         return float(2 * (scoring.best - smaller.likelihood[0]))
 
+    scale, df_residual = 1 if fitted.sandwich else fitted.scale[0], fitted.cautious.covariance.df[0]
     tests = []
     for index, term in enumerate(terms):
         higher = tuple(other for other in range(len(terms)) if other != index and terms[other].contains(term))
@@ -54,6 +55,6 @@ def ratio_tests(fitted: FamilyFitted) -> list[RatioTest]:
         if fitted.sandwich:
             squares = [fitted.covariance.wald_square(_places(fitted, each)) for each in (both, higher)]
             statistic = squares[0] - squares[1] if df else math.nan
-        p_value = float(f_tail(statistic / max(df, 1), df, fitted.covariance.df[0]))
+        p_value = float(f_tail(statistic / max(df, 1) / scale, df, df_residual))
         tests.append(RatioTest(term.name(), deviance, df, statistic, p_value))
     return tests
