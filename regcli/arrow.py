@@ -110,12 +110,6 @@ def written(values: "Floats | Ints") -> Arrow:
     return wrap(values, np.isfinite(values)).cast("string")
 
 
-def lines(columns: Sequence[Arrow], between: str, after: Arrow = None) -> memoryview:
-    """Each row's cells as a line of text, with `after` just before its end."""
-    last = join([columns[-1], *([] if after is None else [after]), text(["\n"])[0]], "")
-    return text_parts(join([*columns[:-1], last], between))[0].data
-
-
 def joined_arrays(arrays: Sequence[Arrow]) -> Arrow:
     import pyarrow as pa
 

@@ -4,6 +4,8 @@ ROW_BYTES = 16 << 20
 COLUMNS = 20_000
 TERMS = 1_000
 DEGREE = 20
+# From the first digit of a term's largest value to the last digit of any.
+TERM_DIGITS = 1_500
 PARAMETERS = 30
 CLASSES = 1_000
 NESTING = 50

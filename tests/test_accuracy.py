@@ -14,8 +14,9 @@ from scipy import stats
 from support import DATA, blocks_of, estimates, exact_fit, refusal, result, table, text, unplaced
 
 from regcli.core import distributions
+from regcli.core.accumulator import Accumulator
 from regcli.core.exact import Exact
-from regcli.core.sums import Accumulator, Codes, ColumnSet
+from regcli.core.sums import Codes, ColumnSet
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
 

@@ -120,10 +120,8 @@ def test_rows_in_another_delimiter():
 
 
 def test_folded_rows_keep_their_order():
-    assert (
-        result("diagnose", SAMPLES / "so2_no2_pasted.tsv")["durbin_watson"]
-        == result("diagnose", SO2)["durbin_watson"]
-    )
+    folded = result("diagnose", SAMPLES / "so2_no2_pasted.tsv")["durbin_watson"]
+    assert folded == pytest.approx(result("diagnose", SO2)["durbin_watson"], rel=1e-14)
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_only_what_is_needed_is_loaded():
         "numpy.ma",
         "pandas",
         "chardet",
-        "flint",
+        "orjson",
         "matplotlib",
     }
 

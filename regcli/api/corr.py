@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Unpack
 
+import numpy as np
+
 from regcli import limits
 from regcli.api import arguments
 from regcli.api.command import command
@@ -12,7 +14,7 @@ from regcli.api.data import open_data
 from regcli.api.keywords import CorrKeywords, Data, Names, Sums
 from regcli.api.models import level_of, require_no_data
 from regcli.choices import CorrelationMethod
-from regcli.core.correlation import Correlation
+from regcli.core.pair_sums import Totals
 from regcli.design.choice import (
     counts_column,
     find_columns,
@@ -26,7 +28,8 @@ from regcli.estimate.correlations import Correlated, Question, correlate
 from regcli.numerals import UNSIGNED
 from regcli.reading.dataset import Dataset
 from regcli.reading.options import Mentioned
-from regcli.results.corr import Correlations, CorrelationsDetail, RhoHypothesis, correlations_of
+from regcli.results.corr import Correlations, CorrelationsDetail, correlations_of
+from regcli.results.pairs import RhoHypothesis
 from regcli.words.calls import Option
 
 _ALTERNATIVES = {">": "greater", "<": "less"}
@@ -59,7 +62,7 @@ def corr(
             or any(map(keywords.get, ("by", "partial", "counts", "two_way")))
         ):
             raise UsageError("model_and_options", given_by=Option("--sums"))
-        detail = CorrelationsDetail(Question(["x", "y"], method), (), None, {}, hypothesis, steps)
+        detail = CorrelationsDetail(Question(["x", "y"], method, with_sums=steps), None, {}, hypothesis)
         return correlations_of(_stated(sums), detail, level)
     if data is None:
         raise TypeError("give the data: a path, a data frame or a dict of columns")
@@ -73,11 +76,11 @@ def corr(
     )
     taken = [*by, *([counts, *twins] if counts else [])]
     names = _names(dataset, lists, response, taken)
-    question = Question(names, method, counts, by, bool(keywords.get("partial")), response is not None)
+    question = Question(names, method, counts, by, bool(keywords.get("partial")), response is not None, steps)
     if question.partial and len(names) < 3:
         raise DataError("partial_columns")
     passed_over = {} if lists else left_out(dataset, [*names, *taken])
-    detail = CorrelationsDetail(question, (), dataset, passed_over, hypothesis, steps)
+    detail = CorrelationsDetail(question, dataset, passed_over, hypothesis)
     return correlations_of(correlate(dataset, question), detail, level)
 
 
@@ -111,8 +114,7 @@ def _stated(sums: Sums) -> Correlated:
 
     values = stated_values(sums)
     stated = stated_sums(values, scale_free=True)
-    centred = (stated.products.centred(*places) for places in ((1, 1), (2, 2), (1, 2)))
-    pair = Correlation.of(int(stated.n[0]), *centred)
-    return Correlated(
-        [()], [{(0, 1): pair._replace(sums=None) if "r" in values else pair}], stated.account, {}
-    )
+    products = stated.products
+    units = np.array(products.units[1:2], object), np.array(products.units[2:], object)
+    pair = Totals.of(products.matrix, 1, 2).correlation(products.weight, None if "r" in values else units)
+    return Correlated([()], pair, stated.account, {})

@@ -7,12 +7,13 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask, distinct
 from regcli.core.distributions import chi2_tail, f_tail
-from regcli.core.ranks import mid_ranks
+from regcli.core.ranks import tie_codes, twice_ranks
 from regcli.core.residual_tests import jarque_bera, share_test
+from regcli.core.strata import Strata
 from regcli.lazy import lazy
 
 _NEGLIGIBLE = 1e-10
-_FULL_LEVERAGE = 1 - 1e-8
+FULL_LEVERAGE = 1 - 1e-8
 
 
 class Departure(NamedTuple):
@@ -35,44 +36,51 @@ def _orthonormal(columns: Floats, sizes: Floats) -> Floats:
 
 
 class Refit:
-    """Residuals, fitted again on some columns.
+    """Residuals, fitted again on some columns and the levels of `strata`. Both are weighted by its roots."""
 
-    `roots` are the square roots of the weights that are in both.
-    """
-
-    def __init__(self, columns: Floats, residuals: Floats, roots: Floats) -> None:
-        self.basis, self.roots = _orthonormal(columns, np.linalg.norm(columns, axis=0)), roots
-        self.residuals = residuals - self.basis @ (residuals @ self.basis)
+    def __init__(self, columns: Floats, residuals: Floats, strata: Strata) -> None:
+        self.strata, self.roots = strata, strata.roots
+        self.basis = _orthonormal(strata.removed(columns), np.linalg.norm(columns, axis=0))
+        self.residuals = self._left_of(residuals)
         self.squares = float(self.residuals @ self.residuals)
-        self.n, self.df = len(residuals), len(residuals) - self.basis.shape[1]
+        self.n, self.rank = len(residuals), self.basis.shape[1] + strata.count
+        self.df = self.n - self.rank
+
+    @classmethod
+    def flat(cls, values: Floats, roots: Floats) -> "Refit":
+        """On a constant alone."""
+        return cls(roots[:, None], values, Strata(roots))
 
     def of_rows(self, rows: Mask) -> "Refit":
-        return self if rows.all() else Refit(self.basis[rows], self.residuals[rows], self.roots[rows])
+        return (
+            self if rows.all() else Refit(self.basis[rows], self.residuals[rows], self.strata.of_rows(rows))
+        )
 
     def reweighted(self, variances: Floats) -> "Refit":
         factors = np.sqrt(variances.mean() / variances)
-        return Refit(self.basis * factors[:, None], self.residuals * factors, self.roots * factors)
+        return Refit(self.basis * factors[:, None], self.residuals * factors, self.strata.reweighted(factors))
 
     def plus(self, columns: Floats) -> "Refit":
-        return Refit(np.hstack([self.basis, self._beyond(columns)]), self.residuals, self.roots)
+        return Refit(np.hstack([self.basis, self._beyond(columns)]), self.residuals, self.strata)
+
+    def _left_of(self, columns: Floats) -> Floats:
+        return self.strata.removed(columns) - self.basis @ (self.basis.T @ columns)
 
     def _beyond(self, columns: Floats) -> Floats:
         weighted = columns * self.roots[:, None]
-        return _orthonormal(
-            weighted - self.basis @ (self.basis.T @ weighted), np.linalg.norm(weighted, axis=0)
-        )
+        return _orthonormal(self._left_of(weighted), np.linalg.norm(weighted, axis=0))
 
     def spans(self, column: Floats) -> bool:
         return not self._beyond(column[:, None]).size
 
     @lazy
     def leverage(self) -> Floats:
-        return np.minimum((self.basis**2).sum(axis=1), 1)
+        return np.minimum((self.basis**2).sum(axis=1) + self.strata.leverage(), 1)
 
     @property
     def unchecked(self) -> Mask:
         """The rows that are fitted exactly whatever their values."""
-        return self.leverage >= _FULL_LEVERAGE
+        return self.leverage >= FULL_LEVERAGE
 
     @lazy
     def standardised(self) -> Floats:
@@ -87,6 +95,10 @@ class Refit:
         """
         added = self._beyond(columns)
         return self._share(float(((self.residuals @ added) ** 2).sum()), added.shape[1], inflation)
+
+    def gain_of(self, larger: "Refit") -> Departure:
+        """The same, for a larger fit of the same values."""
+        return self._share(self.squares - larger.squares, larger.rank - self.rank)
 
     def _share(self, explained: float, df: int, inflation: float = 1) -> Departure:
         if not 0 < df < self.df or not self.squares:
@@ -104,7 +116,7 @@ class Refit:
         between = float((sums[weights > 0] ** 2 / weights[weights > 0]).sum())
         if between > self.squares * (1 - _NEGLIGIBLE):
             return Departure()
-        return self._share(between, int(np.count_nonzero(weights)) - self.basis.shape[1])
+        return self._share(between, int(np.count_nonzero(weights)) - self.rank)
 
     def autocorrelation(self) -> Departure:
         """Durbin and Watson's test, two-sided, by the beta distribution with its exact mean and variance.
@@ -115,8 +127,10 @@ class Refit:
             return Departure()
         steps = np.diff(self.basis, axis=0)
         inner, bends = steps.T @ steps, np.diff(steps, axis=0, prepend=0, append=0)
-        trace = 2 * (self.n - 1) - np.trace(inner)
-        trace_of_square = 2 * (3 * self.n - 4) - 2 * (bends**2).sum() + (inner**2).sum()
+        of_levels, inner_squares, bend_squares = self.strata.serial_sums(bends)
+        inner_squares, bend_squares = inner_squares + (inner**2).sum(), bend_squares + (bends**2).sum()
+        trace = 2 * (self.n - 1) - np.trace(inner) - of_levels
+        trace_of_square = 2 * (3 * self.n - 4) - 2 * bend_squares + inner_squares
         mean = trace / self.df
         variance = 2 * (trace_of_square - trace * mean) / (self.df * (self.df + 2))
         if variance < _NEGLIGIBLE:
@@ -142,9 +156,9 @@ class Refit:
         sizes, columns = np.abs(self.standardised[informed]), columns[informed]
         if len(sizes) < 6 or not self.squares:
             return Departure()
-        flat = Refit(np.ones((len(sizes), 1)), np.sqrt(sizes), np.ones(len(sizes)))
+        flat = Refit.flat(np.sqrt(sizes), np.ones(len(sizes)))
         roots = np.sqrt(1 - self.leverage[informed])
-        squares = Refit(roots[:, None], sizes**2 * roots, roots)
+        squares = Refit.flat(sizes**2 * roots, roots)
         added = squares._beyond(columns)
         if not added.size:
             return Departure()
@@ -158,13 +172,16 @@ class Refit:
         """Twice the rise in the restricted log-likelihood, if the rows' variances are in this ratio."""
         if not self.squares:
             return 0.0
-        relative = variances / np.exp(np.log(variances).mean())
-        weighted = self.basis.T / relative
-        products, with_residuals = weighted @ self.basis, weighted @ self.residuals
-        squares = (
-            self.residuals**2 @ (1 / relative) - with_residuals @ np.linalg.lstsq(products, with_residuals)[0]
+        factors = np.sqrt(np.exp(np.log(variances).mean()) / variances)
+        strata = self.strata.reweighted(factors)
+        basis, residuals = (
+            strata.removed(self.basis * factors[:, None]),
+            strata.removed(self.residuals * factors),
         )
-        return float(self.df * math.log(self.squares / max(squares, 1e-300)) - np.linalg.slogdet(products)[1])
+        products, with_residuals = basis.T @ basis, residuals @ basis
+        squares = float(residuals @ residuals - with_residuals @ np.linalg.lstsq(products, with_residuals)[0])
+        volume = np.linalg.slogdet(products)[1] + strata.log_determinant - self.strata.log_determinant
+        return float(self.df * math.log(self.squares / max(squares, 1e-300)) - volume)
 
     def shape(self) -> tuple[float, float, float]:
         """Skewness, excess kurtosis, and the p-value of Jarque and Bera's test."""
@@ -174,7 +191,7 @@ class Refit:
 
 
 def ranked(values: Floats) -> Floats:
-    return mid_ranks(values, np.argsort(values), None)
+    return twice_ranks(tie_codes(values)[None], np.ones((1, len(values))))[0]
 
 
 def standard(values: Floats) -> Floats:

@@ -53,10 +53,10 @@ def normal_tails(z: Any) -> Floats:
     return t_tails(z, INFINITE_DF)
 
 
-def sign_tails(first: int, second: int) -> float:
+def sign_tails(first: Any, second: Any) -> Floats:
     """The exact two-sided p-value of so many of one sign and so many of the other."""
-    fewer, more = sorted((first, second))
-    return min(2 * float(f_tail(more / (fewer + 1), 2 * fewer + 2, 2 * more)), 1.0) if more else math.nan
+    fewer, more = np.minimum(first, second), np.maximum(first, second)
+    return np.minimum(2 * f_tail(more / (fewer + 1), 2 * fewer + 2, 2 * more), 1.0)
 
 
 def chi2_tail(statistic: float, df: int) -> float:
@@ -105,11 +105,18 @@ def _tail_and_density(f: Floats, df1: Floats, df2: Floats) -> tuple[Floats, Floa
     """The upper tail I_x(a, b), and the density of log F."""
     a, b, odds = df2 / 2, df1 / 2, f * (df1 / df2)
     x, y = 1 / (1 + odds), odds / (1 + odds)
-    log_beta = np.fromiter(map(_log_beta, a.tolist(), b.tolist()), float, len(a))
-    density = np.exp(-a * np.log1p(odds) - b * np.log1p(1 / odds) - log_beta)
+    density = np.exp(-a * np.log1p(odds) - b * np.log1p(1 / odds) - _log_betas(a, b))
     swap = y * (a + b + 2) < b + 1
     part = density / _fractions(np.where(swap, [b, a, y, x], [a, b, x, y]))
     return np.where(swap, 1 - part, part), density
+
+
+def _log_betas(a: Floats, b: Floats) -> Floats:
+    """Of many, most are alike."""
+    distinct, places = (
+        np.unique(a + 1j * b, return_inverse=True) if len(a) > _FEW else (a + 1j * b, slice(None))
+    )
+    return np.array([_log_beta(each.real, each.imag) for each in distinct.tolist()])[places]
 
 
 @lru_cache(maxsize=4096)

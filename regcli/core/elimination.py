@@ -11,23 +11,31 @@ import numpy as np
 
 from regcli.arrays import BigInts, Ints
 from regcli.core.sums import Sums
+from regcli.core.wide_products import shifted_product
 
 # A column saved to 15 digits departs from its formula by about 10^-15 of its size. It repeats earlier
 # columns if no more than that is left of it, and what is left is also a negligible part of its spread.
 _REPEATS_OF_SIZE = 10**27
 _REPEATS_OF_SPREAD = 10**14
-_FLINT_FROM = 24
 
 
 class Factors(NamedTuple):
     """Row k of `rows` combines columns 0…k into one that is orthogonal to those before it.
 
     `pivots` are the sums of squares of these combinations: zero for a column that repeats earlier ones.
+    If the columns are `orthogonal` as they stand, each row is only its own column.
     """
 
     rows: BigInts
     pivots: BigInts
     reciprocals: BigInts
+    orthogonal: bool = False
+
+    def reordered(self, places: Ints) -> "Factors":
+        """With each column, and its row, taken from the given place."""
+        return Factors(
+            self.rows[:, places[:, None], places], self.pivots[:, places], self.reciprocals[:, places]
+        )
 
 
 class Products(NamedTuple):
@@ -54,50 +62,65 @@ class Products(NamedTuple):
         shifts = np.array(halves, object)
         matrix = sums.matrix << precision - shifts[:, None] - shifts
         noise = 1 << precision - bits - 96
-        sizes = matrix.diagonal(0, 1, 2)
-        spreads = sizes - matrix[:, 0] ** 2 // np.maximum(sizes[:, :1], 1)
-        tolerances = np.minimum(sizes * removed // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
-        tolerances[:, list(unrounded)] = 0
+        rounded = [column for column, exact in enumerate(unrounded) if not exact]
+        sizes = matrix[:, rounded, rounded]
+        spreads = sizes - matrix[:, 0, rounded] ** 2 // np.maximum(matrix[:, 0, :1], 1)
+        slack = np.minimum(sizes * removed // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
+        tolerances = np.full(matrix.shape[:2], noise, object)
+        tolerances[:, rounded] = np.maximum(slack, noise)
         scales = [
             Fraction(unit.numerator << half, unit.denominator) for unit, half in zip(sums.units, halves)
         ]
-        return cls(matrix, np.maximum(tolerances, noise), scales, sums.weight, precision, noise)
+        return cls(matrix, tolerances, scales, sums.weight, precision, noise)
 
     def columns(self, chosen: Sequence[int]) -> "Products":
         index = np.array(chosen, int)
         return self._with(self.matrix[:, index[:, None], index], index)
 
     def factor(self) -> Factors:
-        if self.matrix.shape[1] <= 1:
-            pivots = self.matrix.diagonal(0, 1, 2).copy()
-            repeats = pivots <= self.tolerances
-            pivots[repeats] = -1
-            reciprocals = (1 << 2 * self.precision) // pivots
-            pivots[repeats] = reciprocals[repeats] = 0
-            unit = np.empty(self.matrix.shape, object)
-            unit.fill(1 << self.precision)
-            return Factors(unit, pivots, reciprocals)
-        half = self.matrix.shape[1] // 2
-        first, slopes, rest = self.eliminate(half)
+        size, orthogonal = self.matrix.shape[1], self._orthogonal_count()
+        if orthogonal == size:
+            return self._factor_orthogonal()
+        count = max(orthogonal, size // 2)
+        first, slopes, rest = self.eliminate(count)
         second = rest.factor()
+        if not first.orthogonal:
+            slopes = self._times(first.rows.mT, slopes.mT).mT
         rows = np.zeros(self.matrix.shape, object)
-        rows[:, :half, :half], rows[:, half:, half:] = first.rows, second.rows
-        rows[:, half:, :half] = -self._combined(second.rows, self._combined(first.rows.mT, slopes.mT).mT)
-        pivots, reciprocals = (np.concatenate(halves, axis=1) for halves in zip(first[1:], second[1:]))
-        return Factors(rows, pivots, reciprocals)
+        rows[:, :count, :count], rows[:, count:, count:] = first.rows, second.rows
+        rows[:, count:, :count] = -self._combined(second, slopes)
+        pivots = np.concatenate([first.pivots, second.pivots], axis=1)
+        return Factors(rows, pivots, np.concatenate([first.reciprocals, second.reciprocals], axis=1))
+
+    def _orthogonal_count(self) -> int:
+        """How many of the first columns have no products with each other, like a category's levels."""
+        size = self.matrix.shape[1]
+        return next((k for k in range(1, size) if np.count_nonzero(self.matrix[:, k, :k])), size)
+
+    def _factor_orthogonal(self) -> Factors:
+        pivots = self.matrix.diagonal(0, 1, 2).copy()
+        repeats = pivots <= self.tolerances
+        pivots[repeats] = -1
+        reciprocals = (1 << 2 * self.precision) // pivots
+        pivots[repeats] = reciprocals[repeats] = 0
+        rows, diagonal = np.zeros(self.matrix.shape, object), np.arange(pivots.shape[1])
+        rows[:, diagonal, diagonal] = np.array(1 << self.precision, object)
+        return Factors(rows, pivots, reciprocals, orthogonal=True)
 
     def eliminate(self, count: int) -> tuple[Factors, BigInts, "Products"]:
         """Factor the first columns. Also the others' slopes on those, and the products of their residuals."""
         first = self._with(self.matrix[:, :count, :count], slice(count)).factor()
-        across = self._combined(first.rows, self.matrix[:, :count, count:])
-        slopes = (across * first.reciprocals[:, :, None] >> self.precision).swapaxes(1, 2)
+        across = self._combined(first, self.matrix[:, :count, count:])
+        slopes = (across * first.reciprocals[:, :, None] >> self.precision).mT
         rest = self.matrix[:, count:, count:] - self._times(slopes, across)
         return first, slopes, self._with(rest, slice(count, None))
 
     def could_be_real(self, n: Ints) -> bool:
         """Whether n rows could have these sums: no sum of squares is negative, and the rank is n or less."""
-        factors = self.factor()
-        inner = self._times(factors.rows, self.matrix)
+        # Any order will do, and a category's levels are quickest to factor first.
+        ordered = self.columns(np.argsort(self.matrix[0].astype(bool).sum(axis=1), kind="stable").tolist())
+        factors = ordered.factor()
+        inner = self._times(factors.rows, ordered.matrix)
         left = self._times(inner, factors.rows.swapaxes(1, 2))
         diagonal = np.arange(left.shape[1])
         left[:, diagonal, diagonal] -= factors.pivots
@@ -112,18 +135,8 @@ class Products(NamedTuple):
         scales = self.scales[index] if isinstance(index, slice) else [self.scales[column] for column in index]
         return Products(matrix, self.tolerances[:, index], scales, self.weight, self.precision, self.noise)
 
-    def _combined(self, rows: BigInts, right: BigInts) -> BigInts:
-        """The product with the rows of some factors. A single column is combined with nothing."""
-        return right if rows.shape[1] == 1 else self._times(rows, right)
+    def _combined(self, factors: Factors, right: BigInts) -> BigInts:
+        return right if factors.orthogonal else self._times(factors.rows, right)
 
     def _times(self, left: BigInts, right: BigInts) -> BigInts:
-        if min(*left.shape[1:], right.shape[2]) < _FLINT_FROM:
-            return left @ right >> self.precision
-        from flint import fmpz_mat
-
-        entries = [
-            int(entry) >> self.precision
-            for a, b in zip(left, right)
-            for entry in (fmpz_mat(a.tolist()) * fmpz_mat(b.tolist())).entries()
-        ]
-        return np.array(entries, object).reshape(len(left), left.shape[1], -1)
+        return shifted_product(left, right, self.precision)

@@ -96,7 +96,7 @@ class Exact:
     def rows(self) -> int:
         return self.limbs.shape[1]
 
-    def take(self, rows: slice) -> "Exact":
+    def take(self, rows: "slice | Ints") -> "Exact":
         return Exact(self.limbs[:, rows], self.unit)
 
     def scaled(self, factor: Fraction) -> "Exact":

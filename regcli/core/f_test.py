@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from regcli.arrays import BigInts, Floats
 from regcli.core.distributions import f_tail
+from regcli.core.rounding import ratio
 
 
 class FTest(NamedTuple):
@@ -25,6 +27,16 @@ def f_statistic(explained: float, df: int, residual: float, df_residual: int) ->
         return explained * df_residual / (residual * df)
     except (ZeroDivisionError, OverflowError):
         return math.inf
+
+
+def f_statistics(explained: BigInts, left: BigInts) -> Floats:
+    """The ratios of whole numbers; NaN where nothing is `left`, and infinite beyond the range of doubles."""
+    try:
+        return ratio(explained, left)
+    except OverflowError:
+        return np.array(
+            [f_statistic(top, 1, bottom, 1) if bottom else np.nan for top, bottom in zip(explained, left)]
+        )
 
 
 def f_test(explained: float, df: int, residual: float, df_residual: int) -> FTest:

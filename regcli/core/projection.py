@@ -5,14 +5,14 @@ timestamp or a high degree. So the coefficients are cut into slices whose produc
 exact, and the cancellation happens before anything is rounded.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from regcli.arrays import BigInts, Floats, Ints
 from regcli.core.exact import LIMB_BITS
-from regcli.core.rounding import exponent, ratio
+from regcli.core.rounding import bit_lengths, exponent, ratio
 from regcli.core.solution import Solution
 from regcli.core.sums import Codes, ColumnSet
 from regcli.lazy import lazy
@@ -22,17 +22,16 @@ _SLICE_BITS = 22
 _FRACTION_BITS = _SLICE_BITS + 62
 _NOISE = 2.0**-50
 
-_bit_length: Callable[[BigInts], BigInts] = np.frompyfunc(int.bit_length, 1, 1)
-
 
 class Projection:
     """Outputs are the fitted value, the residual and, with `coordinates`, the row in an orthonormal basis.
 
-    The squared length of those coordinates, times the row's weight, is its leverage.
+    The squared length of those coordinates, times the row's weight, is its leverage. Those along the
+    levels of a category that was taken first are left out, since each row has only one.
     """
 
     def __init__(self, fit: Solution, coordinates: bool) -> None:
-        self._fit = fit
+        self._fit, self._axes = fit, np.delete(np.arange(fit.kept.shape[1]), list(fit.levels))
         products, factors = fit.products, fit.factors
         residual = factors.rows[:, -1:].copy()
         fitted = -residual
@@ -44,12 +43,12 @@ class Projection:
         )
         rows, squares = [fitted, residual], [spread, spread]
         if coordinates:
-            rows.append(factors.rows[:, :-1] * fit.kept[:, :, None].astype(object))
-            squares.append(factors.pivots[:, :-1])
+            rows.append(factors.rows[:, self._axes] * fit.kept[:, self._axes, None].astype(object))
+            squares.append(factors.pivots[:, self._axes])
         self._rows = np.concatenate(rows, axis=1)
         # 2^-gain is the typical size of an output in the scaled units of `products`.
         sizes = np.hstack(squares)
-        self._gains = (products.precision - _bit_length(sizes) + _bit_length(fit.total_weight)[:, None]) // 2
+        self._gains = (products.precision - bit_lengths(sizes) + bit_lengths(fit.total_weight)[:, None]) // 2
         self._gains[sizes == 0] = 0
         response = products.scales[-1]
         self._response_bits = exponent(response)
@@ -66,7 +65,7 @@ class Projection:
         products = self._fit.products
         scales = np.ldexp(1.0, self._response_bits - self._gains[:, :2].astype(int))
         if self.outputs > 2:
-            squares = self._fit.factors.pivots[:, :-1] << np.maximum(2 * self._gains[:, 2:], 0)
+            squares = self._fit.factors.pivots[:, self._axes] << np.maximum(2 * self._gains[:, 2:], 0)
             whole = 1 << products.precision + np.maximum(-2 * self._gains[:, 2:], 0)
             scales = np.hstack([scales, np.nan_to_num(np.sqrt(ratio(whole, squares, 1 / products.weight)))])
         return scales.T

@@ -7,23 +7,35 @@ from functools import lru_cache
 
 import numpy as np
 
-from regcli.arrays import Floats, Ints
+from regcli.arrays import Floats, Ints, Mask
 
 MOST_EXACT_ROWS = 9
 # Beyond this, 1/n! is too small for a double.
 MOST_BOUNDED_ROWS = 170
 
 
-def mid_ranks(values: Floats, order: Ints, counts: "Floats | None") -> Floats:
-    """Twice the ranks of the rows in `order`, which sorts them; ties share the mean. Other rows get NaN."""
+def tie_codes(values: "Floats | Ints") -> Ints:
+    """Each row's place among the distinct values, from zero. Every NaN is distinct, and comes last."""
+    order = np.argsort(values)
     ordered = values[order]
-    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))[: len(order)]
+    rises = ordered[1:] != ordered[:-1]
     del ordered
-    edges = np.append(starts, len(order))
-    below = edges if counts is None else np.concatenate([[0], np.cumsum(counts[order])])[edges]
-    ranks = np.full(len(values), np.nan)
-    ranks[order] = np.repeat(below[:-1] + below[1:] + 1.0, np.diff(edges))
-    return ranks
+    codes = np.zeros(len(values), np.min_scalar_type(len(values)))
+    codes[order[1:]] = np.cumsum(rises, dtype=codes.dtype)
+    return codes
+
+
+def twice_ranks(ties: Ints, counts: "Floats | Mask") -> Floats:
+    """For each column of tie codes, whose rows stand so many times each.
+
+    Rows that tie share their mean rank.
+    """
+    places = ties + np.arange(len(ties))[:, None] * ties.shape[1]
+    sizes = np.bincount(places.ravel(), counts.ravel(), ties.size).reshape(ties.shape)
+    ranks = np.cumsum(sizes, axis=1, dtype=float)
+    ranks *= 2
+    ranks -= sizes - 1
+    return ranks.take(places)
 
 
 def exact_p_value(a: Sequence[int], b: Sequence[int]) -> float:
@@ -34,10 +46,10 @@ def exact_p_value(a: Sequence[int], b: Sequence[int]) -> float:
     return int(pairings[np.abs(np.arange(len(pairings)) - centre) >= distance].sum()) / math.factorial(len(a))
 
 
-def least_p_value(a: Sequence[int], b: Sequence[int]) -> float:
+def least_p_value(ranks: Sequence[int]) -> float:
     """The observed pairing is one of n!, as is each that swaps tied rows or, with no ties, its reverse."""
-    alike = max(math.prod(map(math.factorial, Counter(ranks).values())) for ranks in (a, b))
-    return max(alike, 2) / math.factorial(len(a))
+    alike = math.prod(map(math.factorial, Counter(ranks).values()))
+    return max(alike, 2) / math.factorial(len(ranks))
 
 
 @lru_cache(maxsize=256)

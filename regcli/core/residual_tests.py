@@ -21,15 +21,22 @@ class Test(NamedTuple):
     df: int = 0
 
 
+class Apart(NamedTuple):
+    """Rows' levels in a category that the basis leaves out, and each row's coordinate along its level."""
+
+    codes: Ints
+    coordinates: Floats
+
+
 class ResidualSums:
     """The moments of the residuals, and their products with what they should not depend on."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, levels: int) -> None:
         self._moments = np.zeros(5)
-        # Over the columns [1, the unweighted coordinates…, the squared residual].
-        self._variance = np.zeros((size + 2, size + 2))
-        # Of [fitted², fitted³], with the coordinates, with each other and with the residual.
-        self._bends = np.zeros((2, size + 3))
+        # Of the columns [1, the unweighted coordinates…, the squared residual]; and their totals by level.
+        self._variance, self._totals = np.zeros((size + 2, size + 2)), np.zeros((size + 2, levels))
+        # Of [fitted², fitted³], with the coordinates, with each other and with the residual; and by level.
+        self._bends, self._level_bends = np.zeros((2, size + 3)), np.zeros((2, levels))
         self._jumps = 0.0
         self._first = self._last = math.nan
 
@@ -40,29 +47,40 @@ class ResidualSums:
         basis: Floats,
         roots: "Floats | None",
         counts: "Floats | None",
+        apart: Apart | None,
     ) -> None:
         """`residuals` are weighted and `basis` is not; `roots` are the square roots of the weights."""
         squares = residuals * residuals
         columns = np.vstack([np.ones(len(residuals)), basis, squares])
         counted = columns if counts is None else columns * counts
-        self._variance += counted @ columns.T
+        products = counted @ columns.T
+        self._variance += products
+        self._totals += self._by_level(counted, apart) if apart else products[:, :1]
         self._moments += [
-            counted[0].sum(),
+            products[0, 0],
             counted[0] @ residuals,
-            counted[-1].sum(),
+            products[0, -1],
             counted[-1] @ residuals,
-            counted[-1] @ squares,
+            products[-1, -1],
         ]
+
         bends = np.array([fitted * fitted, fitted * fitted * fitted]) * (1 if roots is None else roots)
         counted = bends if counts is None else bends * counts
-        along = (counted if roots is None else counted * roots) @ basis.T
-        self._bends += np.column_stack([along, counted @ bends.T, counted @ residuals])
+        weighted = counted if roots is None else counted * roots
+        self._bends += np.column_stack([weighted @ basis.T, counted @ bends.T, counted @ residuals])
+        if apart:
+            self._level_bends += self._by_level(weighted * apart.coordinates, apart)
         self._follow(float(np.square(np.diff(residuals)).sum()), float(residuals[0]), float(residuals[-1]))
+
+    def _by_level(self, columns: Floats, apart: Apart) -> Floats:
+        return np.array([np.bincount(apart.codes, column, self._totals.shape[1]) for column in columns])
 
     def extend(self, later: "ResidualSums") -> None:
         self._moments += later._moments
         self._variance += later._variance
+        self._totals += later._totals
         self._bends += later._bends
+        self._level_bends += later._level_bends
         if not math.isnan(later._first):
             self._follow(later._jumps, later._first, later._last)
 
@@ -94,16 +112,21 @@ class ResidualSums:
     def breusch_pagan(self) -> Test:
         """Koenker's studentised form: n · R² of the squared residuals on the terms."""
         sums, n = self._variance, self._variance[0, 0]
-        centred = sums[1:, 1:] - np.outer(sums[0, 1:], sums[0, 1:]) / n
-        explained, df = _explained(centred[:-1, :-1], centred[:-1, -1], np.diag(sums)[1:-1])
-        if not df or centred[-1, -1] < 1e-12 * sums[-1, -1]:
+        totals = self._totals[:, self._totals[0] > 0]
+        within = sums[1:, 1:] - totals[1:] / totals[0] @ totals[1:].T
+        spread = sums[-1, -1] - sums[0, -1] ** 2 / n
+        explained, df = _explained(within[:-1, :-1], within[:-1, -1], np.diag(sums)[1:-1])
+        df += totals.shape[1] - 1
+        if not df or spread < 1e-12 * sums[-1, -1]:
             return Test()
-        share = float(explained / centred[-1, -1])
+        between = spread - within[-1, -1] if totals.shape[1] > 1 else 0
+        share = float((between + explained) / spread)
         return Test(float(n) * share, chi2_tail(n * share, df), df)
 
     def curvature(self, df_residual: int) -> Test:
         """Ramsey's RESET: the F for adding the square and the cube of the fitted values."""
         along, own, with_residuals = self._bends[:, :-3], self._bends[:, -3:-1], self._bends[:, -1]
+        along = np.hstack([along, self._level_bends])
         explained, df = _explained(own - along @ along.T, with_residuals, np.diag(own))
         return share_test(explained, df, float(self._moments[2]), df_residual)
 

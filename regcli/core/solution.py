@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import BigInts, Floats, Ints, Mask
-from regcli.core.elimination import Products
+from regcli.core.elimination import Factors, Products
 from regcli.core.estimates import Estimates
-from regcli.core.f_test import f_statistic
-from regcli.core.rounding import quotient, ratio, root
+from regcli.core.f_test import f_statistics
+from regcli.core.rounding import ratio, root
 from regcli.core.sums import Sums
 
 
@@ -32,42 +32,93 @@ class Loadings(NamedTuple):
 class Solution:
     """The fit of the last column of `sums` on those before it, before any rounding.
 
-    Column 0 is the constant.
+    Column 0 is the constant. `levels` are the places among the coefficients of a large category's levels.
+    Those are orthogonal, so taking them first leaves only a small matrix to eliminate. That changes the
+    orthonormal coordinates, and nothing else.
     """
 
     def __init__(
-        self, sums: Sums, n: Ints, intercept: bool, unrounded: Sequence[bool], removed: int = 1
+        self,
+        sums: Sums,
+        n: Ints,
+        intercept: bool,
+        unrounded: Sequence[bool],
+        removed: int = 1,
+        levels: Sequence[int] = (),
     ) -> None:
         products = Products.of(sums, [True, *unrounded, True], removed)
         self.n, self.intercept = n, intercept
         # The sum of the weights, in multiples of `products.weight`.
         self.total_weight: BigInts = sums.matrix[:, 0, 0]
         self.products = products if intercept else products.columns(range(1, len(sums.units)))
-        self.factors = self.products.factor()
+        factors = _with_levels_first(self.products, levels) if levels else None
+        self.levels = levels if factors else ()
+        self.factors = factors or self.products.factor()
         self.kept: Mask = self.factors.pivots[:, :-1] != 0
 
     def estimates(self) -> Estimates:
         rank = self.kept.sum(axis=1)
         df_regression, df_residual = np.maximum(rank - self.intercept, 0), self.n - rank
-        rounding = _Rounding(self.products, self.intercept)
-        arrays = self.products.matrix[:, :, -1], self.products.matrix[:, 0, 0], *self.factors
-        per_group = zip(*(array.tolist() for array in (*arrays, df_regression, df_residual)))
-        size = self.kept.shape[1]
-        rounded = np.array([rounding.of_group(*group) for group in per_group])
-        by_term, of_fit = rounded[:, : 2 * size], rounded[:, 2 * size :].T
+        products, residual = self.products, self.factors.pivots[:, -1]
+        df_r, df_e = df_regression.astype(object), df_residual.astype(object)
+        total = self._total_squares()
+        regression = products.clean(total - residual)
+        gain = products.clean(regression * df_e - residual * df_r)
+        unit = self._unit_of_squares
+        coefficients, std_errors = self._coefficients(df_e)
+        ss_regression, ss_residual, ss_total = ratio(np.array([regression, residual, total]), 1, unit)
         return Estimates(
-            self.n, self.kept, df_regression, df_residual, by_term[:, 0::2], by_term[:, 1::2], *of_fit
+            n=self.n,
+            kept=self.kept,
+            df_regression=df_regression,
+            df_residual=df_residual,
+            coefficients=coefficients,
+            std_errors=std_errors,
+            ss_regression=ss_regression,
+            ss_residual=ss_residual,
+            ss_total=ss_total,
+            f=f_statistics(regression * df_e, residual * df_r * (df_residual > 0)),
+            r_squared=ratio(regression, total),
+            adj_r_squared=ratio(gain, total * df_e),
+            residual_sd=root(residual, df_e, unit),
         )
+
+    def _total_squares(self) -> BigInts:
+        matrix = self.products.matrix
+        total = matrix[:, -1, -1]
+        if self.intercept:
+            total = total - matrix[:, 0, -1] ** 2 // np.maximum(matrix[:, 0, 0], 1)
+        return self.products.clean(total)
+
+    def _coefficients(self, df_residual: BigInts) -> tuple[Floats, Floats]:
+        """And their standard errors."""
+        products, factors, precision = self.products, self.factors, self.products.precision
+        # A coefficient's variance has a part from each orthogonal combination that its column is in.
+        rows = factors.rows[:, :-1, :-1]
+        within, columns = np.nonzero(rows.astype(bool).any(axis=0) & ~np.eye(rows.shape[1], dtype=bool))
+        parts = (rows[:, within, columns] ** 2 >> precision) * factors.reciprocals[:, within] >> precision
+        variances = factors.reciprocals[:, :-1].copy()
+        np.add.at(variances.T, columns, parts.T)
+        variances *= factors.pivots[:, -1:]
+        # Each column's scale is in the response's.
+        top, bottom = products.scales[-1].as_integer_ratio()
+        tops = np.array([top * scale.denominator for scale in products.scales[:-1]], object)
+        bottoms = np.array([bottom * scale.numerator << precision for scale in products.scales[:-1]], object)
+        coefficients = ratio(products.clean(factors.rows[:, -1, :-1]) * -tops, bottoms)
+        errors = root(variances * tops**2, df_residual[:, None] * bottoms**2)
+        return np.where(self.kept, coefficients, np.nan), np.where(self.kept, errors, np.nan)
+
+    @property
+    def _unit_of_squares(self) -> Fraction:
+        products = self.products
+        top, bottom = products.scales[-1].as_integer_ratio()
+        weight = products.weight
+        return Fraction(top**2 * weight.numerator, bottom**2 * weight.denominator << products.precision)
 
     @property
     def residual_squares(self) -> Fraction:
         """S_E of the first group, before it is rounded."""
-        products = self.products
-        return (
-            Fraction(self.factors.pivots[0, -1], 1 << products.precision)
-            * products.scales[-1] ** 2
-            * products.weight
-        )
+        return self.factors.pivots[0, -1] * self._unit_of_squares
 
     def loadings(self) -> Loadings:
         products, factors = self.products, self.factors
@@ -83,62 +134,10 @@ class Solution:
         return Loadings(rows * lengths[:, :, None], np.array(units), effects)
 
 
-class _Rounding:
-    """From the fixed-point integers of one group to its doubles.
-
-    Each scale is a numerator and a denominator.
-    """
-
-    def __init__(self, products: Products, intercept: bool) -> None:
-        self._intercept, self._precision, self._noise = intercept, products.precision, products.noise
-        *scales, (top, bottom) = (scale.as_integer_ratio() for scale in products.scales)
-        self._term_scales = [(top * below, bottom * above) for above, below in scales]
-        weight = products.weight
-        self._square_scale = (
-            top * top * weight.numerator,
-            bottom * bottom * weight.denominator << products.precision,
-        )
-
-    def of_group(
-        self,
-        with_response: list[int],
-        first_square: int,
-        rows: list[list[int]],
-        pivots: list[int],
-        reciprocals: list[int],
-        df_r: int,
-        df_e: int,
-    ) -> list[float]:
-        """Each term's coefficient and standard error, and then the rest of the fields of Estimates."""
-        precision, residual, total = self._precision, pivots[-1], with_response[-1]
-        if self._intercept:
-            total -= with_response[0] ** 2 // max(first_square, 1)
-        # What differs from zero by no more than this does so only by rounding.
-        noise = self._noise
-        total = total if total > noise else 0
-        regression = total - residual if total - residual > noise else 0
-        gain = regression * df_e - residual * df_r
-        rounded = []
-        for j, (top, bottom) in enumerate(self._term_scales):
-            if not pivots[j]:
-                rounded += [math.nan, math.nan]
-                continue
-            variance = reciprocals[j] << precision
-            for k in range(j + 1, len(pivots) - 1):
-                variance += (rows[k][j] ** 2 >> precision) * reciprocals[k]
-            variance = (variance >> precision) * residual >> precision
-            rounded.append(
-                quotient(-rows[-1][j] * top, bottom << precision) if abs(rows[-1][j]) > noise else 0.0
-            )
-            rounded.append(root(variance * top * top, df_e * bottom * bottom << precision))
-        top, bottom = self._square_scale
-        return [
-            *rounded,
-            quotient(regression * top, bottom),
-            quotient(residual * top, bottom),
-            quotient(total * top, bottom),
-            f_statistic(regression, df_r, residual, df_e) if residual else math.nan,
-            quotient(regression, total),
-            quotient(gain if abs(gain) > noise else 0, total * df_e),
-            root(residual * top, df_e * bottom),
-        ]
+def _with_levels_first(products: Products, levels: Sequence[int]) -> Factors | None:
+    """None if an earlier column repeats the levels, for it is then the last level that must go."""
+    earlier, later = range(levels[0]), range(levels[-1] + 1, len(products.scales))
+    order = [*levels, *earlier, *later]
+    factors = products.columns(order).factor().reordered(np.argsort(order))
+    alone = products.columns(earlier).factor()
+    return factors if np.array_equal(alone.pivots != 0, factors.pivots[:, earlier] != 0) else None

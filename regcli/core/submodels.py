@@ -13,6 +13,8 @@ from regcli.core.solution import Solution
 
 # Subsets are extended in batches of about this many numbers.
 _BATCH = 1 << 20
+# Shares of a sum of squares are found to so many binary places.
+_SHARE_BITS = 400
 
 
 class Submodel(NamedTuple):
@@ -52,11 +54,22 @@ class Submodels:
     def __init__(self, fit: Solution, terms: Sequence[Sequence[int]]) -> None:
         self.fit = fit
         self.terms = range(len(terms))
-        everything = _Reduced(fit.products, {-1: [0] if fit.intercept else [], **dict(enumerate(terms))}, 0)
-        self._base = everything.fit_out([-1], self.terms)[0]
+        # A large category's term is fitted out once, first. What is left is small either way.
+        self._large = next((term for term, own in enumerate(terms) if own and own[0] in fit.levels), None)
+        whole = _Reduced(fit.products, {-1: [0] if fit.intercept else [], **dict(enumerate(terms))}, 0)
+        small = self._small(self.terms)
+        self._without_large = self._with_large = whole.fit_out([-1], small)[0]
+        if self._large is not None:
+            self._with_large = whole.fit_out([self._large], [-1, *small])[0].fit_out([-1], small)[0]
+
+    def _small(self, terms: Sequence[int]) -> list[int]:
+        return [term for term in terms if term != self._large]
+
+    def _base(self, terms: Sequence[int]) -> _Reduced:
+        return self._with_large if self._large in terms else self._without_large
 
     def model(self, terms: Sequence[int]) -> Submodel:
-        return self._base.fit_out(terms, [])[0].model
+        return self._base(terms).fit_out(self._small(terms), [])[0].model
 
     @property
     def null(self) -> Submodel:
@@ -68,39 +81,63 @@ class Submodels:
 
     def adding(self, terms: Sequence[int], candidates: Sequence[int]) -> dict[int, Submodel]:
         """The model of `terms` with each candidate added in turn."""
-        reduced = self._base.fit_out(terms, candidates)[0]
-        return {term: reduced.fit_out([term], [])[0].model for term in candidates}
+        reduced = self._base(terms).fit_out(self._small(terms), self._small(candidates))[0]
+        return {
+            term: self.model([*terms, term]) if term == self._large else reduced.fit_out([term], [])[0].model
+            for term in candidates
+        }
 
     def dropping(self, terms: Sequence[int]) -> dict[int, Submodel]:
         """The model of `terms` with each left out in turn."""
-        return {term: others.model for term, others in _leave_one_out(self._base, terms)}
+        small = self._small(terms)
+        models = {term: others.model for term, others in _leave_one_out(self._base(terms), small)}
+        return {term: self.model(small) if term == self._large else models[term] for term in terms}
 
     def inflation(self) -> list[float]:
         """Each term's variance inflation factor; Fox and Monette's generalised one for several columns."""
-        factors = []
-        for term, others in _leave_one_out(self._base, self.terms):
-            alone, last = (reduced.fit_out([term], [])[1] for reduced in (self._base, others))
-            defined = len(last) and len(last) == len(alone)
-            factors.append(math.exp(min(alone.sum() - last.sum(), 700)) if defined else math.nan)
-        return factors
+        small = self._small(self.terms)
+        factors = {
+            term: _inflation(self._without_large, others, [term])
+            for term, others in _leave_one_out(self._with_large, small)
+        }
+        if self._large is not None:
+            # The measure is symmetric between a term and all the others.
+            factors[self._large] = _inflation(self._without_large, self._with_large, small) if small else 1.0
+        return [factors[term] for term in self.terms]
 
     def every_subset(self) -> Iterator[tuple[Ints, Floats]]:
-        """Batches of subsets, as bit masks of terms, with S_E/S_T in double precision.
+        """Batches of subsets, as bit masks of terms, with S_E/S_T in double precision."""
+        yield from _subsets(self._without_large)
+        if self._large is not None:
+            left = self._with_large.model.residual / max(self.null.residual, 1)
+            for masks, shares in _subsets(self._with_large):
+                yield masks | 1 << self._large, shares * left
 
-        Each term doubles the batch: every subset goes on without it, and with it projected out.
-        The vectors are rows of the Cholesky factor, so the condition number is not squared.
-        """
-        products = self._base.products
-        factors = products.factor()
-        inner = factors.rows[0] @ products.matrix[0]
-        sizes = products.matrix[0].diagonal() * factors.pivots[0][:, None] << 2 * products.precision
-        squares = ratio((inner**2 << 400) // np.maximum(sizes, 1) * (sizes > 0), 1 << 400)
-        vectors = (np.sqrt(squares) * np.where(inner < 0, -1, 1)).T
-        # The widest terms go first, while the batch is still small.
-        order = sorted(self.terms, key=lambda term: -len(self._base.terms[term]))
-        columns = [column for term in order for column in self._base.terms[term]]
-        steps = [(term, len(self._base.terms[term])) for term in order]
-        return _extend(np.zeros(1, np.int64), vectors[[*columns, -1], :, None], steps)
+
+def _inflation(alone: _Reduced, given_others: _Reduced, terms: Sequence[int]) -> float:
+    first, last = alone.fit_out(terms, [])[1], given_others.fit_out(terms, [])[1]
+    defined = len(last) and len(last) == len(first)
+    return math.exp(min(first.sum() - last.sum(), 700)) if defined else math.nan
+
+
+def _subsets(reduced: _Reduced) -> Iterator[tuple[Ints, Floats]]:
+    """Each term doubles the batch: every subset goes on without it, and with it projected out.
+
+    The vectors are rows of the Cholesky factor, so the condition number is not squared.
+    """
+    products = reduced.products
+    factors = products.factor()
+    inner = factors.rows[0] @ products.matrix[0]
+    sizes = (
+        products.clean(products.matrix[0].diagonal()) * factors.pivots[0][:, None] << 2 * products.precision
+    )
+    squares = ratio((inner**2 << _SHARE_BITS) // np.maximum(sizes, 1) * (sizes > 0), 1 << _SHARE_BITS)
+    vectors = (np.sqrt(squares) * np.where(inner < 0, -1, 1)).T
+    # The widest terms go first, while the batch is still small.
+    order = sorted(reduced.terms, key=lambda term: -len(reduced.terms[term]))
+    columns = [column for term in order for column in reduced.terms[term]]
+    steps = [(term, len(reduced.terms[term])) for term in order]
+    return _extend(np.zeros(1, np.int64), vectors[[*columns, -1], :, None], steps)
 
 
 def _leave_one_out(reduced: _Reduced, terms: Sequence[int]) -> Iterator[tuple[int, _Reduced]]:

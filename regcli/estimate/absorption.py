@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from regcli.arrays import BigInts, Floats, Ints
+from regcli.core.accumulator import ClassTotals
 from regcli.core.covariance import Sandwich
 from regcli.core.estimates import Estimates
 from regcli.core.rounding import ratio
 from regcli.core.solution import Solution
-from regcli.core.sums import ClassTotals, Codes, Sums
-from regcli.design.rows import Design, Rows
+from regcli.core.sums import Codes, Sums
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.estimator import Ability, LeastSquares
 from regcli.estimate.fitted import FittedModel, Origin

@@ -13,7 +13,7 @@ from regcli.core.rounding import nearest
 from regcli.design.rows import Rows
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.scatter import Points, Scatter
-from regcli.reading.threads import in_order
+from regcli.threads import in_order
 
 
 class Agreed(NamedTuple):

@@ -2,25 +2,28 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask
-from regcli.core.correlation import Pairs, PairSums
+from regcli.core.correlation import Correlation
+from regcli.core.pair_sums import PairSums, Places
 from regcli.core.sums import Codes
 from regcli.design.rows import checked_counts
 from regcli.errors import DataError
 from regcli.estimate.grouping import Grouping
-from regcli.estimate.ranked import sign_pairs, spearman_pairs
+from regcli.estimate.ranked import Held, Ranking, sign_correlation
 from regcli.reading.account import Account
 from regcli.reading.chunk import Chunk, Request
 from regcli.reading.dataset import Dataset
 
 
 class Question(NamedTuple):
-    """With `against_last`, only the pairs that the last column is in. `partial` takes only whole rows."""
+    """With `against_last`, only the pairs that the last column is in. `partial` takes only whole rows.
+
+    The working needs each pair's sums, and so asks `with_sums`.
+    """
 
     names: Sequence[str]
     method: str
@@ -28,13 +31,14 @@ class Question(NamedTuple):
     by: Sequence[str] = ()
     partial: bool = False
     against_last: bool = False
+    with_sums: bool = False
 
     @property
-    def places(self) -> list[tuple[int, int]]:
+    def places(self) -> Places:
         last = len(self.names) - 1
-        return (
-            [(a, last) for a in range(last)] if self.against_last else list(combinations(range(last + 1), 2))
-        )
+        if self.against_last:
+            return Places(np.arange(last), np.full(last, last))
+        return Places(*np.triu_indices(last + 1, 1))
 
     @property
     def request(self) -> Request:
@@ -42,10 +46,10 @@ class Question(NamedTuple):
 
 
 class Correlated(NamedTuple):
-    """For each group, `pairs` are keyed by the places of their columns."""
+    """`pairs` has each group's pairs in turn."""
 
     groups: Sequence[tuple[str, ...]]
-    pairs: Sequence[Pairs]
+    pairs: Correlation
     account: Account
     missing: Mapping[str, int]
 
@@ -121,29 +125,32 @@ class _Correlating:
             self._groups += [part.groups] * bool(part.values)
 
     def value(self) -> Correlated:
-        question = self._question
         groups, places = self._grouping.finish() if self._grouping else ([()], np.zeros(1, int))
         account = self._data.account().without(self._unusable)
         if not groups:
             raise DataError("no_usable_rows", dropped=self._unusable)
-        if question.method == "pearson":
-            pairs = self._sums.pairs(question.places, question.partial, places)
-        else:
-            pairs = list(map(self._held_pairs, self._held_columns(places, len(groups))))
-        return Correlated(groups, pairs, account, dict(sorted((+self._missing).items())))
+        return Correlated(groups, self._correlation(places), account, dict(sorted((+self._missing).items())))
 
-    def _held_columns(self, places: Ints, groups: int) -> list[list[Floats]]:
-        """For each group. The pieces of each column are given up as it is joined."""
-        columns = [np.concatenate(self._values.pop(0) or [np.empty(0)]) for _ in range(len(self._values))]
-        if not self._grouping:
-            return [columns]
-        codes = places.take(np.concatenate(self._groups))
-        order, ends = np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes, minlength=groups))
-        return list(map(list, zip(*(np.split(column[order], ends[:-1]) for column in columns))))
-
-    def _held_pairs(self, columns: list[Floats]) -> Pairs:
+    def _correlation(self, groups: Ints) -> Correlation:
+        """`groups` gives the group that each code is of."""
         question = self._question
-        counts = columns.pop() if question.counts else None
         if question.method == "sign":
-            return sign_pairs(columns, counts, question.places)
-        return spearman_pairs(columns, counts, question.places, question.partial)
+            return sign_correlation(self._held(groups), question.places)
+        if question.method == "spearman":
+            return Ranking(self._held(groups)).correlation(
+                question.places, question.partial, question.with_sums
+            )
+        if question.partial:
+            return self._sums.partial_correlation(question.places, groups)
+        return self._sums.correlation(question.places, groups, question.with_sums)
+
+    def _held(self, groups: Ints) -> Held:
+        """The pieces of each column are given up as it is joined."""
+        columns = [np.concatenate(self._values.pop(0) or [np.empty(0)]) for _ in range(len(self._values))]
+        edges = np.array([0, len(columns[0])])
+        if self._grouping:
+            codes = groups.take(np.concatenate(self._groups))
+            order, edges = np.argsort(codes, kind="stable"), np.append(0, np.cumsum(np.bincount(codes)))
+            columns = [columns.pop(0)[order] for _ in range(len(columns))]
+        counts = columns.pop() if self._question.counts else None
+        return Held(columns, counts, edges)

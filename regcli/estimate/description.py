@@ -9,10 +9,11 @@ import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Arrow
+from regcli.core.accumulator import Accumulator
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers, Zoned
 from regcli.core.rounding import nearest, root
-from regcli.core.sums import Accumulator, ColumnSet
+from regcli.core.sums import ColumnSet
 from regcli.reading.cells.converted import Place
 from regcli.reading.cells.grammar import VALUES, Kind
 from regcli.reading.cells.label_columns import LabelCleaner
@@ -47,7 +48,7 @@ class NumberSummary:
             return math.nan, math.nan
         sums = self._sums.finish()
         squares = sums.centred(1, 1)
-        return nearest(sums.mean(1)), root(squares.numerator, squares.denominator * (self.n - 1))
+        return nearest(sums.mean(1)), float(root(squares.numerator, squares.denominator * (self.n - 1)))
 
 
 class LabelSummary:

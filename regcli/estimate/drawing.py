@@ -9,8 +9,9 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Floats, Ints
 from regcli.design.choice import Choice
+from regcli.design.design import Design
 from regcli.design.expressions import FUNCTIONS, Call, inverse, written
-from regcli.design.rows import Design, Rows
+from regcli.design.rows import Rows
 from regcli.design.terms import Category
 from regcli.errors import DataError
 from regcli.estimate.estimator import Estimator

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from regcli.core.covariance import Sandwich
 from regcli.design.choice import Choice
-from regcli.design.rows import Design, Rows
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.design.terms import Model
 from regcli.errors import DataError, UsageError
 from regcli.estimate.fitted import FittedModel, Origin, solved
@@ -87,7 +88,7 @@ class LeastSquares(Estimator):
         data, design, choice = origin
         sums = design.reduce(data, Summation(design, data), alongside)
         choice.require_most_rows(sums.account, sums.missing)
-        return solved(sums, origin)
+        return solved(sums, origin, robust=bool(self.robust))
 
     def _clusters(self, fitted: FittedModel, name: str) -> "Clusters":
         from regcli.estimate.sandwich import Clusters

@@ -7,11 +7,13 @@ import numpy as np
 
 from regcli.arrays import Floats
 from regcli.core.influence import Influence, influence
-from regcli.design.rows import Design, Rows
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.group_finder import GroupFinder
 
 _NUMBERS_PER_SLICE = 1 << 17
+_FEWEST_ROWS, _MOST_ROWS = 256, 16384
 
 
 class RowValues(NamedTuple):
@@ -29,12 +31,21 @@ class Evaluator:
         self._projector, self._estimates = fitted.projector(design, coordinates), fitted.estimates
         self.groups, self._level_leverage = GroupFinder(fitted.sums), fitted.level_leverage
 
+    @property
+    def coordinates(self) -> int:
+        """How many a row has."""
+        return self._projector.outputs - 2
+
     def slices(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
         """The projector's outputs, for a few rows at a time."""
         groups = self.groups(rows)
-        step = min(max(_NUMBERS_PER_SLICE // self._projector.outputs, 256), 16384)
-        for part in (slice(start, start + step) for start in range(0, len(rows), step)):
-            yield part, self._projector.apply(rows, part, groups if isinstance(groups, int) else groups[part])
+        step = min(max(_NUMBERS_PER_SLICE // self._projector.outputs, _FEWEST_ROWS), _MOST_ROWS)
+        for first, portion in rows.portions():
+            for start in range(0, len(portion), step):
+                end = min(start + step, len(portion))
+                part = slice(first + start, first + end)
+                own = groups if isinstance(groups, int) else groups[part]
+                yield part, self._projector.apply(portion, slice(start, end), own)
 
     def apply(self, rows: Rows, look: Callable[[slice, Floats], None] | None = None) -> RowValues:
         """`look` is shown each slice of outputs on the way."""

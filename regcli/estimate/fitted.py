@@ -17,7 +17,8 @@ from regcli.core.estimates import Estimates, information
 from regcli.core.solution import Loadings, Solution
 from regcli.core.sums import Sums
 from regcli.design.choice import Choice
-from regcli.design.rows import Design, Rows
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.design.terms import INTERCEPT, Category, Term
 from regcli.errors import DataError, UsageError
 from regcli.estimate.model_sums import DesignColumn, ModelSums
@@ -33,7 +34,9 @@ if TYPE_CHECKING:
 
 Value = TypeVar("Value")
 
-_GROUPS_PER_BATCH = 1024
+_GROUPS_PER_BATCH = 4096
+# A category with more levels than this is worth taking apart from the other columns.
+_LARGE_CATEGORY = 30
 
 
 class Origin(NamedTuple):
@@ -50,10 +53,16 @@ class NoFit(DataError):
     sums: ModelSums
 
 
-def solved(sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None) -> "FittedModel":
-    """Raises NoFit if no term has an estimate. Groups that have none are reported one by one instead."""
+def solved(
+    sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None, robust: bool = False
+) -> "FittedModel":
+    """Raises NoFit if no term has an estimate. Groups that have none are reported one by one instead.
+
+    A `robust` fit is yet to be given its sandwich.
+    """
     try:
         fitted = FittedModel(sums, origin, sandwich)
+        fitted.keeps_order |= robust
         if sums.model.terms and not sums.by and not fitted.estimates.df_regression[0]:
             if sums.n[0] == 1:
                 raise NoFit("one_row")
@@ -89,6 +98,10 @@ class FittedModel:
         self, sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None
     ) -> None:
         self.sums, self.model, self.origin, self.sandwich = sums, sums.model, origin, sandwich
+        # A sandwich, a likelihood and each group's fit are in coordinates that follow the columns in order.
+        self.keeps_order = bool(
+            sandwich or sums.by or sums.model.family or sums.model.curve or sums.model.absorb
+        )
         self.left_out = origin.choice.left_out if origin else {}
         self.inputs: Sequence[str] = origin.data.locations if origin else ()
         # The largest leverage among the rows, for weight 1, once it is known.
@@ -185,7 +198,24 @@ class FittedModel:
 
     def _solve(self, groups: slice) -> Solution:
         powers = [column.term.is_power for column in self.columns]
-        return Solution(self.products.groups(groups), self.sums.n[groups], self.model.intercept, powers)
+        sums, n = self.products.groups(groups), self.sums.n[groups]
+        return Solution(sums, n, self.model.intercept, powers, levels=self._large_category)
+
+    @lazy
+    def _large_category(self) -> Sequence[int]:
+        """The places among the coefficients of the levels of the largest category, if it is large."""
+        if self.keeps_order or len(self.columns) < _LARGE_CATEGORY:
+            return ()
+        terms = zip(self.model.terms, self.term_columns)
+        plain = [places for term, places in terms if len(term.factors) == 1 and term.categories]
+        return max((places for places in plain if len(places) >= _LARGE_CATEGORY), key=len, default=())
+
+    @lazy
+    def category_apart(self) -> Category | None:
+        """The one whose levels have no place among a row's coordinates, and add to its leverage instead."""
+        if not self._large_category or not self.solution.levels:
+            return None
+        return self.columns[self.solution.levels[0] - self.model.intercept].term.categories[0]
 
     @lazy
     def solution(self) -> Solution:
@@ -278,9 +308,20 @@ class FittedModel:
         """The means that go with values of the linear predictor."""
         return predictors
 
-    def level_leverage(self, rows: Rows) -> "Floats | float":
-        """What fixed effects add to the leverage of rows of weight 1."""
-        return 0.0
+    def level_leverage(self, rows: Rows) -> Floats:
+        """What levels that are apart, or absorbed, add to the leverage of rows of weight 1."""
+        if (category := self.category_apart) is None:
+            return np.zeros(len(rows))
+        places = self.level_places(rows.design)[category]
+        return self._inverse_level_weights.take(places).take(rows.levels[category])
+
+    @lazy
+    def _inverse_level_weights(self) -> Floats:
+        """In the order of the levels. A baseline has a coordinate of its own, and so has none."""
+        assert self.category_apart
+        columns = [place + 1 - self.model.intercept for place in self.solution.levels]
+        inverses = [float(1 / self.products.value(column, column)) for column in columns]
+        return np.pad(inverses, (len(self.levels[self.category_apart]) - len(inverses), 0))
 
     def derived(self, level: float) -> dict[str, Inference]:
         """Quantities that are worked out from the coefficients."""

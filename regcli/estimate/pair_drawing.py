@@ -36,7 +36,7 @@ def pair_drawings(data: Dataset, question: Question, logged: Sequence[str]) -> I
     groups, places = grouping.finish() if grouping else ([()], np.zeros(1, int))
     if len(groups) > MOST_SERIES:
         raise DataError("plot_groups", limit=MOST_SERIES)
-    for columns in question.places:
+    for columns in zip(*(each.tolist() for each in question.places)):
         parts = list(scatter.series([None] * len(places), columns))
         by_group = ([parts[code] for code in np.flatnonzero(places == place)] for place in range(len(groups)))
         series = [_joined(list(group) or None, own) for group, own in zip(groups, by_group)]

@@ -8,9 +8,10 @@ import numpy as np
 from regcli.arrays import Floats, Ints, Mask
 from regcli.core.distributions import t_critical
 from regcli.core.numbers import Doubles
+from regcli.design.design import Design
 from regcli.design.evaluation import values
 from regcli.design.expressions import Variable, inverse, variables
-from regcli.design.rows import Design, Rows
+from regcli.design.rows import Rows
 from regcli.design.terms import Model
 from regcli.errors import DataError, UsageError
 from regcli.estimate.evaluator import Evaluator
@@ -95,6 +96,7 @@ class Predictor:
         for part, outputs in self._evaluator.slices(rows):
             own = groups if isinstance(groups, int) else groups[part]
             fitted[part], variances[part] = outputs[0], self._covariance.variance_of_fitted(outputs[2:], own)
+        variances += self._fitted.level_leverage(rows)
         if rows.groups:
             fitted *= np.where(self._unseen(rows), np.nan, self._fitted.usable[groups])
         variances[np.isinf(variances)] = np.nan

@@ -9,7 +9,8 @@ from regcli.arrays import Floats, Ints
 from regcli.core.projection import Projection
 from regcli.core.solution import Solution
 from regcli.core.sums import Codes
-from regcli.design.rows import Design, Rows
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 
 

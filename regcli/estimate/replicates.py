@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli import arrow
 from regcli.arrays import Floats, Ints
+from regcli.core.accumulator import Accumulator
 from regcli.core.residual_tests import MOST_DISTINCT_ROWS, row_keys
-from regcli.core.sums import Accumulator, Codes
+from regcli.core.sums import Codes
 from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
-from regcli.reading.cells.labels import Encoder
+from regcli.reading.cells.numbering import PairNumbers
 
 # Each setting's sum of squares is rounded down this many bits below its unit.
 _GUARD_BITS = 160
@@ -34,15 +34,15 @@ class _WithinSettings:
     def __init__(self, fitted: FittedModel) -> None:
         self._level_places = fitted.level_places(fitted.require_origin().design)
         self._variables = fitted.model.variables
-        self._settings, self._sums = Encoder[int](lambda key, _typed: key), Accumulator(2)
+        self._settings, self._sums = PairNumbers(), Accumulator(2)
 
     def add(self, rows: Rows) -> None:
         if not len(rows):
             return
         columns: list[Floats | Ints] = [rows.numbers[name].values for name in self._variables]
         columns += [places.take(rows.levels[category]) for category, places in self._level_places.items()]
-        codes = self._settings.encode(arrow.wrap(row_keys(columns, len(rows))))
-        if (count := len(self._settings.keys)) > MOST_DISTINCT_ROWS:
+        codes = self._settings.of(0, row_keys(columns, len(rows)))
+        if (count := self._settings.count) > MOST_DISTINCT_ROWS:
             raise DataError("many_settings", limit=MOST_DISTINCT_ROWS)
         self._sums.add([rows.column_sets[0], rows.column_sets[-1]], rows.total_weights, Codes(codes, count))
 

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli import arrow
 from regcli.arrays import Floats, Ints
 from regcli.core.covariance import Sandwich
 from regcli.core.influence import robust_squares
@@ -13,10 +12,9 @@ from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
-from regcli.reading.cells.labels import Encoder, Levels, one_spelling
+from regcli.reading.cells.labels import Levels, one_spelling
+from regcli.reading.cells.numbering import PairNumbers
 from regcli.reading.dataset import Dataset
-
-_PAIR_BITS = 32
 
 
 class _Slice(NamedTuple):
@@ -158,13 +156,13 @@ class Clusters(_Residuals):
         self._name, levels = name, self._design.clusters
         assert levels is not None
         self._numbers = level_numbers(levels, fitted.require_origin().data, name)
-        self._pairs = Encoder[int](lambda pair, _typed: pair)
+        self._pairs = PairNumbers()
         self._sums, self._used = np.zeros((self._size, 0)), np.zeros(0, bool)
 
     def add(self, rows: Rows) -> tuple[Ints, Floats]:
         cells, groups = self._numbers.take(rows.clusters), self._evaluator.groups(rows)
         if not isinstance(groups, int):
-            cells = self._pairs.encode(arrow.wrap(groups.astype(np.int64) << _PAIR_BITS | cells))
+            cells = self._pairs.of(groups, cells)
         return cells, self._scores(rows)
 
     def merge(self, part: tuple[Ints, Floats]) -> None:
@@ -178,7 +176,7 @@ class Clusters(_Residuals):
 
     def value(self) -> Sandwich:
         cells, grouped = np.flatnonzero(self._used), bool(self._design.by)
-        groups = np.array(self._pairs.keys)[cells] >> _PAIR_BITS if grouped else 0
+        groups = self._pairs.pairs[0][cells] if grouped else 0
         counts = np.bincount(np.broadcast_to(groups, len(cells)), minlength=len(self._middle))
         if counts.max() < 2:
             raise DataError("one_cluster", name=self._name)

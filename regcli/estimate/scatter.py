@@ -7,8 +7,8 @@ import numpy as np
 from regcli.arrays import Floats, Ints
 from regcli.design.rows import Rows
 from regcli.reading.bytes.spool import Spool
-from regcli.reading.threads import in_order
 from regcli.report.blocks import Series
+from regcli.threads import in_order
 
 _MOST_POINTS = 3000
 _GRID = 480, 320

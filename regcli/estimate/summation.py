@@ -8,9 +8,11 @@ from fractions import Fraction
 import numpy as np
 
 from regcli.arrays import BigInts, Ints
+from regcli.core.accumulator import Accumulator
 from regcli.core.exact import Exact
-from regcli.core.sums import Accumulator, ColumnSet, Sums
-from regcli.design.rows import Design, Rows
+from regcli.core.sums import ColumnSet, Sums
+from regcli.design.design import Design
+from regcli.design.rows import Rows, require_summable
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.estimate.spellings import unified
 from regcli.reading.dataset import Dataset
@@ -37,11 +39,8 @@ class Summation:
         self._lock = threading.Lock()
 
     def add(self, rows: Rows) -> list[tuple[int, int]]:
-        if len(rows):
-            self._products.add(rows.column_sets, rows.total_weights, rows.groups)
-            if rows.weights is not None:
-                logs = ColumnSet(Exact.from_binary(np.log(rows.weights)))
-                self._unweighted.add([rows.column_sets[0], logs], rows.exact_counts, rows.groups)
+        for _, portion in rows.portions() if len(rows) else ():
+            self._add_products(portion)
         extents = {name: rows.numbers[name].extent for name in self._ranges}
         chunk, latest = rows.chunk, {name: rows.numbers[name].latest for name in self._latest if len(rows)}
         with self._lock:
@@ -55,6 +54,12 @@ class Summation:
             self._groups.add(rows)
         return [(chunk.input_number, int(chunk.lines[row])) for row in rows.missing[:_LINES_KEPT].tolist()]
 
+    def _add_products(self, rows: Rows) -> None:
+        self._products.add(rows.column_sets, rows.total_weights, rows.groups)
+        if rows.weights is not None:
+            logs = ColumnSet(Exact.from_binary(np.log(rows.weights)))
+            self._unweighted.add([rows.column_sets[0], logs], rows.exact_counts, rows.groups)
+
     def merge(self, lines: list[tuple[int, int]]) -> None:
         self._dropped_lines = sorted(self._dropped_lines + lines)[:_LINES_KEPT]
 
@@ -62,6 +67,8 @@ class Summation:
         design, data, model = self._design, self._data, self._design.model
         design.require_labels()
         levels = [design.classes[term].keys if term.categories else [()] for term in model.terms]
+        for term, bits in zip(model.terms, self._products.spans()[1:]):
+            require_summable(bits, term.name())
         products = self._products.finish([1, *map(len, levels), 1], len(design.groups))
         n, log_weights = self._counts(products)
         declared = self._declared()

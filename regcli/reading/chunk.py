@@ -16,7 +16,7 @@ from regcli.reading.cells.grammar import Kind
 from regcli.reading.cells.readers import Readers
 from regcli.reading.columns import Column
 from regcli.reading.sieve import Sieve
-from regcli.reading.threads import Turn
+from regcli.threads import Turn
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 

@@ -15,22 +15,24 @@ from regcli.reading.account import Account
 from regcli.reading.bytes.inputs import Input
 from regcli.reading.bytes.spool import Spool
 from regcli.reading.cells.codes import CodeWatch
+from regcli.reading.cells.consensus import agree, final_checks
 from regcli.reading.cells.converted import ColumnReader
 from regcli.reading.cells.grammar import Kind, value
 from regcli.reading.chunk import Chunk, Job, Request, Sheet, Wanted
 from regcli.reading.columns import Column, find_column, matching
 from regcli.reading.options import ReadOptions
 from regcli.reading.sieve import Condition, Sieve
-from regcli.reading.threads import Turn, in_order, worker_count
+from regcli.threads import Turn, in_order
 from regcli.words.phrase import Phrase
 
 Item = TypeVar("Item", contravariant=True)
 Partial = TypeVar("Partial")
 Value = TypeVar("Value", covariant=True)
 
-# What all the workers may hold together.
-_CELLS_AT_ONCE, _BYTES_AT_ONCE = 1 << 19, 8 << 20
-_LONGEST_PIECE = 4 << 20
+# A piece is this long because the workers get in each other's way once for every call into NumPy.
+_CELLS_PER_PIECE, _LONGEST_PIECE = 1 << 18, 4 << 20
+# What a worker holds for each byte of its piece, with the next one waiting.
+_HELD_PER_BYTE = 16
 _MANY_COLUMNS = 8
 # In a table with no column of this name, it stands for the number of the row.
 ROW_NUMBER = Column("row", -1, ("row",))
@@ -172,15 +174,15 @@ class Dataset:
             numbering = _Numbering()
             request = request._replace(numbers=tuple(n for n in request.numbers if n != ROW_NUMBER.name))
             self._settle(request)
+        piece_bytes = _piece_bytes(request, self.columns)
         for entry in self.inputs:
-            entry.piece_bytes = _piece_bytes(request, self.columns)
+            entry.piece_bytes = piece_bytes
         plans = [self._wanted(sheet, request) for sheet in self.sheets]
         for sheet, wanted in zip(self.sheets, plans):
             sheet.prepare(wanted)
         readers = [self._readers(name) for name in plans[0].all_numbers]
         for alike in readers:
-            for reader in alike:
-                reader.agree(alike)
+            agree(alike)
         watch = self._code_watch(plans[0])
 
         def run(item: tuple[int, Job, Turn, Turn]) -> list[Partial]:
@@ -200,7 +202,9 @@ class Dataset:
 
         for entry in () if self._keeps_pipes else self.inputs:
             entry.stop_keeping(self._lines_kept)
-        for parts in in_order(run, self._jobs(plans)):
+        for parts in in_order(
+            run, self._jobs(plans), held=_HELD_PER_BYTE * max(piece_bytes, _LONGEST_PIECE // 2)
+        ):
             yield from parts
         self._require_unchanged()
         self._check_whole_columns(readers, watch, request.lenient)
@@ -222,9 +226,9 @@ class Dataset:
     def _check_whole_columns(
         self, readers: Sequence[Sequence[ColumnReader]], watch: CodeWatch, lenient: bool
     ) -> None:
-        every = [reader for alike in readers for reader in alike]
-        checks = [partial(reader.check, alike, every) for alike in readers for reader in alike]
-        for check in (*checks, *(partial(watch.check, name) for name in watch.names)):
+        checks = list(final_checks(readers))
+        checks += [partial(watch.check, name) for name in watch.names]
+        for check in checks:
             try:
                 check()
             except DataError as error:
@@ -293,9 +297,9 @@ class _Numbering:
 
 
 def _piece_bytes(request: Request, columns: Sequence[Column]) -> int:
-    """As long as memory allows, since the workers get in each other's way once for every call into NumPy."""
     cell_bytes = 1 + sum(column.longest for column in columns) / len(columns)
-    cells = (
-        _CELLS_AT_ONCE * (1 + (len(columns) > _MANY_COLUMNS)) // worker_count() // (4 if request.text else 1)
-    )
-    return int(min(cells * cell_bytes, _BYTES_AT_ONCE / worker_count(), _LONGEST_PIECE))
+    cells = _CELLS_PER_PIECE * (2 if len(columns) > _MANY_COLUMNS else 1)
+    if request.text:
+        # The rows' output is several times as long as they are.
+        cells //= 4
+    return int(min(cells * cell_bytes, _LONGEST_PIECE))

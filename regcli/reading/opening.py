@@ -31,7 +31,7 @@ def open_files(inputs: Sequence[Input], options: ReadOptions, mentioned: Mention
     sheets: list[Sheet] = []
     for entry, start, excluded in _identified(inputs, options):
         try:
-            sheets.append(_sheet(entry, start, options, excluded, mentioned))
+            sheets.append(_sheet(entry, start, options, excluded, mentioned, sheets[0] if sheets else None))
         except DataError as error:
             if error.phrase.key not in ("error.no_rows", "error.json_empty") or (
                 entry is inputs[-1] and not sheets
@@ -62,7 +62,12 @@ def _identified(
 
 
 def _sheet(
-    entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines, mentioned: Mentioned
+    entry: Input,
+    start: bytes,
+    options: ReadOptions,
+    excluded: ExcludedLines,
+    mentioned: Mentioned,
+    first: Sheet | None,
 ) -> Sheet:
     if start.startswith(_PARQUET):
         from regcli.reading.formats.parquet import ParquetTable
@@ -78,7 +83,7 @@ def _sheet(
         from regcli.reading.formats.typed_sheet import TypedSheet
 
         return TypedSheet(entry.name, JsonTable(text, mentioned, skipped), options, excluded)
-    return text_sheet(text, mentioned.names)
+    return text_sheet(text, mentioned.names, like=first)
 
 
 def _text(entry: Input, start: bytes, options: ReadOptions, excluded: ExcludedLines) -> Text:

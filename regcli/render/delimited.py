@@ -1,34 +1,33 @@
 """A report's records as CSV or TSV, at full precision."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Any
 
 import numpy as np
 
 from regcli import arrow, quoting
-from regcli.arrays import Arrow
 from regcli.numerals import is_numeral
-from regcli.report.page import CsvRows, RecordColumns
+from regcli.render.lines import Pieces, lines, numerals, separated
+from regcli.report.page import Column, CsvRows, RecordColumns
 from regcli.words.phrase import printable
 
 
 def render(records: CsvRows, delimiter: str) -> Iterator[str | memoryview]:
-    for record in records:
+    def written(record: Sequence[object] | RecordColumns) -> str | memoryview:
         if isinstance(record, RecordColumns):
-            columns = [(_fields(cells, delimiter), index) for cells, index in record.columns]
-            yield arrow.lines(
-                [cells if index is None else arrow.take(cells, index) for cells, index in columns], delimiter
+            return lines(
+                [*separated([_fields(column, delimiter) for column in record.columns], delimiter), "\n"]
             )
-        else:
-            yield delimiter.join(_field(cell, delimiter) for cell in record) + "\n"
+        return delimiter.join(_field(cell, delimiter) for cell in record) + "\n"
+
+    return map(written, records)
 
 
-def _fields(cells: Any, delimiter: str) -> Arrow:
-    if isinstance(cells, np.ndarray):
-        return arrow.written(cells)
-    return arrow.text([_field(cell, delimiter) for cell in cells])
+def _fields(column: Column, delimiter: str) -> Pieces:
+    if isinstance(column.cells, np.ndarray):
+        return numerals(column.cells).taken(column.places)
+    return Pieces(arrow.text([_field(cell, delimiter) for cell in column.cells]), column.places)
 
 
 def _field(cell: object, delimiter: str) -> str:
@@ -40,6 +39,8 @@ def _field(cell: object, delimiter: str) -> str:
         return cell.isoformat(" ", "milliseconds").replace(".000", "")
     if not isinstance(cell, str):
         return str(cell).lower()
+    if cell.isalnum():
+        return cell
     text = printable(cell)
     # A spreadsheet would run such a label as a formula.
     if text.lstrip().startswith(tuple("=+-@＝＋－＠")) and not is_numeral(text):

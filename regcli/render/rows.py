@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from regcli import arrow, quoting
-from regcli.arrays import Arrow
+from regcli.render.lines import Pieces, lines, numerals, separated
 from regcli.report.page import RowBatch, RowStream
 
 
@@ -19,7 +19,8 @@ def render(stream: RowStream, delimiter: str | None = None) -> Iterator[bytes | 
     def formatted(batch: RowBatch) -> memoryview:
         records = batch.records() if own else quoting.records(batch.cells(), len(stream.names), between)
         new = [_new_cells(column, between, stream.decimal) for column in batch.new]
-        return arrow.lines([records, *new], between, batch.beyond())
+        beyond = [] if (rest := batch.beyond()) is None else [Pieces(rest)]
+        return lines([*separated([Pieces(records), *new], between), *beyond, "\n"])
 
     batches = stream.batches(formatted)
     # An error in the first rows comes before any output.
@@ -30,17 +31,12 @@ def render(stream: RowStream, delimiter: str | None = None) -> Iterator[bytes | 
     yield from chain([first], batches)
 
 
-def _new_cells(values: Any, delimiter: str, decimal: str) -> Arrow:
+def _new_cells(values: Any, delimiter: str, decimal: str) -> Pieces:
+    # Between spaces an empty cell would vanish.
+    missing = "NA" if delimiter == " " else ""
     if values.dtype == np.int8:
-        cells = arrow.take(arrow.text(["", "false", "true"]), values + 1)
-    else:
-        cells = arrow.written(values)
+        return Pieces(arrow.text([missing, "false", "true"]), values.astype(np.int32) + 1)
+    texts, places = numerals(values, missing)
     if decimal != ".":
-        cells = arrow.compute("replace_substring", cells, pattern=".", replacement=decimal)
-        cells = quoting.fields(cells, delimiter) if decimal == delimiter else cells
-    if delimiter == " ":
-        # Between spaces an empty cell would vanish.
-        cells = arrow.compute(
-            "replace_substring_regex", arrow.join([cells], ""), pattern="^$", replacement="NA"
-        )
-    return cells
+        texts = arrow.compute("replace_substring", texts, pattern=".", replacement=decimal)
+    return Pieces(quoting.fields(texts, delimiter) if decimal == delimiter else texts, places)

@@ -1,7 +1,10 @@
 """What a renderer is given: a page for people, records for CSV, or the input's rows with new columns."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
+
+import numpy as np
 
 from regcli.arrays import Arrow, Ints
 from regcli.report.blocks import Block
@@ -10,13 +13,25 @@ from regcli.words.phrase import Phrase
 Formatted = TypeVar("Formatted")
 
 
+class Column(NamedTuple):
+    """Record i has the cell at places[i]; or with no `places`, cell i. Numbers come as an array."""
+
+    cells: Any
+    places: "Ints | None" = None
+
+    def listed(self) -> list[Any]:
+        """With None for a number that does not exist."""
+        cells, places = self
+        if not isinstance(cells, np.ndarray):
+            return list(cells) if places is None else [cells[place] for place in places.tolist()]
+        values = (cells if places is None else cells[places]).tolist()
+        return [value if math.isfinite(value) else None for value in values]
+
+
 class RecordColumns(NamedTuple):
-    """Many records at once.
+    """Many records at once."""
 
-    Each column is its distinct cells, and which of them each record has (or None).
-    """
-
-    columns: Sequence[tuple[Any, "Ints | None"]]
+    columns: Sequence[Column]
 
 
 # The header comes first.

@@ -1,13 +1,12 @@
 """A batch of rows as Python values, for the formats that go row by row."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from regcli import arrow
-from regcli.report.page import RowBatch, RowStream
+from regcli.report.page import Column, RowBatch, RowStream
 
 
 def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
@@ -15,14 +14,17 @@ def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
     return zip(*[cells] * len(stream.names))
 
 
+def new_column(values: Any) -> Column:
+    return (
+        Column([None, False, True], values.astype(np.int32) + 1)
+        if values.dtype == np.int8
+        else Column(values)
+    )
+
+
 def _new_values(batch: RowBatch) -> Iterator[tuple[Any, ...]]:
     """With None for those that are empty."""
-    columns = [
-        [(None, False, True)[flag + 1] for flag in column.tolist()]
-        if column.dtype == np.int8
-        else [value if math.isfinite(value) else None for value in column.tolist()]
-        for column in batch.new
-    ]
+    columns = [new_column(values).listed() for values in batch.new]
     return zip(*columns)
 
 

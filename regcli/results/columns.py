@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from itertools import groupby
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +11,7 @@ import pyarrow as pa
 from regcli import arrow
 from regcli.arrays import Arrow
 from regcli.numerals import UNSIGNED
-from regcli.report.page import CsvRows, RecordColumns
+from regcli.report.page import Column, CsvRows, RecordColumns
 
 # Not a code such as 007, nor one with more digits than a double holds.
 _NUMBER = rf"^ *([-+]?{UNSIGNED})? *$"
@@ -37,35 +38,42 @@ def flattened(row: Mapping[str, Any]) -> dict[str, Any]:
 def table_of_rows(rows: Sequence[Mapping[str, Any]]) -> Arrow:
     flat = list(map(flattened, rows))
     names = list(dict.fromkeys(name for row in flat for name in row))
-    return pa.table({name: _array([row.get(name) for row in flat]) for name in names})
+    return _without_null_types(pa.table({name: _array([row.get(name) for row in flat]) for name in names}))
 
 
 def table_of_records(records: CsvRows) -> Arrow:
     header = next(records, [])
     assert not isinstance(header, RecordColumns)
-    rows: list[Sequence[object]] = []
-    for record in records:
-        if isinstance(record, RecordColumns):
-            rows += zip(*(_listed(cells, index) for cells, index in record.columns))
+    names, tables = distinct_names(list(map(str, header))), []
+    for in_columns, run in groupby(records, lambda record: isinstance(record, RecordColumns)):
+        if in_columns:
+            tables += [pa.table(list(map(_column, cast(RecordColumns, each).columns)), names) for each in run]
         else:
-            rows.append(record)
-    columns = list(zip(*rows)) or [()] * len(header)
-    return pa.table([_array(column) for column in columns], names=distinct_names(list(map(str, header))))
+            tables.append(pa.table(list(map(_array, zip(*run))), names))
+    table = (
+        pa.concat_tables(tables, promote_options="permissive")
+        if tables
+        else pa.table([[]] * len(names), names)
+    )
+    return _without_null_types(table)
 
 
-def _listed(cells: Any, index: Any) -> list[Any]:
-    array = cells if isinstance(cells, np.ndarray) else np.array(cells, object)
-    return (array if index is None else array[index]).tolist()
+def _column(column: Column) -> Arrow:
+    cells = column.cells
+    array = arrow.wrap(cells, np.isfinite(cells)) if isinstance(cells, np.ndarray) else _array(cells)
+    return array if column.places is None else arrow.take(array, column.places)
 
 
 def _array(cells: Sequence[Any]) -> Arrow:
-    """A column with nothing in it is one of numbers that do not exist."""
     if any(isinstance(cell, str) for cell in cells):
-        cells = [None if cell is None else str(cell) for cell in cells]
-    array = pa.array(
-        [None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in cells]
-    )
-    return array.cast(pa.float64()) if pa.types.is_null(array.type) else array
+        return pa.array([None if cell is None else str(cell) for cell in cells])
+    return pa.array([None if isinstance(cell, float) and not math.isfinite(cell) else cell for cell in cells])
+
+
+def _without_null_types(table: Arrow) -> Arrow:
+    """A column with nothing in it is one of numbers that do not exist."""
+    columns = [each.cast(pa.float64()) if pa.types.is_null(each.type) else each for each in table.columns]
+    return pa.table(columns, table.column_names)
 
 
 def numbers_if_plain(text: Arrow) -> Arrow:

@@ -1,17 +1,16 @@
 """The fit of a curve. It has no R² and no split of S_T, which hold only for linear models."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-import numpy as np
-
 from regcli.core.covariance import Inference
 from regcli.lazy import lazy
+from regcli.report.page import Column
 from regcli.results import answers
 from regcli.results.answers import HypothesisTest, ReplicateVariation
+from regcli.results.column_table import ALL, only
 from regcli.results.findings import Finding
-from regcli.results.fit_numbers import COEFFICIENT_KEYS, Coefficient, cells
+from regcli.results.fit_numbers import Coefficient, term_shapes
 from regcli.results.groups import GroupTable, Labelled
 from regcli.results.model import WHEN_WANTED, FitDetail, FitSetting, SingleFit
 from regcli.results.records import Record, RecordList
@@ -37,8 +36,7 @@ class CurveNumbers(Record):
         return Record.of(row, row.values())
 
 
-_KEYS = [field.name for field in fields(CurveNumbers)]
-_SINGLE = {"group", "reason", *_KEYS} - {"coefficients", "derived"}
+_SINGLE = {"group", "reason", *(field.name for field in fields(CurveNumbers))} - {"coefficients", "derived"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,33 +56,25 @@ class GroupCurve(CurveNumbers, Labelled):
     tests: RecordList[HypothesisTest] | None = None
 
 
-def _numbers(detail: FitDetail, derived: dict[str, Inference], groups: slice) -> Iterator[list[Any]]:
+def _shape(detail: FitDetail, derived: dict[str, Inference], groups: slice) -> CurveNumbers:
     fitted, estimates = detail.fitted, detail.fitted.estimates
-
-    def listed(names: list[str], numbers: list[Any]) -> RecordList[Coefficient]:
-        return RecordList(Coefficient.of(COEFFICIENT_KEYS, (name, *own)) for name, own in zip(names, numbers))
-
-    inference = np.concatenate(
-        [np.array(each)[:, groups] for each in (detail.inference, *derived.values())], 2
+    counts = estimates.n, fitted.sums.dropped
+    measures = estimates.ss_residual, estimates.df_residual, estimates.residual_sd, *fitted.information
+    return CurveNumbers.with_values(
+        fitted.model.response_name,
+        *(Column(values[groups]) for values in (*counts, *measures)),
+        term_shapes(Coefficient, fitted.names, detail.inference, groups),
+        RecordList(term_shapes(Coefficient, [name], own, groups)[0] for name, own in derived.items()),
     )
-    measures = np.array([estimates.ss_residual, estimates.residual_sd, *fitted.information])[:, groups]
-    counts = np.array([estimates.n, fitted.sums.dropped, estimates.df_residual], int)[:, groups]
-    for (n, dropped, df), (rss, *others), terms in zip(
-        counts.T.tolist(), cells(measures.T), cells(inference.transpose(1, 2, 0))
-    ):
-        lists = listed(fitted.names, terms), listed(list(derived), terms[len(fitted.names) :])
-        yield [fitted.model.response_name, n, dropped, rss, df, *others, *lists]
 
 
 class CurveTable(GroupTable):
-    _record = GroupCurve
-
     @lazy
     def _derived(self) -> dict[str, Inference]:
         return self._fitted.derived(self._level)
 
-    def _numbers(self, part: slice) -> Iterator[list[Any]]:
-        return _numbers(self._detail, self._derived, part)
+    def _numbers(self, part: slice) -> tuple[type[Record], Record]:
+        return GroupCurve, _shape(self._detail, self._derived, part)
 
 
 CurveKind = TypeVar("CurveKind", bound=CurveFit)
@@ -93,9 +83,9 @@ CurveKind = TypeVar("CurveKind", bound=CurveFit)
 def curve_fit(kind: type[CurveKind], detail: FitDetail, setting: FitSetting, **more: Any) -> CurveKind:
     """`kind` is CurveFit, or a subclass whose own fields are in `more`."""
     fitted = detail.fitted
-    (numbers,) = _numbers(detail, fitted.derived(setting.level), slice(None))
+    numbers = only(_shape(detail, fitted.derived(setting.level), ALL))
     result = kind(
-        **dict(zip(_KEYS, numbers)),
+        **vars(numbers),
         tests=answers.hypothesis_tests(detail.tested) or None,
         replicates=answers.replicate_variations(fitted) if detail.lack_of_fit else None,
         **setting.entries(),

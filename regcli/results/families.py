@@ -4,33 +4,26 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, TypeVar
 
-import numpy as np
-
 from regcli.core.covariance import Inference
 from regcli.core.distributions import INFINITE_DF
 from regcli.estimate.families.fitted import FamilyFitted
 from regcli.estimate.families.term_tests import ratio_tests
 from regcli.lazy import lazy
+from regcli.report.page import Column
 from regcli.results import answers
 from regcli.results.answers import HypothesisTest
+from regcli.results.column_table import ALL, instances, only
 from regcli.results.findings import Finding
-from regcli.results.fit_numbers import cells
+from regcli.results.fit_numbers import TermEstimate, term_shapes
 from regcli.results.groups import GroupTable, Labelled
 from regcli.results.model import WHEN_WANTED, FitDetail, FitSetting, SingleFit, ratios
 from regcli.results.records import Record, RecordList
 
 
 @dataclass(frozen=True)
-class RatioCoefficient(Record):
+class RatioCoefficient(TermEstimate):
     """`ratio` is e^estimate: of the odds, or of the rate."""
 
-    term: str
-    estimate: float | None
-    std_error: float | None
-    statistic: float | None
-    p_value: float | None
-    conf_low: float | None
-    conf_high: float | None
     ratio: float | None
     ratio_low: float | None
     ratio_high: float | None
@@ -89,9 +82,11 @@ class FamilyNumbers(Record):
         return Record.of(row, row.values())
 
 
-_KEYS = [field.name for field in fields(FamilyNumbers)]
-_SINGLE = {"group", "reason", *_KEYS} - {"overall", "coefficients", "quasi"}
-_COEFFICIENT_KEYS = [field.name for field in fields(RatioCoefficient)]
+_SINGLE = {"group", "reason", *(field.name for field in fields(FamilyNumbers))} - {
+    "overall",
+    "coefficients",
+    "quasi",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,69 +118,48 @@ def term_records(fitted: FamilyFitted) -> RecordList[DevianceTest]:
     return RecordList(DevianceTest(*each) for each in ratio_tests(fitted))
 
 
-def _numbers(detail: FitDetail, level: float, groups: slice) -> Iterator[list[Any]]:
+def _shape(detail: FitDetail, quasi: Inference, groups: slice) -> FamilyNumbers:
+    """`quasi` allows for overdispersion."""
     fitted = detail.fitted
     assert isinstance(fitted, FamilyFitted)
-    model, estimates, cautious = fitted.model, fitted.estimates, fitted.cautious
+    model, estimates = fitted.model, fitted.estimates
+    widened = (fitted.overdispersed[groups] & (fitted.cautious is not fitted)).tolist()
+    quasi_terms = instances(_term_shapes(fitted, quasi, groups), len(widened)) if any(widened) else widened
+    counts = estimates.n, fitted.sums.dropped
+    measures = estimates.ss_residual, estimates.ss_total, estimates.df_residual, *fitted.information
+    return FamilyNumbers.with_values(
+        model.response_name,
+        model.family,
+        model.event,
+        *(Column(values[groups]) for values in (*counts, *measures, fitted.dispersion)),
+        Column(list(_model_tests(fitted, widened, groups))),
+        _term_shapes(fitted, detail.inference, groups),
+        Column([terms if wide else None for terms, wide in zip(quasi_terms, widened)]),
+    )
 
-    def listed(inference: Inference) -> Iterator[RecordList[RatioCoefficient]]:
-        for terms in cells(np.array([*inference, *ratios(inference)])[:, groups].transpose(1, 2, 0)):
-            yield RecordList(
-                RatioCoefficient.of(_COEFFICIENT_KEYS, (name, *own)) for name, own in zip(fitted.names, terms)
-            )
 
-    measures = cells(
-        np.array([estimates.ss_residual, estimates.ss_total, *fitted.information, fitted.dispersion]).T[
-            groups
-        ]
-    )
-    counts = np.array(
-        [
-            estimates.n,
-            fitted.sums.dropped,
-            estimates.df_residual,
-            estimates.df_regression,
-            cautious.covariance.df,
-        ],
-        int,
-    )
-    tests = (
-        np.array([fitted.f, fitted.p_value, fitted.overdispersed & (cautious is not fitted)])
-        .T[groups]
-        .tolist()
-    )
-    per_group = zip(
-        counts.T[groups].tolist(),
-        measures,
-        tests,
-        listed(detail.inference),
-        listed(cautious.inference(level)),
-    )
-    for (n, dropped, df_residual, df, df_test), numbers, (
-        f,
-        p_value,
-        widened,
-    ), coefficients, quasi in per_group:
-        method = "wald" if fitted.sandwich else "quasi_f" if widened else "likelihood_ratio"
-        statistic, df_test = (f * df, None) if df_test == INFINITE_DF else (f, df_test)
-        overall = ModelTest(method, statistic, df, df_test, p_value)
-        lead = model.response_name, model.family, model.event, n, dropped
-        yield [
-            *lead,
-            *numbers[:2],
-            df_residual,
-            *numbers[2:],
-            overall,
-            coefficients,
-            quasi if widened else None,
-        ]
+def _term_shapes(fitted: FamilyFitted, inference: Inference, groups: slice) -> RecordList[RatioCoefficient]:
+    own = Inference(*(values[groups] for values in inference))
+    return term_shapes(RatioCoefficient, fitted.names, [*own, *ratios(own)], ALL)
+
+
+def _model_tests(fitted: FamilyFitted, widened: list[bool], groups: slice) -> Iterator[ModelTest]:
+    columns = fitted.f, fitted.estimates.df_regression, fitted.cautious.covariance.df, fitted.p_value
+    for wide, f, df, df_residual, p_value in zip(widened, *(values[groups].tolist() for values in columns)):
+        method = "wald" if fitted.sandwich else "quasi_f" if wide else "likelihood_ratio"
+        if df_residual == INFINITE_DF:
+            yield ModelTest(method, f * df, df, None, p_value)
+        else:
+            yield ModelTest(method, f, df, df_residual, p_value)
 
 
 class FamilyTable(GroupTable):
-    _record = GroupFamily
+    @lazy
+    def _quasi(self) -> Inference:
+        return self._fitted.cautious.inference(self._level)
 
-    def _numbers(self, part: slice) -> Iterator[list[Any]]:
-        return _numbers(self._detail, self._level, part)
+    def _numbers(self, part: slice) -> tuple[type[Record], Record]:
+        return GroupFamily, _shape(self._detail, self._quasi, part)
 
 
 FamilyKind = TypeVar("FamilyKind", bound=FamilyFit)
@@ -193,9 +167,9 @@ FamilyKind = TypeVar("FamilyKind", bound=FamilyFit)
 
 def family_fit(kind: type[FamilyKind], detail: FitDetail, setting: FitSetting, **more: Any) -> FamilyKind:
     """`kind` is FamilyFit, or a subclass whose own fields are in `more`."""
-    (numbers,) = _numbers(detail, setting.level, slice(None))
+    numbers = only(_shape(detail, detail.fitted.cautious.inference(setting.level), ALL))
     result = kind(
-        **dict(zip(_KEYS, numbers)),
+        **vars(numbers),
         tests=answers.hypothesis_tests(detail.tested) or None,
         **setting.entries(),
         **more,

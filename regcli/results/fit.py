@@ -11,14 +11,8 @@ from regcli.core.rounding import nearest
 from regcli.design.expressions import degree
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.term_tests import type_two
-from regcli.results.fit_numbers import (
-    FIT_KEYS,
-    FitNumbers,
-    TermTest,
-    Wald,
-    fit_numbers,
-    wald_tests,
-)
+from regcli.results.column_table import ALL, only
+from regcli.results.fit_numbers import FitNumbers, TermTest, Wald, fit_shape, wald_shape
 from regcli.results.model import WHEN_WANTED, FitDetail, FitSetting, SingleFit, setting_of
 from regcli.results.records import RecordList
 from regcli.words.phrase import Phrase
@@ -67,11 +61,11 @@ def single_fit(kind: type[FitKind], detail: FitDetail, setting: FitSetting, **mo
     fitted = detail.fitted
     estimates = fitted.estimates
     critical = f_critical(SIGNIFICANCE_LEVELS, estimates.df_regression[0], estimates.df_residual[0])
-    (numbers,) = fit_numbers(fitted, detail.inference, slice(None), _standardized(fitted), critical)
+    numbers = only(fit_shape(fitted, [*detail.inference, *_standardized(fitted)], ALL, critical.tolist()))
     result = kind(
-        **dict(zip(FIT_KEYS, numbers)) | more,
+        **vars(numbers) | more,
         **_line_sums(fitted),
-        wald=wald_tests(fitted)[0] if fitted.sandwich else None,
+        wald=only(wald_shape(fitted, ALL)) if fitted.sandwich else None,
         terms=RecordList(TermTest(*test) for test in type_two(fitted, detail.inference)),
         **_answers(detail),
         **setting.entries(),
@@ -115,9 +109,10 @@ def _line_sums(fitted: FittedModel) -> dict[str, Any]:
     }
 
 
-def _standardized(fitted: FittedModel) -> "Floats | None":
+def _standardized(fitted: FittedModel) -> list[Floats]:
+    """One more column of the coefficients, if there are several x."""
     sums = fitted.products
     if len(fitted.columns) < 2 or not fitted.model.intercept or not (s_yy := sums.centred(-1, -1)):
-        return None
+        return []
     spreads = [math.sqrt(nearest(sums.centred(j, j) / s_yy)) for j in range(1, len(fitted.names))]
-    return fitted.estimates.coefficients[0] * [math.nan, *spreads]
+    return [fitted.estimates.coefficients * [math.nan, *spreads]]

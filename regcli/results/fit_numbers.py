@@ -1,25 +1,20 @@
 """A fit's coefficients, split and measures. Each group's fit has the same."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 
 from regcli.arrays import Floats
-from regcli.core.covariance import Inference
 from regcli.design.terms import INTERCEPT
 from regcli.estimate.fitted import FittedModel
+from regcli.report.page import Column
 from regcli.results.records import Record, RecordList
-
-GROUPS_AT_ONCE = 4096
-_SOURCES = "regression", "residual", "total"
 
 
 @dataclass(frozen=True)
-class Coefficient(Record):
-    """`standardized` is given with several x: standard deviations of y per standard deviation of the term."""
-
+class TermEstimate(Record):
     term: str
     estimate: float | None
     std_error: float | None
@@ -27,6 +22,12 @@ class Coefficient(Record):
     p_value: float | None
     conf_low: float | None
     conf_high: float | None
+
+
+@dataclass(frozen=True)
+class Coefficient(TermEstimate):
+    """`standardized` is given with several x: standard deviations of y per standard deviation of the term."""
+
     standardized: float | None = None
 
 
@@ -85,7 +86,7 @@ class FitNumbers(Record):
         entries = self.entries()
         row = {
             key: entries[key]
-            for key in ("group", *FIT_KEYS)
+            for key in ("group", *(field.name for field in fields(FitNumbers)))
             if key in entries and not isinstance(entries[key], list)
         }
         test = entries.get("wald") or Wald(
@@ -109,65 +110,55 @@ class FitNumbers(Record):
         return slopes[0]
 
 
-COEFFICIENT_KEYS = [field.name for field in fields(Coefficient)]
-FIT_KEYS = [field.name for field in fields(FitNumbers)]
-_VARIATION_KEYS = [field.name for field in fields(Variation)]
+Estimated = TypeVar("Estimated", bound=TermEstimate)
 
 
-def fit_numbers(
-    fitted: FittedModel,
-    inference: Inference,
-    groups: slice = slice(None),
-    standardized: "Floats | None" = None,
-    critical: "Floats | None" = None,
-) -> Iterator[list[Any]]:
-    """The values of FitNumbers' fields for some of the groups.
+def term_shapes(
+    kind: type[Estimated], names: Sequence[str], columns: Sequence[Floats], groups: slice
+) -> RecordList[Estimated]:
+    """`columns` are the record's fields after its term, each with an axis of groups and one of terms."""
+    by_term = np.array([values[groups] for values in columns]).transpose(2, 0, 1)
+    return RecordList(kind.with_values(name, *map(Column, own)) for name, own in zip(names, by_term))
 
-    The optional ones are for a fit with no groups.
-    """
-    estimates, names = fitted.estimates, fitted.names
-    by_term = [values[groups] for values in inference] + (
-        [] if standardized is None else [standardized[None]]
-    )
-    measures = [
+
+def fit_shape(
+    fitted: FittedModel, by_term: Sequence[Floats], groups: slice, critical: Sequence[float] = ()
+) -> FitNumbers:
+    """For some of the groups. Only a fit with no groups has `critical` values."""
+    estimates = fitted.estimates
+    measures = (
         fitted.r,
         estimates.r_squared,
         estimates.adj_r_squared,
         estimates.residual_sd,
         *fitted.information,
-    ]
+    )
     ss = np.array(
         [estimates.ss_regression[groups], estimates.ss_residual[groups], estimates.ss_total[groups]]
     )
-    df = np.array([estimates.df_regression[groups], estimates.df_residual[groups]])[[0, 1, 1]]
-    df[2] += df[0]
-    extra = [] if critical is None else cells(critical)
-    per_group = zip(
-        estimates.n[groups].tolist(),
-        fitted.sums.dropped[groups].tolist(),
-        cells((np.array([values[groups] for values in measures]) * fitted.usable[groups]).T),
-        cells(np.array(by_term).transpose(1, 2, 0)),
-        zip(ss.T.tolist(), df.T.tolist(), cells((ss / np.where(df > 0, df, np.nan)).T)),
-        cells(np.array([estimates.f[groups], fitted.equal_variance_p_value[groups]]).T),
+    df_regression, df_residual = estimates.df_regression[groups], estimates.df_residual[groups]
+    df = np.array([df_regression, df_residual, df_regression + df_residual])
+    regression, residual, total = (
+        map(Column, line) for line in zip(ss, df, ss / np.where(df > 0, df, np.nan))
     )
-    response, untested = fitted.model.response_name, [None, None]
-    for n, dropped, measured, terms, split, test in per_group:
-        coefficients = [
-            Coefficient.of(COEFFICIENT_KEYS, (name, *values)) for name, values in zip(names, terms)
-        ]
-        anova = [
-            Variation.of(_VARIATION_KEYS, (*line, *tested))
-            for *line, tested in zip(_SOURCES, *split, (test + extra, untested, untested))
-        ]
-        yield [response, n, dropped, *measured, RecordList(coefficients), RecordList(anova)]
+    test = Column(estimates.f[groups]), Column(fitted.equal_variance_p_value[groups])
+    anova = [
+        Variation.with_values(
+            "regression", *regression, *test, *(Column(np.array([each])) for each in critical)
+        ),
+        Variation.with_values("residual", *residual, None, None),
+        Variation.with_values("total", *total, None, None),
+    ]
+    return FitNumbers.with_values(
+        fitted.model.response_name,
+        Column(estimates.n[groups]),
+        Column(fitted.sums.dropped[groups]),
+        *map(Column, np.array([values[groups] for values in measures]) * fitted.usable[groups]),
+        term_shapes(Coefficient, fitted.names, by_term, groups),
+        RecordList(anova),
+    )
 
 
-def wald_tests(fitted: FittedModel, groups: slice = slice(None)) -> list[Wald]:
+def wald_shape(fitted: FittedModel, groups: slice) -> Wald:
     columns = fitted.f, fitted.estimates.df_regression, fitted.covariance.df, fitted.p_value
-    return [Wald(*values) for values in zip(*(column[groups].tolist() for column in columns))]
-
-
-def cells(values: Floats) -> list[Any]:
-    """Nested lists, with None for a number that does not exist."""
-    finite = np.isfinite(values)
-    return (values if finite.all() else np.where(finite, values, None)).tolist()  # type: ignore[call-overload]
+    return Wald.with_values(*(Column(values[groups]) for values in columns))

@@ -1,7 +1,7 @@
 """A fit for each group."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -9,11 +9,15 @@ from regcli.arrays import Arrow, Floats
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
+from regcli.report.page import Column
 from regcli.results.answers import Comparison, HypothesisTest, comparison_of, hypothesis_tests
-from regcli.results.fit_numbers import GROUPS_AT_ONCE, FitNumbers, Wald, fit_numbers, wald_tests
+from regcli.results.column_table import ColumnTable
+from regcli.results.fit_numbers import FitNumbers, Wald, fit_shape, wald_shape
 from regcli.results.model import FitDetail, FitSetting, ModelResult
 from regcli.results.notices import group_reasons
-from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Tabular, not_among
+from regcli.results.records import Record, RecordList, not_among
+
+_TERMS_AT_ONCE = 8192
 
 
 @dataclass(frozen=True)
@@ -30,38 +34,19 @@ class GroupFit(FitNumbers, Labelled):
     tests: RecordList[HypothesisTest] | None = None
 
 
-class GroupTable(Tabular):
-    """Each group's fit, by position or by label.
-
-    There may be a million, so each is made when it is wanted.
-    """
-
-    _record: type[Record] = GroupFit
+class GroupTable(ColumnTable[Any]):
+    """Each group's fit, by position or by label."""
 
     def __init__(self, detail: FitDetail, level: float) -> None:
-        self._detail, self._level = detail, level
-        self._fitted, self._inference = detail.fitted, detail.inference
-        self._tested = detail.tested
+        self._detail, self._level, self._fitted = detail, level, detail.fitted
         self._groups = self._fitted.sums.groups
+        self._step = max(_TERMS_AT_ONCE // len(self._fitted.names), 1)
 
     def __len__(self) -> int:
         return len(self._groups)
 
-    def __iter__(self) -> Iterator[GroupFit]:
-        for start in range(0, len(self), GROUPS_AT_ONCE):
-            yield from self._fits(slice(start, start + GROUPS_AT_ONCE))
-
-    def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, slice):
-            return list(self._fits(key))
-        place = self.place_of(key)
-        return next(self._fits(slice(place, place + 1)))
-
     def __repr__(self) -> str:
         return f"<{len(self):,} fits, by {', '.join(self._fitted.sums.by)}>"
-
-    def _repr_html_(self) -> str:
-        return RecordList(each.one_row() for each in self[: LONGEST_SHOWN + 1])._repr_html_()
 
     def place_of(self, key: Any) -> int:
         """A whole number is a position or a label, and is refused if it could be either of two groups."""
@@ -87,23 +72,27 @@ class GroupTable(Tabular):
     def _reasons(self) -> list[str | None]:
         return group_reasons(self._fitted)
 
-    def _numbers(self, part: slice) -> Iterator[list[Any]]:
-        return fit_numbers(self._fitted, self._inference, part)
+    def shape(self, part: slice) -> Record:
+        fitted, tested = self._fitted, self._detail.tested
+        kind, numbers = self._numbers(part)
+        group = {name: Column(labels) for name, labels in zip(fitted.sums.by, zip(*self._groups[part]))}
+        values = {"group": group, **vars(numbers), "reason": Column(self._reasons[part])}
+        if fitted.sandwich and kind is GroupFit:
+            values["wald"] = wald_shape(fitted, part)
+        if tested:
+            values["tests"] = Column([hypothesis_tests(tested, place) for place in range(len(self))[part]])
+        return kind.of(values, values.values())
 
-    def _fits(self, part: slice) -> Iterator[Any]:
-        by, numbers = self._fitted.sums.by, self._numbers(part)
-        last: dict[str, Sequence[object]] = {}
-        if self._fitted.sandwich and self._record is GroupFit:
-            last["wald"] = wald_tests(self._fitted, part)
-        if self._tested:
-            last["tests"] = [hypothesis_tests(self._tested, place) for place in range(len(self))[part]]
-        keys = [*(field.name for field in fields(self._record) if field.default is not None), *last]  # type: ignore[arg-type]
-        for labels, values, *others in zip(self._groups[part], numbers, self._reasons[part], *last.values()):
-            yield self._record.of(keys, (dict(zip(by, labels)), *values, *others))
+    def _numbers(self, part: slice) -> tuple[type[Record], Record]:
+        """The kind of its records, and the shape of what they share with a single fit."""
+        return GroupFit, fit_shape(self._fitted, self._detail.inference, part)
+
+    def _flat(self, record: Any) -> Record:
+        return record.one_row()
 
     def to_arrow(self) -> Arrow:
         """A row for each group."""
-        return _with_numeric_groups(RecordList(each.one_row() for each in self).to_arrow(), self._fitted.sums)
+        return _with_numeric_groups(super().to_arrow(), self._fitted.sums)
 
 
 def _labels(key: object) -> tuple[str, ...]:

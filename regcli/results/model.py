@@ -13,10 +13,7 @@ from regcli.core.covariance import Inference
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
-from regcli.report.page import CsvRows, RecordColumns
-from regcli.results.fit_numbers import (
-    GROUPS_AT_ONCE,
-)
+from regcli.report.page import Column, CsvRows, RecordColumns
 from regcli.results.notices import fit_notices, group_reasons, robust_notices
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
@@ -33,6 +30,8 @@ if TYPE_CHECKING:
     from regcli.results.plot import AnyPlot
     from regcli.results.predict import Predictions, RowPredictions
     from regcli.results.residuals import Residuals
+
+_GROUPS_AT_ONCE = 4096
 
 
 class FitDetail(NamedTuple):
@@ -112,12 +111,12 @@ class ModelResult(Result[FitDetail]):
         by_group = _group_measures(fitted) if by else {}
         header = [*by, "term", *by_term, *by_group]
         yield header
-        for start in range(0, len(groups), GROUPS_AT_ONCE):
-            part = slice(start, start + GROUPS_AT_ONCE)
+        for start in range(0, len(groups), _GROUPS_AT_ONCE):
+            part = slice(start, start + _GROUPS_AT_ONCE)
             group, term = np.divmod(np.arange(len(groups[part]) * len(names)), len(names))
-            columns: list[Any] = [*((labels, group) for labels in zip(*groups[part])), (names, term)]
-            columns += [(values[part].ravel(), None) for values in by_term.values()]
-            yield RecordColumns([*columns, *((values[part], group) for values in by_group.values())])
+            columns = [*(Column(labels, group) for labels in zip(*groups[part])), Column(names, term)]
+            columns += [Column(values[part].ravel()) for values in by_term.values()]
+            yield RecordColumns([*columns, *(Column(values[part], group) for values in by_group.values())])
         yield from ([*row, *[None] * (len(header) - len(row))] for row in self._test_rows())
 
     def _test_rows(self) -> Iterator[list[Any]]:

@@ -38,6 +38,11 @@ class Record:
         object.__setattr__(record, "__dict__", dict(zip(keys, values)))
         return record
 
+    @classmethod
+    def with_values(cls, *values: object) -> Self:
+        """The same, for its first fields in order."""
+        return cls.of(cls.__dataclass_fields__, values)  # type: ignore[attr-defined]
+
     def entries(self) -> Mapping[str, Any]:
         return vars(self)
 

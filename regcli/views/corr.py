@@ -3,15 +3,21 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
+from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.errors import DataError, UsageError
 from regcli.reading.cells.grammar import Kind
 from regcli.report.blocks import Block, Chart, ChartGrid, Paragraph, Shaded, Table
-from regcli.results.corr import Correlations, Pair, Wave
+from regcli.results.corr import Correlations
 from regcli.results.notices import account_phrases, left_out_phrase
+from regcli.results.pairs import Pair, Wave
 from regcli.views.shared import interval_headers, probability, rough, significance, starred
 from regcli.words.phrase import Joined, Phrase, Sentences, percent
 
 _LONGEST_HEADER = 8
+# With more columns than this, nobody reads every pair.
+_MOST_LISTED, _STRONGEST_LISTED = 50, 100
 # So many columns make a matrix that can still be read; and so many can be drawn against one.
 _MOST_DRAWN, _MOST_AGAINST_ONE = 8, 21
 
@@ -19,17 +25,26 @@ _MOST_DRAWN, _MOST_AGAINST_ONE = 8, 21
 def blocks(result: Correlations) -> Iterator[Block]:
     question = result.detail.question
     yield from map(Paragraph, _answers(result))
-    if not (question.by or question.against_last or result.method == "sign" or result.detail.data is None):
+    too_many = len(question.names) > _MOST_LISTED and not question.against_last
+    pairs = _strongest(result) if too_many else list(result.pairs)
+    if too_many:
+        yield Paragraph(Phrase("corr.only_strongest", count=len(pairs), total=len(result.pairs)))
+    elif not (question.by or question.against_last or result.method == "sign" or result.detail.data is None):
         yield _matrix(result)
-    yield _wave_table(result) if result.method == "sign" else _pair_table(result)
-    if result.detail.hypothesis and len(result.pairs) > 1:
-        yield _test_table(result)
+    yield _wave_table(result, pairs) if result.method == "sign" else _pair_table(result, pairs)
+    if result.detail.hypothesis and len(pairs) > 1:
+        yield _test_table(result, pairs)
     if result.account.records:
         yield Paragraph(_usage(result))
-    if result.detail.steps:
+    if question.with_sums:
         from regcli.views.corr_steps import step_blocks
 
         yield from step_blocks(result)
+
+
+def _strongest(result: Correlations) -> list[Pair]:
+    order = np.argsort(-np.abs(result.pairs.numbers.r), kind="stable")
+    return [result.pairs[place] for place in order[:_STRONGEST_LISTED].tolist()]
 
 
 def page_blocks(result: Correlations) -> Iterator[Block]:
@@ -55,9 +70,9 @@ def picture_blocks(result: Correlations) -> Iterator[Block]:
     # In a matrix, a column is on both axes.
     shared = len(names) > 2 and not question.against_last
     logged = [name for name in names if look.log and (shared or "xy"[name == names[-1]] in look.log)]
-    charts = []
-    for place, ((a, b), drawing) in enumerate(zip(question.places, pair_drawings(data, question, logged))):
-        pairs = result.pairs[place :: len(question.places)]
+    charts, places = [], list(zip(*(each.tolist() for each in question.places)))
+    for place, ((a, b), drawing) in enumerate(zip(places, pair_drawings(data, question, logged))):
+        pairs = result.pairs[place :: len(places)]
         notes = [
             Joined(
                 [
@@ -94,9 +109,10 @@ def _usage(result: Correlations) -> Sentences:
 def _answers(result: Correlations) -> Iterator[Phrase]:
     pairs, hypothesis = result.pairs, result.detail.hypothesis
     if len(pairs) > 1:
-        if tested := [pair for pair in pairs if pair.p_value is not None and pair.r is not None]:
-            best = max(tested, key=lambda pair: abs(pair.r or 0))
-            count = sum(significance(pair.p_value) is not None for pair in tested)
+        tested = np.flatnonzero(~np.isnan(pairs.numbers.p_value + pairs.numbers.r))
+        if len(tested):
+            best = pairs[int(tested[np.abs(pairs.numbers.r[tested]).argmax()])]
+            count = int(np.count_nonzero(pairs.numbers.p_value[tested] < SIGNIFICANCE_LEVELS[0]))
             names = Phrase("corr.names", a=best.a, b=best.b)
             pair = (
                 Phrase("corr.in_group", names=names, group=list(best.group.values())) if best.group else names
@@ -155,7 +171,7 @@ def _table(
     return Table.from_rows(title, [*by, Phrase("corr.pair"), "", *headers], cells, legend, labels=len(by) + 2)
 
 
-def _pair_table(result: Correlations) -> Table:
+def _pair_table(result: Correlations, pairs: list[Pair]) -> Table:
     rows: list[tuple[Pair, list[object]]] = [
         (
             pair,
@@ -164,7 +180,7 @@ def _pair_table(result: Correlations) -> Table:
                 *(rough(pair.conf_low), rough(pair.conf_high)),
             ],
         )
-        for pair in result.pairs
+        for pair in pairs
     ]
     question = result.detail.question
     title = (
@@ -176,21 +192,21 @@ def _pair_table(result: Correlations) -> Table:
     return _table(result, title, headers, rows, Phrase("marks.legend"))
 
 
-def _test_table(result: Correlations) -> Table:
+def _test_table(result: Correlations, pairs: list[Pair]) -> Table:
     assert result.detail.hypothesis
     rows: list[tuple[Pair, list[object]]] = [
         (
             pair,
             [pair.r, starred(rough(pair.test.statistic), pair.test.p_value), probability(pair.test.p_value)],
         )
-        for pair in result.pairs
+        for pair in pairs
         if pair.test
     ]
     title = Phrase("corr.test", hypothesis=result.detail.hypothesis.text)
     return _table(result, title, ["r", "u₀", "p"], rows, None)
 
 
-def _wave_table(result: Correlations) -> Table:
+def _wave_table(result: Correlations, pairs: list[Pair]) -> Table:
     def cells(key: str, wave: Wave) -> list[object]:
         return [
             Phrase(f"corr.{key}_wave"),
@@ -201,7 +217,7 @@ def _wave_table(result: Correlations) -> Table:
 
     rows = [
         (pair, cells(key, wave))
-        for pair in result.pairs
+        for pair in pairs
         for key, wave in (("large", pair.large_wave), ("small", pair.small_wave))
         if wave
     ]

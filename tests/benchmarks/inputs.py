@@ -79,6 +79,27 @@ def quoted(rng, rows):
     }
 
 
+def correlated(columns, missing=0.0):
+    def make(rng, rows):
+        values = rng.normal(50, 12, (columns, rows)) + rng.normal(0, 6, rows)
+        return {
+            f"c{j}": pc.if_else(rng.random(rows) < missing, "", fixed(column))
+            for j, column in enumerate(values)
+        }
+
+    return make
+
+
+def folded(rng, rows):
+    """The table in two halves side by side, as a textbook prints it."""
+    return narrow(rng, rows) | {f"{name} ": cells for name, cells in narrow(rng, rows).items()}
+
+
+def far_apart(rng, rows):
+    x = rng.uniform(1, 9, rows) * np.where(np.arange(rows) % 2, 1e-300, 1e7)
+    return {"x": pa.array(np.char.mod("%.5e", x)), "y": fixed(rng.normal(0, 1, rows))}
+
+
 def very_wide(rng, rows):
     return {f"c{j}": fixed(rng.normal(50, 12, rows)) for j in range(4998)} | narrow(rng, rows)
 
@@ -138,6 +159,12 @@ INPUTS = {
     "pairs": (20_000, narrow),
     "pass_fail": (2_000_000, pass_fail),
     "json_lines": (2_000_000, json_lines),
+    "many_levels": (200_000, numbered(900)),
+    "square": (1_000, correlated(1_000)),
+    "square_gaps": (1_000, correlated(1_000, missing=0.02)),
+    "ranks_gaps": (2_000, correlated(100, missing=0.02)),
+    "folded": (500_000, folded),
+    "far_apart": (50, far_apart),
     "very_wide": (4_000, very_wide),
 }
 

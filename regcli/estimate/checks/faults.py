@@ -91,7 +91,7 @@ class Examination:
     def __init__(self, sample: Sample, total: int, least_sd: float, weighted: bool, ordered: bool) -> None:
         self._sample, self._total, self._least_sd = sample, total, least_sd
         self._weighted, self._ordered = weighted, ordered
-        self._all = Refit(sample.basis, sample.residuals, sample.roots)
+        self._all = sample.refit(sample.residuals)
 
     def faults(self) -> Faults:
         outliers, fit = self._outliers()
@@ -99,12 +99,12 @@ class Examination:
         if not (outliers | faults.far).any() or not (faults.has_pattern or self._has_wide_level()):
             return faults
         # A curve, a fan or a long tail also leaves a few rows far from the fit of the rest.
-        clear = clearly_apart(fit.basis, fit.residuals, outliers)
+        clear = clearly_apart(fit, outliers)
         if clear.any() and faults.bend:
             curves = np.hstack([columns for columns, _ in bends(self._sample, fit)])
             bent = fit.plus(curves)
-            outliers = outlying(bent.basis, bent.residuals, ALARM_LEVEL, self._least_sd, self._total)
-            clear &= clearly_apart(bent.basis, bent.residuals, outliers)
+            outliers = outlying(bent, ALARM_LEVEL, self._least_sd, self._total)
+            clear &= clearly_apart(bent, outliers)
         return self._without(clear, np.zeros(len(clear), bool))
 
     def _has_wide_level(self) -> bool:
@@ -127,27 +127,24 @@ class Examination:
         `response` is weighted. The others are then too vague to disagree with them, whatever their values.
         """
         fit = self._all
-        far = fit.leverage > max(
-            _FAR_LEVERAGE, min(3 * fit.basis.shape[1] / fit.n, _DECISIVE_LEVERAGE - 0.25)
-        )
+        far = fit.leverage > max(_FAR_LEVERAGE, min(3 * fit.rank / fit.n, _DECISIVE_LEVERAGE - 0.25))
         if fit.leverage[far].sum() < _DECISIVE_LEVERAGE or not 0 < far.sum() <= min(fit.n // 6, fit.df - 3):
             return None
-        flat, columns = Refit(fit.roots[:, None], response, fit.roots), fit.basis / fit.roots[:, None]
-        others = flat.of_rows(~far).gain(columns[~far]).p_value
-        return (
-            (far, others) if flat.gain(columns).p_value < ALARM_LEVEL and others > 10 * ALARM_LEVEL else None
-        )
+        flat, whole = Refit.flat(response, fit.roots), self._sample.refit(response)
+        others = flat.of_rows(~far).gain_of(whole.of_rows(~far)).p_value
+        rests_on_them = flat.gain_of(whole).p_value < ALARM_LEVEL and others > 10 * ALARM_LEVEL
+        return (far, others) if rests_on_them else None
 
     def _outliers(self) -> tuple[Mask, Refit]:
         """And the fit that they were found in, which is weighted if a fan explains them better."""
         sample, fit = self._sample, self._all
-        outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, self._least_sd, self._total)
+        outliers = outlying(fit, ALARM_LEVEL, self._least_sd, self._total)
         if outliers.any():
             departure, fan = self._best_fan(sample, fit)
             if fan and self._explains(fan, departure, outliers):
                 fit = fit.reweighted(fan.variances(sample))
                 least_sd = self._least_sd * middle(fit.roots / sample.roots)
-                outliers = outlying(fit.basis, fit.residuals, ALARM_LEVEL, least_sd, self._total)
+                outliers = outlying(fit, ALARM_LEVEL, least_sd, self._total)
         return outliers, fit
 
     def _explains(self, fan: Fan, departure: Departure, outliers: Mask) -> bool:
@@ -161,7 +158,7 @@ class Examination:
     def _far(self, outliers: Mask) -> Mask:
         """Rows far from the others in x, that move the fit and disagree with the others."""
         fit, far = self._all.of_rows(~outliers), np.zeros(len(outliers), bool)
-        size, squares = fit.basis.shape[1], fit.standardised**2
+        size, squares = fit.rank, fit.standardised**2
         moving = squares * fit.leverage > size * (1 - fit.leverage)
         rows = np.flatnonzero(moving & (fit.leverage > max(3 * size / self._total, 0.2)) & (squares > 0))
         if len(rows) and fit.df > 3 and fit.squares > fit.df * self._least_sd**2:

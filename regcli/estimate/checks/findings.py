@@ -8,7 +8,7 @@ import numpy as np
 
 from regcli.arrays import Mask, distinct, middle
 from regcli.core.covariance import FEWEST_CLUSTERS
-from regcli.core.departures import Refit
+from regcli.core.departures import FULL_LEVERAGE
 from regcli.core.residual_tests import are_mere_repeats
 from regcli.core.rounding import nearest
 from regcli.design.expressions import Call as Function
@@ -201,7 +201,7 @@ class _Judge:
     def _unchecked_rows(self) -> Conclusion | None:
         """A level with only a row or two of its own is no surprise, and its wide interval shows."""
         sample = self._sample
-        alone = (sample.basis**2).sum(axis=1) > 1 - 1e-9
+        alone = sample.leverage > FULL_LEVERAGE
         for codes in sample.levels.values():
             alone &= np.bincount(codes)[codes] > 1 + len(sample.variables)
         enough = self._fitted.estimates.df_residual[0] >= 3 and bool(sample.variables)
@@ -249,8 +249,7 @@ class _Judge:
         sample = self._sample
         logs = np.log(sample.response)
         logged, plain = (
-            Refit(sample.basis, values, sample.roots).squares
-            for values in (logs * np.exp(logs.mean()), sample.response)
+            sample.refit(values).squares for values in (logs * np.exp(logs.mean()), sample.response)
         )
         return logged < plain * (1 - addition.departure.effect) / 2
 

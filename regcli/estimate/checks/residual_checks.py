@@ -7,7 +7,7 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 from regcli.core.influence import freedom
-from regcli.core.residual_tests import Replicates, ResidualSums, row_keys
+from regcli.core.residual_tests import Apart, Replicates, ResidualSums, row_keys
 from regcli.design.rows import Rows
 from regcli.estimate.checks.sample import Sample, Sampling
 from regcli.estimate.evaluator import Evaluator, RowValues
@@ -53,9 +53,13 @@ class ResidualChecks:
         has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
         self._centre = float(fitted.products.mean(-1)) if has_constant else 0.0
         self._spread = math.sqrt(estimates.ss_total[0] / float(fitted.products.value(0, 0)))
-        self.sums, self.replicates, self.scatter = ResidualSums(len(fitted.names)), Replicates(), Scatter()
+        self.sums, self.replicates, self.scatter = self._no_sums(), Replicates(), Scatter()
         self.press, self.sampling = 0.0, Sampling(fitted)
         self.influential: list[NotableRow] = []
+
+    def _no_sums(self) -> ResidualSums:
+        category, design = self._fitted.category_apart, self._fitted.require_origin().design
+        return ResidualSums(self._evaluator.coordinates, len(design.levels[category].keys) if category else 1)
 
     def value(self) -> "ResidualChecks":
         return self
@@ -74,17 +78,18 @@ class ResidualChecks:
     def add(self, rows: Rows) -> _Partial | None:
         if not len(rows):
             return None
-        roots = rows.roots
-        counts = rows.frequencies
-        sums = ResidualSums(len(self._fitted.names))
+        roots, counts, sums = rows.roots, rows.frequencies, self._no_sums()
+        category, along_levels = self._fitted.category_apart, np.sqrt(self._fitted.level_leverage(rows))
 
         def look(part: slice, outputs: Floats) -> None:
-            fitted, residuals = (
-                (outputs[0] - self._centre) / self._spread,
-                outputs[1] * roots[part] / self._sd,
+            sums.add(
+                residuals=outputs[1] * roots[part] / self._sd,
+                fitted=(outputs[0] - self._centre) / self._spread,
+                basis=outputs[2:],
+                roots=None if rows.weights is None else roots[part],
+                counts=None if rows.counts is None else counts[part],
+                apart=Apart(rows.levels[category][part], along_levels[part]) if category else None,
             )
-            repeats = None if rows.counts is None else counts[part]
-            sums.add(residuals, fitted, outputs[2:], None if rows.weights is None else roots[part], repeats)
 
         values = self._evaluator.apply(rows, look)
         return self._part(rows, values, sums, roots, counts)

@@ -8,7 +8,9 @@ import numpy as np
 
 from regcli import limits
 from regcli.arrays import Floats, Ints, Mask
+from regcli.core.departures import Refit
 from regcli.core.residual_tests import GOLDEN_RATIO, row_keys
+from regcli.core.strata import Strata
 from regcli.design.rows import Rows
 from regcli.estimate.evaluator import Evaluator, RowValues
 from regcli.estimate.fitted import FittedModel
@@ -27,12 +29,14 @@ class Sample:
 
     A row with a frequency stands so many times. One that is not `drawn` is here only for its large residual.
     `spare` are columns that the model does not use: numbers, or labels as an array of objects.
+    `apart` are the levels of the category, if any, that the basis leaves out.
     """
 
     inputs: Ints
     lines: Ints
     drawn: Mask
     basis: Floats
+    leverage: Floats
     residuals: Floats
     roots: Floats
     fitted: Floats
@@ -40,6 +44,7 @@ class Sample:
     clusters: Ints
     variables: Mapping[str, Floats]
     levels: Mapping[str, Ints]
+    apart: Mapping[str, Ints]
     spare: Mapping[str, Any]
 
     def __len__(self) -> int:
@@ -63,6 +68,10 @@ class Sample:
             return np.concatenate(pieces)
 
         return cls(*map(whole, *(vars(part).values() for part in parts)))
+
+    def refit(self, values: Floats) -> Refit:
+        """Weighted values, fitted on the model's columns."""
+        return Refit(self.basis, values, Strata(self.roots, *self.apart.values()))
 
     def line_names(self, rows: Mask, data: Dataset) -> list[int | str]:
         """As --exclude takes them: numbers or, with several files, FILE:LINE."""
@@ -132,12 +141,14 @@ class Sampling:
     def _sample(self, rows: Rows, drawn: Mask) -> Sample:
         model, chunk, places = self._fitted.model, rows.chunk, np.arange(len(rows))
         outputs = np.hstack([each for _, each in self._evaluator.slices(rows)])
-        roots = rows.roots
+        roots, apart = rows.roots, self._fitted.category_apart
+        basis = (outputs[2:] * roots).T
         return Sample(
             inputs=np.full(len(rows), chunk.input_number),
             lines=rows.lines(places),
             drawn=drawn,
-            basis=(outputs[2:] * roots).T,
+            basis=basis,
+            leverage=(basis**2).sum(axis=1) + self._fitted.level_leverage(rows) * roots**2,
             residuals=outputs[1] * roots / self._fitted.estimates.residual_sd[0],
             roots=roots,
             fitted=outputs[0],
@@ -145,6 +156,7 @@ class Sampling:
             clusters=np.zeros(len(rows), int) if rows.chunk_clusters is None else rows.clusters,
             variables={name: rows.numbers[name].values for name in model.variables},
             levels={category.name: rows.levels[category] for category in model.categories},
+            apart={apart.name: rows.levels[apart]} if apart else {},
             spare={name: self._spare(rows, name) for name in self.spare},
         )
 

@@ -13,7 +13,8 @@ from regcli.core.estimates import Estimates
 from regcli.core.newton import along
 from regcli.core.solution import Loadings
 from regcli.design.curves import DURATIONS, about_parameters, properties
-from regcli.design.rows import Design, Rows
+from regcli.design.design import Design
+from regcli.design.rows import Rows
 from regcli.estimate.curves.function import CurveFunction
 from regcli.estimate.curves.polish import curve_columns
 from regcli.estimate.fitted import FittedModel, Origin

@@ -53,7 +53,7 @@ def family_checks(fitted: FittedModel) -> FamilyChecks:
     assert isinstance(fitted, FamilyFitted)
     sample, estimates = fitted.reduce(FamilySampling(fitted)), fitted.estimates
     dispersion = float(fitted.scale[0])
-    leverage = (sample.basis**2).sum(axis=1)
+    leverage = sample.leverage
     sd = np.sqrt([dispersion])
     cooks_d = influence(sample.residuals, leverage, sd, estimates.df_residual, estimates.rank).cooks_d
     found = [

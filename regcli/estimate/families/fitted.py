@@ -15,8 +15,9 @@ from regcli.core.estimates import Estimates
 from regcli.core.families import FAMILIES
 from regcli.core.newton import along
 from regcli.core.solution import Loadings
+from regcli.design.design import Design
 from regcli.design.expressions import variables
-from regcli.design.rows import Design, Rows
+from regcli.design.rows import Rows
 from regcli.estimate.families.observations import offsets_of, trials_of
 from regcli.estimate.fitted import FittedModel, Origin
 from regcli.estimate.model_sums import ModelSums

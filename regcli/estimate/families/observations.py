@@ -17,7 +17,7 @@ from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.bytes.spool import Spool
-from regcli.reading.threads import in_order
+from regcli.threads import in_order
 
 Part = TypeVar("Part")
 

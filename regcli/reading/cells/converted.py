@@ -71,20 +71,10 @@ class ColumnReader(ABC):
         self.column = column
 
     @abstractmethod
-    def agree(self, others: "Sequence[ColumnReader]") -> None:
-        """Before any cell is read: follow the same column in other files, where this one leaves a doubt."""
-
-    @abstractmethod
     def read(self, cells: Cells) -> Converted: ...
 
     def learn(self, converted: Converted, data: "Mask | None", place: PlaceOf) -> None:  # noqa: B027
         """Take note of how the rows that proved to be `data` are written. Called in the order of the rows."""
-
-    def check(self, others: "Sequence[ColumnReader]", every: "Sequence[ColumnReader]") -> None:  # noqa: B027
-        """After the last cell: raise if the whole column says other than its first rows did.
-
-        `others` read the same column in each file, and `every` reader is of any column in use.
-        """
 
     @abstractmethod
     def problem(self, cell: str) -> str:

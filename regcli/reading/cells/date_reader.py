@@ -26,7 +26,7 @@ class DateReader(ColumnReader):
     def __init__(self, column: Column, options: ReadOptions, file: str = "") -> None:
         super().__init__(column)
         self._file, self._added, self._missing = file, options.na, Missing(options.na)
-        self._orders = column.date_orders
+        self.orders = column.date_orders
         # A cell that the orders still in question read differently.
         self._ambiguous_cell: str | None = None
 
@@ -37,32 +37,29 @@ class DateReader(ColumnReader):
 
     @lazy
     def _missing_moments(self) -> Floats:
-        moments = self._microseconds(Cells.of(self._added), self._orders[0])[0]
+        moments = self._microseconds(Cells.of(self._added), self.orders[0])[0]
         return moments[~np.isnan(moments)]
 
     def narrow_orders(self, pieces: Iterable[Cells]) -> None:
         """Read on through the column until only one order of day, month and year suits it."""
-        for cells in pieces if len(self._orders) > 1 else ():
-            readings = {order: self._microseconds(cells, order)[0] for order in self._orders}
+        for cells in pieces if len(self.orders) > 1 else ():
+            readings = {order: self._microseconds(cells, order)[0] for order in self.orders}
             read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
-            self._orders = tuple(order for order, count in read.items() if count == max(read.values()))
-            if len(self._orders) == 1:
+            self.orders = tuple(order for order, count in read.items() if count == max(read.values()))
+            if len(self.orders) == 1:
                 return
-            first, *others = (readings[order] for order in self._orders)
+            first, *others = (readings[order] for order in self.orders)
             differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
             if self._ambiguous_cell is None and differs.any():
                 self._ambiguous_cell = cells.text(int(differs.argmax()))
 
-    def agree(self, others: Sequence[ColumnReader]) -> None:
-        if len(self._orders) == 1 or self._ambiguous_cell is None:
+    def follow(self, suiting_all: set[str]) -> None:
+        """Before any cell is read: where this file leaves a doubt, take the order that suits all files."""
+        if len(self.orders) == 1 or self._ambiguous_cell is None:
             return
-        # Files of ISO dates, which have one order from the start, say nothing about 01/02/03.
-        readers = [
-            each for each in others if isinstance(each, DateReader) and len(each.column.date_orders) > 1
-        ]
-        shared = [order for order in self._orders if all(order in each._orders for each in readers)]
+        shared = [order for order in self.orders if order in suiting_all]
         if len(shared) != 1:
-            options = [Option("--date-order", order) for order in self._orders]
+            options = [Option("--date-order", order) for order in self.orders]
             raise DataError(
                 "date_order",
                 file=self._file,
@@ -70,11 +67,11 @@ class DateReader(ColumnReader):
                 cell=self._ambiguous_cell,
                 options=options,
             )
-        self._orders = tuple(shared)
+        self.orders = tuple(shared)
 
     def read(self, cells: Cells, times: Sequence[Cells] = ()) -> Converted:
         """`times` are the neighbouring fields that hold the time of day. A date without one stands alone."""
-        moments, bad, zones = self._microseconds(cells, self._orders[0])
+        moments, bad, zones = self._microseconds(cells, self.orders[0])
         if self._added:
             moments[np.isin(moments, self._missing_moments)] = np.nan
         if times:

@@ -67,6 +67,8 @@ def tidy(cell: str) -> str:
 
 
 def is_missing(cell: str) -> bool:
+    if cell.isascii() and cell.isalnum():
+        return cell.lower() in _MISSING
     cell = tidy(cell)
     return cell.casefold() in _MISSING or not any(char != cell[0] or char not in "-*." for char in cell)
 
@@ -84,7 +86,7 @@ class Missing:
         self.codes = [code for text in added if (code := value(text, mark)) is not None]
 
     def __call__(self, cell: str) -> bool:
-        if self._is_usual(cell) or tidy(cell).casefold() in self._words:
+        if self._is_usual(cell) or (self._words and tidy(cell).casefold() in self._words):
             return True
         return bool(self.codes) and value(cell, self._mark) in self.codes
 

@@ -1,71 +1,30 @@
 """The one encoder of labels: numbering the levels of categories and groups as they turn up, on any thread."""
 
+import re
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
-from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Arrow, Ints
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import Missing, either_plain, is_number_like
+from regcli.reading.cells.numbering import PairNumbers, TextNumbers
 from regcli.reading.options import ReadOptions
 
-Key = TypeVar("Key")
+_UNSEEN = -2
+_PLAIN_WHOLE = re.compile("0|[1-9][0-9]*")
 
 # A double tells apart any two numbers of so many digits.
 _SHORT_DIGITS = 15
 TRUTHS = ("true", "false")
 
 
-class Encoder(Generic[Key]):
-    """`keys[code]` is what a code stands for.
-
-    `clean` gives a cell's key, or None if it is missing (code -1). It is told whether the cell is typed.
-    """
-
-    def __init__(self, clean: Callable[[Any, bool], Key | None]) -> None:
-        self.keys: list[Key] = []
-        self._clean = clean
-        self._codes: dict[Key | None, int] = {None: -1}
-        self._seen: dict[bool, tuple[Arrow, Ints]] = dict.fromkeys(
-            (False, True), (None, np.empty(0, np.intp))
-        )
-        self._lock = threading.Lock()
-
-    def encode(self, array: Arrow, typed: bool = False) -> Ints:
-        known, codes = self._seen[typed]
-        places = None if known is None else arrow.compute("index_in", array, value_set=known)
-        if places is None or places.null_count:
-            with self._lock:
-                known, codes = self._learn(array, typed)
-            places = arrow.compute("index_in", array, value_set=known)
-        return codes.take(arrow.view(places, np.int32))
-
-    def _learn(self, array: Arrow, typed: bool) -> tuple[Arrow, Ints]:
-        known, codes = self._seen[typed]
-        every = arrow.compute("unique", array if known is None else arrow.joined_arrays([known, array]))
-        new = every.slice(len(codes))
-        added = []
-        for cell in _cells(new):
-            key = self._clean(cell, typed)
-            if key not in self._codes:
-                assert key is not None
-                self._codes[key] = len(self.keys)
-                self.keys.append(key)
-            added.append(self._codes[key])
-        self._seen[typed] = every, np.concatenate([codes, np.array(added, np.intp)])
-        return self._seen[typed]
-
-
-def _cells(array: Arrow) -> list[Any]:
-    return arrow.cells(array) if array.type == "string" else arrow.view(array, np.int64).tolist()
-
-
-class Levels(Encoder[tuple[str, ...]]):
-    """The levels of one column, by their text. Raises UnicodeDecodeError for a label that is not text.
+class Levels:
+    """The levels of one column, by their text. `keys[code]` is what a code stands for; -1 is for missing.
 
     With `numeric`, the column is known to be of numbers, and each is spelled in one way from the start.
     Levels that are `known` are never missing, and true and false find theirs in any case. A typed column has
@@ -75,24 +34,53 @@ class Levels(Encoder[tuple[str, ...]]):
     def __init__(
         self, options: ReadOptions, mark: str = ".", numeric: bool = False, known: Sequence[str] = ()
     ) -> None:
-        super().__init__(self._level)
+        self.keys: list[tuple[str, ...]] = []
+        self._codes: dict[str | None, int] = {None: -1}
+        # The code of each text's number, among cells that are typed and those that are not.
+        self._texts, self._seen = TextNumbers(), dict[bool, Ints]()
+        self._lock = threading.Lock()
         self._missing = {typed: Missing(options.na, mark, typed) for typed in (False, True)}
         self._keep = {*options.keep, *known}
         self._truths = {label.lower(): label for label in known if label.lower() in TRUTHS}
         self.mark, self._numeric = mark, numeric
         self.counts = np.zeros(0, int)
 
-    def _level(self, cell: bytes, typed: bool) -> tuple[str] | None:
+    def encode(self, array: Arrow, typed: bool = False) -> Ints:
+        """Raises UnicodeDecodeError for a label that is not text."""
+        numbers = self._texts.of(Cells.from_arrow(array))
+        # The last is never filled, and stands for all the numbers beyond it.
+        codes = self._seen.setdefault(typed, np.array([_UNSEEN])).take(numbers, mode="clip")
+        if codes.min(initial=0) == _UNSEEN:
+            with self._lock:
+                codes = self._learn(array, numbers, typed).take(numbers)
+        return codes
+
+    def _learn(self, array: Arrow, numbers: Ints, typed: bool) -> Ints:
+        seen = self._seen[typed]
+        if (short := int(numbers.max()) + 2 - len(seen)) > 0:
+            seen = np.append(seen, np.full(max(short, len(seen)), _UNSEEN))
+        unseen = np.flatnonzero(seen.take(numbers) == _UNSEEN)
+        rows = np.sort(unseen[np.unique(numbers[unseen], return_index=True)[1]])
+        labels = [self._level(cell, typed) for cell in arrow.cells(arrow.take(array, rows))]
+        for label in labels:
+            if label is not None and label not in self._codes:
+                self._codes[label] = len(self.keys)
+                self.keys.append((label,))
+        seen[numbers[rows]] = [self._codes[label] for label in labels]
+        self._seen[typed] = seen
+        return seen
+
+    def _level(self, cell: bytes, typed: bool) -> str | None:
         label = cell.decode().strip()
         if label not in self._keep:
             if self._missing[typed](label):
                 return None
             label = self._truths.get(label.lower(), label)
-        return ((self._numeric and short_number(label, self.mark)) or label,)
+        return (self._numeric and short_number(label, self.mark)) or label
 
     @property
     def only_typed(self) -> bool:
-        return self._seen[False][0] is None
+        return False not in self._seen
 
     def count(self, codes: Ints) -> None:
         counts = np.bincount(codes + 1)[1:]
@@ -132,6 +120,8 @@ def one_spelling(labels: Collection[str], mark: str, plainest: bool) -> dict[str
 
     Equal numbers get one name: the `plainest`, or else the shortest among them.
     """
+    if all(map(_PLAIN_WHOLE.fullmatch, labels)):
+        return {}
     numbers = {}
     for label in labels:
         if (number := short_number(label, mark)) is None:
@@ -162,26 +152,36 @@ class Combinations:
     """The combinations of levels of several columns that occur together."""
 
     def __init__(self, columns: Sequence[Levels]) -> None:
-        self._steps: list[Encoder[tuple[str, ...]]] = []
-        for levels in columns:
-            before = self._steps[-1].keys if self._steps else [()]
-            self._steps.append(Encoder(partial(_joined, before, levels.keys)))
+        self._columns, self._steps = columns, [PairNumbers() for _ in columns]
+        self._keys: list[tuple[str, ...]] = []
+        self._lock = threading.Lock()
 
     @property
     def keys(self) -> list[tuple[str, ...]]:
-        return self._steps[-1].keys
+        """The labels of each code so far."""
+        if len(self._keys) < self._steps[-1].count:
+            with self._lock:
+                self._keys += self._labels(np.arange(len(self._keys), self._steps[-1].count))
+        return self._keys
+
+    def _labels(self, codes: Ints) -> list[tuple[str, ...]]:
+        columns = []
+        for step, levels in zip(self._steps[::-1], self._columns[::-1]):
+            codes, own = (each[codes] for each in step.pairs)
+            columns.append([levels.keys[code][0] for code in own.tolist()])
+        return list(zip(*reversed(columns)))
 
     def encode(self, columns: Sequence[Ints]) -> Ints:
+        """-1 for a row that lacks any of its labels."""
+        if any(column.min(initial=0) < 0 for column in columns):
+            rows = np.flatnonzero(np.min(columns, axis=0) >= 0)
+            every = np.full(len(columns[0]), -1)
+            every[rows] = self.encode([column[rows] for column in columns])
+            return every
         codes: Any = 0
         for step, column in zip(self._steps, columns):
-            codes = step.encode(arrow.wrap(codes << 32 | column.astype(np.int64)))
+            codes = step.of(codes, column)
         return codes
-
-
-def _joined(
-    before: Sequence[tuple[str, ...]], own: Sequence[tuple[str, ...]], pair: int, _typed: bool
-) -> Any:
-    return None if pair < 0 else before[pair >> 32] + own[pair & 0xFFFFFFFF]
 
 
 def sorted_levels(levels: Sequence[str], numeric: bool, declared: Sequence[str] = ()) -> list[str]:

@@ -1,6 +1,5 @@
 """Reading a column of cells as numbers, and holding it to one way of writing them."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -30,19 +29,14 @@ class NumberReader(ColumnReader):
         self._notation = column.notation
         self._added = options.na
         self._seen: dict[str, Place] = {}
-        self.agree([])
+        self.follow(frozenset())
 
-    def agree(self, others: Sequence[ColumnReader]) -> None:
-        if not self._notation.elsewhere:
-            notations = [other.column.notation for other in others if self._is_kin(other)]
-            marks = {mark for each in notations for mark in each.elsewhere | {each.certain} if mark}
-            self._notation = replace(self._notation, elsewhere=frozenset(marks))
+    def follow(self, marks: frozenset[str]) -> None:
+        """Before any cell is read: if this file is in doubt, take the `marks` that others are sure of."""
+        if marks and not self._notation.elsewhere:
+            self._notation = replace(self._notation, elsewhere=marks)
         self.mark = self._notation.mark or "."
         self._missing = Missing(self._added, self.mark)
-
-    def _is_kin(self, other: ColumnReader) -> bool:
-        """A file with another delimiter comes from elsewhere, and says nothing of this one's numbers."""
-        return other.column.notation.delimiter == self._notation.delimiter
 
     def read(self, cells: Cells, digits: Digits | None = None) -> Converted:
         """`digits` are the cells that have already been read as plain numbers."""
@@ -97,32 +91,32 @@ class NumberReader(ColumnReader):
                     firsts[form] = min(firsts.get(form, len(counted)), int(rows.min()))
         self._seen |= {form: place(row) for form, row in firsts.items()}
 
-    def check(self, others: Sequence[ColumnReader], every: Sequence[ColumnReader]) -> None:
+    @property
+    def marks_seen(self) -> list[str]:
+        return [mark for mark in MARKS if mark in self._seen]
+
+    @property
+    def units_seen(self) -> dict[str, Place]:
+        """The first cell with each."""
         seen = self._seen
-        if not self._notation.certain:
-            if all(mark in seen for mark in MARKS):
-                first, second = sorted(MARKS, key=seen.__getitem__)
-                raise seen[second].error("other_mark", mark=first)
-            doubtful = [seen[form] for form in EITHER.values() if form in seen]
-            kin = [reader for reader in every if isinstance(reader, NumberReader) and self._is_kin(reader)]
-            marks = {mark for reader in kin if reader is not self for mark in MARKS if mark in reader._seen}
-            whole = replace(
-                self._notation,
-                forms=self._notation.forms | set(seen),
-                elsewhere=self._notation.elsewhere | marks,
-            )
-            if doubtful and whole.mark != self.mark:
-                raise min(doubtful).error("decimal_mark")
-        units: dict[str, Place] = {}
-        for reader in [*others, self]:
-            if isinstance(reader, NumberReader):
-                units |= {form: at for form, at in reader._seen.items() if form.startswith(UNIT)}
+        units = {form: place for form, place in seen.items() if form.startswith(UNIT)}
         # 0.05 beside 7% is five per cent, or a twentieth of one.
         if UNIT + "%" in seen and _FRACTION in seen and _LARGE not in seen:
             units[_FRACTION] = seen[_FRACTION]
-        if len(units) > 1:
-            one, another = sorted(units.values())[:2]
-            raise another.error("mixed_units", other=one.cell)
+        return units
+
+    def check_mark(self, elsewhere: set[str]) -> None:
+        """After the last cell: raise if the whole column, or others, say other than its first rows did."""
+        seen, notation = self._seen, self._notation
+        if notation.certain:
+            return
+        if len(self.marks_seen) > 1:
+            first, second = sorted(MARKS, key=seen.__getitem__)
+            raise seen[second].error("other_mark", mark=first)
+        doubtful = [seen[form] for form in EITHER.values() if form in seen]
+        whole = replace(notation, forms=notation.forms | set(seen), elsewhere=notation.elsewhere | elsewhere)
+        if doubtful and whole.mark != self.mark:
+            raise min(doubtful).error("decimal_mark")
 
     def problem(self, cell: str) -> str:
         if kind(cell) is Kind.NUMBER and any(mark in cell for mark in MARKS) and "e" not in cell.lower():

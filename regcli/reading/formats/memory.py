@@ -23,7 +23,7 @@ from regcli.reading.formats.frames import (
 from regcli.reading.formats.typed_cells import Array, FloatForm
 from regcli.reading.formats.typed_sheet import SAMPLE_ROWS, Field, TypedSheet
 from regcli.reading.options import ReadOptions
-from regcli.reading.threads import in_order
+from regcli.threads import in_order
 
 _NAME = "data"
 _CELLS_PER_BATCH = 1 << 18

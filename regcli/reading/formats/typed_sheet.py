@@ -30,7 +30,7 @@ from regcli.reading.options import ReadOptions
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Verdict
 from regcli.reading.sieve import Sieve
-from regcli.reading.threads import Turn
+from regcli.threads import Turn
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 

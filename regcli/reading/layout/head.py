@@ -100,7 +100,11 @@ class Text(NamedTuple):
                 return head
             size *= 4
 
-    def _first_lines(self, size: int) -> tuple[bytes, bool]:
+    def short_head(self, last_line: int) -> Head:
+        text, complete = self._first_lines(_HEAD_BYTES, last_line - self.options.window.first)
+        return self._split(text, complete, final=complete)
+
+    def _first_lines(self, size: int, most: int = _MOST_PREAMBLE) -> tuple[bytes, bool]:
         """In UTF-8; and whether they are all the lines."""
         data, end = b"", None
         for piece in self.pieces():
@@ -113,7 +117,7 @@ class Text(NamedTuple):
                 line = self.options.window.first + int(lengths.argmax())
                 raise DataError("long_row", file=self.name, line=line, limit=limits.ROW_BYTES >> 20)
             short, long = np.searchsorted(ends, [size, _LONG_HEAD]).tolist()
-            count = max(min(short, size // _SHORT_LINE), min(long, _LONG_LINES), 4)
+            count = min(max(min(short, size // _SHORT_LINE), min(long, _LONG_LINES), 4), most)
             if count < len(ends) - 1:
                 end, data = ends[count], data[: ends[-1]]
                 break

@@ -18,12 +18,14 @@ from regcli.reading.layout.describe import describe
 from regcli.reading.layout.head import Head, Text
 from regcli.reading.layout.header import Heading, find_heading
 from regcli.reading.layout.positions import find_positions, placed_names, stands_over_columns
-from regcli.reading.layout.restack import Restack, find_folds, find_sideways
+from regcli.reading.layout.restack import Folds, Sideways, find_folds, find_sideways
 from regcli.reading.options import ReadOptions
 from regcli.reading.scan.aligned import words
 from regcli.reading.scan.dialect import Dialect
 from regcli.reading.scan.row import Row
 from regcli.words.phrase import Phrase
+
+_ROWS_OF_A_PART = 5
 
 
 class Layout(NamedTuple):
@@ -40,7 +42,7 @@ class Layout(NamedTuple):
     header: list[Row]
     preamble: list[Row]
     account: Account
-    restack: Restack | None
+    restack: Folds | Sideways | None
     complete: bool
     spaced: bool
     notes: list[Phrase]
@@ -51,8 +53,9 @@ class Layout(NamedTuple):
         return any(row.commented for row in self.header)
 
 
-def find_layout(text: Text) -> Layout:
-    layout = _from_first_lines(text)
+def find_layout(text: Text, like: Layout | None = None) -> Layout:
+    """`like` is the layout of an earlier input to the same table."""
+    layout = (like and _from_few_lines(text, like)) or _from_head(text, text.head())
     if not text.stored_fractions:
         return layout
     # A stored number's decimal mark is not in question.
@@ -66,8 +69,27 @@ def find_layout(text: Text) -> Layout:
     return layout._replace(columns=columns)
 
 
-def _from_first_lines(text: Text) -> Layout:
-    head, options = text.head(), text.options
+def _from_few_lines(text: Text, like: Layout) -> Layout | None:
+    """A few rows are evidence enough if they say just what an earlier input did. Parts tend to be alike."""
+    if like.restack or not like.header:
+        return None
+    try:
+        layout = _from_head(text, text.short_head(like.first_line + _ROWS_OF_A_PART))
+    except DataError:
+        return None
+    return layout if _essentials(layout) == _essentials(like) else None
+
+
+def _essentials(layout: Layout) -> list[object]:
+    columns = [
+        (each.labels, each.kind, each.notation.certain, each.notation.mark, each.date_orders, each.time)
+        for each in layout.columns
+    ]
+    return [layout.dialect, layout.width, layout.first_line, layout.restack, layout.spaced, columns]
+
+
+def _from_head(text: Text, head: Head) -> Layout:
+    options = text.options
     if head.complete and options.header is None and (sideways := find_sideways(head.rows)):
         first = sideways.upright[0].line
         above = [row for row in head.rows if row.line < first]
@@ -112,7 +134,7 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
     header_rows = heading.header
     if folds := find_folds(header):
         notes.append(Phrase("read.folds", count=folds.blocks))
-        header, data = [cells[: folds.width] for cells in header], folds.restack(data)
+        header, data = [cells[: folds.width] for cells in header], folds.sample(data)
         header_rows, count, width = [Row(cells) for cells in header], folds.width, folds.width
     samples = _samples(data, count, [] if folds else head.excluded)
     columns = describe(names.named_columns(header, count, unnamed == 0), samples, dialect.delimiter, options)

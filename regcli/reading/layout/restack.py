@@ -1,19 +1,14 @@
 """Tables laid out for the printed page: folded into blocks side by side, or with a row for each variable."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from itertools import islice
+from typing import NamedTuple
 
 from regcli.reading.cells.grammar import Kind
 from regcli.reading.scan.row import Row
 
-
-class Restack(Protocol):
-    @property
-    def page_width(self) -> int:
-        """The number of fields in a row as printed."""
-
-    def restack(self, rows: Sequence[Row]) -> list[Row]:
-        """A row for each observation, in order."""
+# So many rows may be variables, if the first numbers the columns and if it does not.
+_MOST_VARIABLES, _MOST_UNNUMBERED = 8, 3
 
 
 class Folds(NamedTuple):
@@ -24,15 +19,11 @@ class Folds(NamedTuple):
     width: int
     page_width: int
 
-    def restack(self, rows: Sequence[Row]) -> list[Row]:
-        """What is written below the numbers stays in one piece, at the end."""
-        end = max((place for place, row in enumerate(rows, 1) if row.values > 1), default=len(rows))
-        parts = (
-            Row(row.cells[start : start + self.width], row.line)
-            for start in range(0, self.blocks * self.step, self.step)
-            for row in rows[:end]
-        )
-        return [*(part for part in parts if part.filled), *rows[end:]]
+    def sample(self, rows: Sequence[Row]) -> list[Row]:
+        """A row for each observation among the first lines."""
+        starts = range(0, self.blocks * self.step, self.step)
+        parts = (Row(row.cells[start : start + self.width], row.line) for start in starts for row in rows)
+        return [part for part in parts if part.filled]
 
 
 def find_folds(header: Sequence[Sequence[str]]) -> Folds | None:
@@ -50,15 +41,11 @@ class Sideways(NamedTuple):
     """`upright` is the table turned, with its header."""
 
     upright: list[Row]
-    page_width: int
-
-    def restack(self, rows: Sequence[Row]) -> list[Row]:
-        return self.upright[1:]
 
 
 def find_sideways(rows: Sequence[Row]) -> Sideways | None:
     """A few long rows, each a name and then numbers. Read as rows, they would be too few to fit."""
-    rows = [row for row in rows if not row.blank]
+    rows = list(islice((row for row in rows if not row.blank), _MOST_VARIABLES + 2))
     has_title = len(rows) > 2 and len(rows[0].filled) == 1
     rows = rows[1:] if has_title else rows
     if not rows or any(
@@ -68,10 +55,10 @@ def find_sideways(rows: Sequence[Row]) -> Sideways | None:
     width = len(rows[0].cells)
     numbered = [cell.strip() for cell in rows[0].cells[1:]] == list(map(str, range(1, width)))
     if (
-        not 2 <= len(rows) <= (8 if numbered else 3)
+        not 2 <= len(rows) <= (_MOST_VARIABLES if numbered else _MOST_UNNUMBERED)
         or width - 1 <= len(rows)
         or any(len(row.cells) != width for row in rows)
     ):
         return None
     turned = zip(*(row.cells for row in rows))
-    return Sideways([Row(list(cells), rows[0].line, rows[0].line) for cells in turned], width)
+    return Sideways([Row(list(cells), rows[0].line, rows[0].line) for cells in turned])

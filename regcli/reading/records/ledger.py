@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     counted: Mask
     excluded: Mask
     labelled: Sequence[tuple[Key, Ints]]
+    fold: int
 
 
 class Ledger:
@@ -46,8 +47,9 @@ class Ledger:
         self.sum_like_lines: list[int] = []
 
     @property
-    def summary_lines(self) -> list[int]:
-        return [each.line for each in self._totals.candidates if not each.excluded]
+    def summaries(self) -> list[tuple[int, int]]:
+        """The fold and the line of each."""
+        return [(each.fold, each.line) for each in self._totals.candidates if not each.excluded]
 
     def enter(self, entry: Entry, last: bool) -> tuple[list[int], list[Candidate]]:
         """Returns the block's rows that are held back, and those of earlier blocks that are now data."""
@@ -66,7 +68,7 @@ class Ledger:
         for each in released:
             held.pop(each, None)
         rows = [row for each, row in held.items() if not each.excluded]
-        return rows, sorted(late, key=lambda each: each.line)
+        return rows, sorted(late, key=lambda each: (each.fold, each.line))
 
     def _count(self, entry: Entry) -> None:
         self._rows += int(np.count_nonzero(entry.counted > entry.excluded))
@@ -181,6 +183,7 @@ def _weight(key: Key) -> tuple[bool, bool, bool, int]:
 def _candidate(entry: Entry, row: int, keys: Sequence[Key]) -> Candidate:
     fields = entry.fields
     return Candidate(
+        fold=entry.fold,
         line=int(fields.lines[row]),
         last_line=int(fields.last_lines[row]),
         record=fields.record(row).decode(fields.encoding, "replace").encode(),

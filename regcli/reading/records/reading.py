@@ -28,7 +28,7 @@ from regcli.reading.records.verdicts import Judge, Verdict, without_number
 from regcli.reading.scan.blocks import TextBlock
 from regcli.reading.scan.fields import Fields
 from regcli.reading.sieve import Sifted
-from regcli.reading.threads import Turn
+from regcli.threads import Turn
 
 # So many columns are evidence enough that a row is a total.
 _MOST_EVIDENCE = 8
@@ -47,10 +47,10 @@ class Parsed(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """What only a whole reading shows: the lines of the summaries, and the line with which the table ends."""
+    """What only a whole reading shows: the summaries and the end of the table, each by its fold and line."""
 
-    summary_lines: Ints
-    end: int | None
+    summaries: Ints
+    end: tuple[int, int] | None
     tally: Tally
 
 
@@ -195,10 +195,12 @@ class LaterReading(Reading):
     def read(self, block: TextBlock, findings: Findings, turn: Turn) -> list[Chunk]:
         turn.skip()
         parsed = self.parse(self.fields(block))
-        if len(findings.summary_lines):
-            parsed.verdicts[np.isin(parsed.fields.lines, findings.summary_lines)] = Verdict.SUMMARY
-        if findings.end is not None:
-            parsed.verdicts[as_array(parsed.fields.lines) >= findings.end] = Verdict.TEXT
+        lines, (folds, summaries) = parsed.fields.lines, findings.summaries.T
+        if len(summaries):
+            parsed.verdicts[np.isin(as_array(lines), summaries[folds == block.fold])] = Verdict.SUMMARY
+        if findings.end and block.fold >= findings.end[0]:
+            first = findings.end[1] if block.fold == findings.end[0] else 0
+            parsed.verdicts[as_array(lines) >= first] = Verdict.TEXT
         self._sift(parsed)
         return [self._chunk(parsed)]
 
@@ -219,19 +221,20 @@ class FirstReading(Reading):
         self._passed_over = PassedOver([] if layout.complete else wanted.passed_over)
         numeric = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
         self._evidence = numeric[-_MOST_EVIDENCE:]
+        self._end: tuple[int, int] | None = None
         self.findings: Findings | None = None
 
     def read(self, block: TextBlock, turn: Turn) -> list[Chunk]:
         parsed = self.parse(self.fields(block))
         with turn:
-            settled = [*self._settle(parsed, block.last), parsed]
+            settled = [*self._settle(parsed, block), parsed]
             for each in settled:
                 self._take(each)
             if block.last:
                 self._finish(int(block.lines[-1]) if len(block.lines) else self._layout.first_line)
         return list(map(self._chunk, settled))
 
-    def _settle(self, parsed: Parsed, last: bool) -> list[Parsed]:
+    def _settle(self, parsed: Parsed, block: TextBlock) -> list[Parsed]:
         """Returns the rows of earlier blocks that have now turned out to be data."""
         fields, columns, verdicts, labelled, _, sifted = parsed
         counted = np.ones(len(fields), bool)
@@ -245,6 +248,8 @@ class FirstReading(Reading):
         end = self._boundary.find_end(
             verdicts, fields, np.concatenate([_NO_ROWS, *pending]), partial(self._fault, parsed)
         )
+        if self._end is None and self._boundary.end is not None:
+            self._end = block.fold, self._boundary.end
         if verdicts.any() or end < len(fields):
             outside = verdicts[end:]
             outside[~np.isin(outside, (Verdict.BLANK, Verdict.COMMENT, Verdict.FILTERED))] = Verdict.TEXT
@@ -252,10 +257,10 @@ class FirstReading(Reading):
             counted[np.concatenate([_NO_ROWS, *labelled.excluded])] = False
         evidence = Evidence([columns[name] for name in self._evidence])
         excluded = verdicts == Verdict.FILTERED.value
-        entry = Entry(
-            fields, evidence, counted, excluded | sifted.rejected if sifted else excluded, labelled.by_label
-        )
-        held, late = self._ledger.enter(entry, last)
+        if sifted:
+            excluded |= sifted.rejected
+        entry = Entry(fields, evidence, counted, excluded, labelled.by_label, block.fold)
+        held, late = self._ledger.enter(entry, block.last)
         verdicts[held] = Verdict.HELD
         if not late:
             return []
@@ -317,8 +322,8 @@ class FirstReading(Reading):
         self._passed_over.check(self._text.name)
         if not self._layout.restack and self._text.options.window.last is None:
             self._text.excluded.require_within(last_line)
-        summaries = np.array(self._ledger.summary_lines, int)
-        self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries)
+        summaries = np.array(self._ledger.summaries, int).reshape(-1, 2)
+        self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries[:, 1])
         self._tally.note("unproved", np.array(self._ledger.doubtful_lines, int))
         self._tally.note("sum_like", np.array(self._ledger.sum_like_lines, int))
-        self.findings = Findings(summaries, self._boundary.end, self._tally)
+        self.findings = Findings(summaries, self._end, self._tally)

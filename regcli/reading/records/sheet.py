@@ -14,12 +14,13 @@ from regcli.reading.cells.readers import Readers
 from regcli.reading.chunk import Form, Job, Wanted
 from regcli.reading.columns import Column, matching
 from regcli.reading.layout.head import Text
-from regcli.reading.layout.layout import find_layout
-from regcli.reading.layout.restack import Restack
+from regcli.reading.layout.layout import Layout, find_layout
+from regcli.reading.layout.restack import Sideways
 from regcli.reading.options import Lines
 from regcli.reading.records.reading import FirstReading, LaterReading, Reading
 from regcli.reading.records.tables import Boundary, Outline
 from regcli.reading.records.tally import Tally
+from regcli.reading.records.unfolding import unfolded
 from regcli.reading.scan.blocks import TextBlock, cut
 from regcli.reading.scan.marks import count_lines
 from regcli.words.phrase import Phrase
@@ -29,9 +30,12 @@ _MOST_SEARCHED = 64 << 20
 _COLUMNS_SEARCHED = 4
 
 
-def text_sheet(text: Text, names: Sequence[str]) -> "TextSheet":
-    """The text's first table or, if that lacks the columns that the user `names`, the first that has them."""
-    sheet = TextSheet(text, names)
+def text_sheet(text: Text, names: Sequence[str], like: object = None) -> "TextSheet":
+    """The text's first table or, if that lacks the columns that the user `names`, the first that has them.
+
+    `like` is the sheet of an earlier input.
+    """
+    sheet = TextSheet(text, names, like=like._layout if isinstance(like, TextSheet) else None)
     if all(matching(sheet.columns, name) for name in names) or (line := sheet.other_table(names)) is None:
         return sheet
     window = text.options.window
@@ -44,8 +48,10 @@ class TextSheet:
 
     typed = False
 
-    def __init__(self, text: Text, names: Sequence[str] = (), above: Lines | None = None) -> None:
-        self._text, self._layout, self._names = text, find_layout(text), names
+    def __init__(
+        self, text: Text, names: Sequence[str] = (), above: Lines | None = None, like: Layout | None = None
+    ) -> None:
+        self._text, self._layout, self._names = text, find_layout(text, like), names
         self.name, self.columns = text.name, self._layout.columns
         self.delimiter = self._layout.dialect.delimiter
         self.readers = Readers(text.name, text.options, text.excluded)
@@ -97,8 +103,8 @@ class TextSheet:
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
         findings = self._first.findings if self._first else None
-        # A table that is rearranged is one block, so it is always settled before any of its rows is given.
-        if findings is None or self._layout.restack:
+        # A table that is turned is one block, so it is always settled before any of its rows is given.
+        if findings is None or isinstance(self._layout.restack, Sideways):
             self._first = first = FirstReading(self.readers, self._text, self._layout, wanted, self._names)
             return (partial(first.read, block) for block in self._blocks())
         later = LaterReading(self.readers, self._text, self._layout, wanted)
@@ -133,25 +139,20 @@ class TextSheet:
 
     def _blocks(self) -> Iterator[TextBlock]:
         layout = self._layout
+        if isinstance(layout.restack, Sideways):
+            return iter([self._turned(layout.restack)])
         pieces = self._text.pieces(layout.first_line)
         blocks = map(
             self._with_encoding, cut(pieces, layout.dialect.separators, layout.first_line, self.name)
         )
-        return self._restacked(layout.restack, blocks) if layout.restack else blocks
+        return unfolded(blocks, layout.restack, layout.dialect, self._text) if layout.restack else blocks
 
     def _with_encoding(self, block: TextBlock) -> TextBlock:
         self._text.encoding.learn(block.data)
         return block
 
-    def _restacked(self, plan: Restack, blocks: Iterator[TextBlock]) -> Iterator[TextBlock]:
-        """Such a table is a printed page, so it is rearranged in memory."""
-        dialect, width = self._layout.dialect, plan.page_width
-        text = self._text.encoding.utf8(b"".join(block.data for block in blocks))
-        rows = dialect.rows(text, self._layout.first_line)
-        for row in rows:
-            if row.width > width and row.values > 1 and row.line not in self._text.excluded:
-                raise self._text.misfit(row.line, len(row.cells), width, long=True)
-        rows = plan.restack(rows)
-        records = [quoting.record(row.cells, dialect.delimiter).encode() + b"\n" for row in rows]
-        lines = np.repeat([row.line for row in rows], list(map(count_lines, records))).astype(int)
-        yield TextBlock(b"".join(records), lines, last=True)
+    def _turned(self, table: Sideways) -> TextBlock:
+        """All its rows stand on one line."""
+        header, *rows = table.upright
+        data = "".join(quoting.record(row.cells, self.delimiter) + "\n" for row in rows).encode()
+        return TextBlock(data, np.full(count_lines(data), header.line), last=True)

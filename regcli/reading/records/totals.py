@@ -26,6 +26,7 @@ class Candidate:
     A row with labels in several columns has several `keys`, the weightiest first.
     """
 
+    fold: int
     line: int
     last_line: int
     record: bytes

@@ -16,11 +16,15 @@ _NEAR = 1 << 12
 
 
 class TextBlock(NamedTuple):
-    """`data` ends with a line end, and `lines` gives the number in the file of each of its lines."""
+    """`data` ends with a line end, and `lines` gives the number in the file of each of its lines.
+
+    In a table that is printed in folds side by side, each line comes once in each `fold`.
+    """
 
     data: bytes
     lines: "range | Ints"
     last: bool = False
+    fold: int = 0
 
 
 def within(pieces: Iterable[bytes], window: Lines) -> Iterator[bytes]:

@@ -766,4 +766,8 @@ MESSAGES = {
         'the event "{event}" must be a label of {name}, in one spelling. Its labels are: {levels}.'
     ),
     "error.family.offset": "the offset also needs {names}, at each point to predict at.",
+    "error.term_digits": (
+        "The values of {term} span more than {limit} digits, which is too many to sum exactly. Lower the "
+        "degree, or look for values very near zero, such as 1e-300, that stand for 0."
+    ),
 }

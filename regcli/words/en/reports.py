@@ -190,6 +190,9 @@ REPORTS = {
     "corr.wave.positive": "a positive correlation at the {level} level",
     "corr.wave.negative": "a negative correlation at the {level} level",
     "corr.wave.none": "no correlation at the {level} level",
+    "corr.only_strongest": (
+        "These are the {count} strongest of the {total} pairs. For them all, add [--format csv]."
+    ),
     # Charts
     "chart.scatter": "Scatter diagram",
     "chart.observed": "Observed against fitted",

@@ -183,6 +183,10 @@ REPORTS = {
     "corr.wave.positive": "有意水準{level}で正の相関があります",
     "corr.wave.negative": "有意水準{level}で負の相関があります",
     "corr.wave.none": "有意水準{level}で相関があるとはいえません",
+    "corr.only_strongest": (
+        "全 {total} 組のうち、相関の強い {count} 組を示します。すべて見るには [--format csv] "
+        "を付けてください。"
+    ),
     # Charts
     "chart.scatter": "相関図（散布図）",
     "chart.observed": "実測値と予測値",

@@ -13,8 +13,9 @@ import numpy as np
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Each worker holds a few chunks, so more would break the bound on memory.
-_MOST_WORKERS = 4
+# What all the workers may hold together, and what one holds unless its work says otherwise.
+_MEMORY_BUDGET = 512 << 20
+_USUALLY_HELD = 32 << 20
 _LARGE_BLOCK = 30 << 20
 
 
@@ -43,24 +44,31 @@ class Turn:
                 pass
 
 
-def worker_count() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_WORKERS)
+def worker_count(held: int) -> int:
+    """One for each core, as far as the budget allows when each holds so many bytes."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(min(cores or 1, _MEMORY_BUDGET // held), 1)
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Threads start only when there is a second item to share out."""
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], held: int = _USUALLY_HELD
+) -> Iterator[Result]:
+    """The work on one item holds about `held` bytes. Threads start only if there is work to share out."""
     calls = _calls(work, items)
     first = list(islice(calls, 2))
     if len(first) < 2:
         yield from (call() for call in first)
         return
-    from concurrent.futures import ThreadPoolExecutor
-
-    workers = worker_count()
     # Freeing one large block teaches glibc to keep such memory, where it would map and fault in every
     # chunk's arrays anew. The block is never touched, so it costs nothing anywhere.
     np.empty(_LARGE_BLOCK, np.uint8)
+    workers = worker_count(held)
+    if workers == 1:
+        yield from (first.pop(0)() for _ in range(2))
+        yield from (call() for call in calls)
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
     pool = ThreadPoolExecutor(workers)
     running = deque(pool.submit(first.pop(0)) for _ in range(2))
     try:
