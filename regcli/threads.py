@@ -51,9 +51,12 @@ def worker_count(held: int) -> int:
 
 
 def in_order(
-    work: Callable[[Item], Result], items: Iterable[Item], held: int = _USUALLY_HELD
+    work: Callable[[Item], Result], items: Iterable[Item], held: int = _USUALLY_HELD, slight: bool = False
 ) -> Iterator[Result]:
-    """The work on one item holds about `held` bytes. Threads start only if there is work to share out."""
+    """The work on one item holds about `held` bytes.
+
+    Threads start only if there is work to share out. On `slight` items they would only queue for the GIL.
+    """
     calls = _calls(work, items)
     first = list(islice(calls, 2))
     if len(first) < 2:
@@ -62,7 +65,7 @@ def in_order(
     # Freeing one large block teaches glibc to keep such memory, where it would map and fault in every
     # chunk's arrays anew. The block is never touched, so it costs nothing anywhere.
     np.empty(_LARGE_BLOCK, np.uint8)
-    workers = worker_count(held)
+    workers = 1 if slight else worker_count(held)
     if workers == 1:
         yield from (first.pop(0)() for _ in range(2))
         yield from (call() for call in calls)

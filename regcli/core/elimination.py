@@ -120,10 +120,11 @@ class Products(NamedTuple):
         # Any order will do, and a category's levels are quickest to factor first.
         ordered = self.columns(np.argsort(self.matrix[0].astype(bool).sum(axis=1), kind="stable").tolist())
         factors = ordered.factor()
-        inner = self._times(factors.rows, ordered.matrix)
-        left = self._times(inner, factors.rows.swapaxes(1, 2))
-        diagonal = np.arange(left.shape[1])
-        left[:, diagonal, diagonal] -= factors.pivots
+        # A pivot that is kept is positive. Of any other column, nothing at all must be left.
+        repeats = np.flatnonzero((factors.pivots == 0).any(axis=0))
+        inner = self._times(factors.rows[:, repeats], ordered.matrix)
+        left = self._times(inner, factors.rows.mT)
+        left[:, np.arange(len(repeats)), repeats] -= factors.pivots[:, repeats]
         settled = np.abs(left) <= 1 << self.precision - 40
         return bool(settled.all() and ((factors.pivots != 0).sum(axis=1) <= n).all())
 

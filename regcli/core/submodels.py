@@ -61,6 +61,7 @@ class Submodels:
         self._without_large = self._with_large = whole.fit_out([-1], small)[0]
         if self._large is not None:
             self._with_large = whole.fit_out([self._large], [-1, *small])[0].fit_out([-1], small)[0]
+        self._latest: tuple[set[int], _Reduced] = set(), self._without_large
 
     def _small(self, terms: Sequence[int]) -> list[int]:
         return [term for term in terms if term != self._large]
@@ -81,11 +82,21 @@ class Submodels:
 
     def adding(self, terms: Sequence[int], candidates: Sequence[int]) -> dict[int, Submodel]:
         """The model of `terms` with each candidate added in turn."""
-        reduced = self._base(terms).fit_out(self._small(terms), self._small(candidates))[0]
+        reduced = self._after(terms)
         return {
             term: self.model([*terms, term]) if term == self._large else reduced.fit_out([term], [])[0].model
             for term in candidates
         }
+
+    def _after(self, terms: Sequence[int]) -> _Reduced:
+        """The other terms, with these fitted out. A search that adds one at a time goes on from the last."""
+        before, reduced = self._latest
+        entering = [term for term in terms if term not in before]
+        if not before <= set(terms) or self._large in entering:
+            reduced, entering = self._base(terms), self._small(terms)
+        others = [term for term in self._small(self.terms) if term not in terms]
+        self._latest = set(terms), reduced.fit_out(entering, others)[0]
+        return self._latest[1]
 
     def dropping(self, terms: Sequence[int]) -> dict[int, Submodel]:
         """The model of `terms` with each left out in turn."""

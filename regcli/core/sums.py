@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import BigInts, Ints
-from regcli.core.exact import ONE, Exact
+from regcli.core.exact import ONE, Exact, common_unit
 
 
 class Codes(NamedTuple):
@@ -45,6 +45,17 @@ class Sums:
         scale = math.lcm(*{value.denominator for value in values.flat})
         whole = np.frompyfunc(lambda value: value.numerator * (scale // value.denominator), 1, 1)
         return cls(whole(values), [ONE] * values.shape[1], Fraction(1, scale))
+
+    def in_units_of(self, weight: Fraction) -> BigInts:
+        """The sums as multiples of `weight`, of which `finest` must be a multiple."""
+        common = common_unit(self.units)
+        multiples = np.array([int(unit / common) for unit in self.units], object)
+        return self.matrix * np.outer(multiples * int(self.finest / weight), multiples)
+
+    @property
+    def finest(self) -> Fraction:
+        """Every sum is a whole multiple of this."""
+        return common_unit(self.units) ** 2 * self.weight
 
     def value(self, a: int, b: int, group: int = 0) -> Fraction:
         return _scaled(self.matrix[group, a, b], 1, (self.units[a], self.units[b], self.weight))

@@ -244,11 +244,11 @@ class _ClustersOfLevels(Clusters):
         self._homes, self._nested = np.full(len(self._levels), -1), True
 
     def add(self, rows: Rows) -> Any:
-        return super().add(rows), self._levels.take(rows.absorbed)
+        return super().add(rows), self._cells(rows), self._levels.take(rows.absorbed)
 
     def merge(self, part: Any) -> None:
-        (cells, _), levels = part
-        super().merge(part[0])
+        scores, cells, levels = part
+        super().merge(scores)
         if self._nested and self._name != self._fitted.model.absorb:
             new = self._homes[levels] < 0
             self._homes[levels[new]] = cells[new]

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from fractions import Fraction
 
 import numpy as np
 
+from regcli.core.exact import ONE, common_unit
 from regcli.core.sums import Sums
 from regcli.design.expressions import written
 from regcli.errors import DataError
@@ -30,19 +30,14 @@ def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
     groups = list(dict.fromkeys(group for part in parts for group in part.groups))
     column_places = {column: index for index, column in enumerate(columns, 1)}
     group_places = {group: index for index, group in enumerate(groups)}
-    values = np.full((len(groups), len(columns) + 2, len(columns) + 2), Fraction(0), object)
-    n, dropped, logs = (
-        np.zeros(len(groups), np.int64),
-        np.zeros(len(groups), np.int64),
-        np.zeros(len(groups), object),
-    )
+    unit, size = common_unit(part.products.finest for part in parts), len(columns) + 2
+    matrix = np.zeros((len(groups), size, size), object)
+    n, dropped = np.zeros((2, len(groups)), np.int64)
+    logs = np.zeros(len(groups), object)
     for part in parts:
         rows = [group_places[group] for group in part.groups]
         places = [0, *(column_places[column] for column in _aligned(part, first)), len(columns) + 1]
-        units = np.array(part.products.units, object)
-        values[np.ix_(rows, places, places)] += part.products.matrix * (
-            np.outer(units, units) * part.products.weight
-        )
+        matrix[np.ix_(rows, places, places)] += part.products.in_units_of(unit)
         n[rows] += part.n
         dropped[rows] += part.dropped
         logs[rows] += part.log_weights
@@ -54,7 +49,7 @@ def merge(parts: Sequence[ModelSums], names: Sequence[object]) -> ModelSums:
     whole = ModelSums(
         first.model,
         columns,
-        Sums.from_fractions(values),
+        Sums(matrix, [ONE] * size, unit),
         n,
         dropped,
         logs,

@@ -1,7 +1,7 @@
 """Covariances that allow unequal variances, autocorrelation or clusters. Each takes a second pass."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,10 @@ from regcli.estimate.fitted import FittedModel
 from regcli.reading.cells.labels import Levels, one_spelling
 from regcli.reading.cells.numbering import PairNumbers
 from regcli.reading.dataset import Dataset
+
+Part = TypeVar("Part")
+
+_MOST_SCORES_HELD = 1 << 22
 
 
 class _Slice(NamedTuple):
@@ -43,12 +47,18 @@ class _Residuals:
                 outputs *= np.sqrt(rows.weights[part])
             yield _Slice(part, group, outputs[1] / self._scale[group], outputs[2:])
 
-    def _scores(self, rows: Rows) -> Floats:
-        """Each row's part in the error of the fit's coordinates: a column for each row."""
-        scores = np.empty((self._size, len(rows)))
-        for each in self._slices(rows):
-            np.multiply(each.basis, each.residuals, out=scores[:, each.rows])
-        return scores if rows.counts is None else scores * rows.counts
+    def _scores(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
+        """Each row's part in the error of the fit's coordinates, as a column. They come in batches."""
+        start, batch = 0, []
+        for part, _, residuals, basis in self._slices(rows):
+            batch.append(basis * (residuals if rows.counts is None else residuals * rows.counts[part]))
+            if part.stop == len(rows) or self._size * (part.stop - start) > _MOST_SCORES_HELD:
+                yield slice(start, part.stop), np.concatenate(batch, axis=1)
+                start, batch = part.stop, []
+
+    def _ahead(self, rows: Rows, parts: Iterator[Part]) -> Iterable[Part]:
+        """Scores are worked out now, unless they would be too many to hold until they are merged."""
+        return list(parts) if self._size * len(rows) <= _MOST_SCORES_HELD else parts
 
     @property
     def _df(self) -> Floats:
@@ -56,10 +66,14 @@ class _Residuals:
 
 
 def _add_products(middle: Floats, groups: "Ints | int", left: Floats, right: Floats) -> None:
+    """The products must be symmetric."""
     if isinstance(groups, int):
         middle[groups] += left @ right.T
     else:
-        np.add.at(middle, groups, np.einsum("ar,br->rab", left, right))
+        for row, column in zip(*np.triu_indices(len(left))):
+            sums = np.bincount(groups, left[row] * right[column], len(middle))
+            middle[:, row, column] += sums
+            middle[:, column, row] = middle[:, row, column]
 
 
 class UnequalVariances(_Residuals):
@@ -111,27 +125,46 @@ class NeweyWest(_Residuals):
         self._lags = usual_lags(n) if lags is None else np.full(len(n), lags)
         if lags is not None and lags >= n.max():
             raise DataError("lags", lags=lags, n=int(n.max()))
-        self._carried = [np.zeros((self._size, count)) for count in self._lags.tolist()]
+        # The last scores of each group, as many as its lags, and zeros before its first row.
+        self._carried_groups = np.arange(len(n)).repeat(self._lags)
+        self._carried = np.zeros((self._size, len(self._carried_groups)))
 
-    def add(self, rows: Rows) -> list[tuple[int, Floats]]:
-        scores, groups = self._scores(rows), self._evaluator.groups(rows)
-        if isinstance(groups, int) or not len(rows):
-            return [(0, scores)]
-        order = np.argsort(groups, kind="stable")
-        present, starts = np.unique(groups[order], return_index=True)
-        return list(zip(present.tolist(), np.split(scores[:, order], starts[1:], axis=1)))
+    def add(self, rows: Rows) -> Iterable[tuple["Ints | int", Floats]]:
+        groups = self._evaluator.groups(rows)
+        parts = (
+            (groups if isinstance(groups, int) else groups[part], scores)
+            for part, scores in self._scores(rows)
+        )
+        return self._ahead(rows, parts)
 
-    def merge(self, parts: list[tuple[int, Floats]]) -> None:
-        for group, scores in parts:
-            count = scores.shape[1]
-            joined = np.concatenate([np.zeros((self._size, 1)), self._carried[group], scores], axis=1)
-            self._carried[group] = joined[:, count + 1 :].copy()
-            totals = np.cumsum(joined, axis=1, out=joined)
-            windows = totals[:, totals.shape[1] - count :] - totals[:, :count]
-            self._middle[group] += windows @ windows.T
+    def merge(self, parts: Iterable[tuple["Ints | int", Floats]]) -> None:
+        for groups, scores in parts:
+            self._add_windows(groups, scores)
+
+    def _add_windows(self, groups: "Ints | int", scores: Floats) -> None:
+        """One window ends at each of the scores."""
+        carried, joined = len(self._carried_groups), np.concatenate([self._carried, scores], axis=1)
+        ends: Ints | slice = slice(carried + 1, None)
+        starts: Ints | slice = slice(scores.shape[1])
+        last: Ints | slice = slice(scores.shape[1], None)
+        if not isinstance(groups, int):
+            every = np.concatenate([self._carried_groups, groups])
+            order = np.argsort(every, kind="stable")
+            joined = joined.take(order, axis=1)
+            last = np.arange(carried) + np.bincount(groups, minlength=len(self._lags)).cumsum().repeat(
+                self._lags
+            )
+            ends = np.flatnonzero(order >= carried) + 1
+            groups = every[order[ends - 1]]
+            starts = ends - self._lags[groups] - 1
+        self._carried = joined[:, last].copy()
+        totals = np.zeros((self._size, joined.shape[1] + 1))
+        np.cumsum(joined, axis=1, out=totals[:, 1:])
+        windows = totals[:, ends] - totals[:, starts]
+        _add_products(self._middle, groups, windows, windows)
 
     def value(self) -> Sandwich:
-        self.merge([(group, np.zeros(carried.shape)) for group, carried in enumerate(self._carried)])
+        self._add_windows(self._carried_groups if self._design.by else 0, np.zeros(self._carried.shape))
         factors = self._estimates.n / self._df / (self._lags + 1)
         return Sandwich("hac", self._middle * factors[:, None, None], lags=self._lags)
 
@@ -159,14 +192,19 @@ class Clusters(_Residuals):
         self._pairs = PairNumbers()
         self._sums, self._used = np.zeros((self._size, 0)), np.zeros(0, bool)
 
-    def add(self, rows: Rows) -> tuple[Ints, Floats]:
-        cells, groups = self._numbers.take(rows.clusters), self._evaluator.groups(rows)
-        if not isinstance(groups, int):
-            cells = self._pairs.of(groups, cells)
-        return cells, self._scores(rows)
+    def _cells(self, rows: Rows) -> Ints:
+        clusters, groups = self._numbers.take(rows.clusters), self._evaluator.groups(rows)
+        return clusters if isinstance(groups, int) else self._pairs.of(groups, clusters)
 
-    def merge(self, part: tuple[Ints, Floats]) -> None:
-        cells, scores = part
+    def add(self, rows: Rows) -> Iterable[tuple[Ints, Floats]]:
+        cells = self._cells(rows)
+        return self._ahead(rows, ((cells[part], scores) for part, scores in self._scores(rows)))
+
+    def merge(self, parts: Iterable[tuple[Ints, Floats]]) -> None:
+        for cells, scores in parts:
+            self._add_to_clusters(cells, scores)
+
+    def _add_to_clusters(self, cells: Ints, scores: Floats) -> None:
         if (short := int(cells.max(initial=-1)) + 1 - len(self._used)) > 0:
             room = max(short, len(self._used) // 2)
             self._sums, self._used = np.pad(self._sums, [(0, 0), (0, room)]), np.pad(self._used, (0, room))

@@ -37,6 +37,7 @@ FORMAT = "regcli-fit"
 VERSION = 4
 _FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
 _FUNCTIONS_OF_3 = "-", "log", "log10", "log2", "exp", "sqrt", "abs"
+_ZERO = Fraction(0)
 _LARGEST_FILE = 1 << 30
 
 
@@ -310,6 +311,9 @@ def _zone(seconds: Any) -> float:
 
 
 def _fraction(text: Any) -> Fraction:
+    # Nearly all the sums of a large category are zero.
+    if text == "0":
+        return _ZERO
     _require(_FRACTION.fullmatch(_typed(text, str)))
     return Fraction(text)
 

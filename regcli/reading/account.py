@@ -1,6 +1,6 @@
 """What became of every record of the input."""
 
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
 from operator import add
 
 
@@ -20,10 +20,10 @@ class Account:
 
     @property
     def records(self) -> int:
-        return sum(astuple(self))
+        return sum(vars(self).values())
 
     def __add__(self, other: "Account") -> "Account":
-        return Account(*map(add, astuple(self), astuple(other)))
+        return Account(*map(add, vars(self).values(), vars(other).values()))
 
     def without(self, missing: int, filtered: int = 0, samples: int = 0) -> "Account":
         taken = Account(-missing - filtered - samples, missing, filtered, samples=samples)

@@ -34,6 +34,7 @@ _CELLS_PER_PIECE, _LONGEST_PIECE = 1 << 18, 4 << 20
 # What a worker holds for each byte of its piece, with the next one waiting.
 _HELD_PER_BYTE = 16
 _MANY_COLUMNS = 8
+_SMALL_FILE = 1 << 16
 # In a table with no column of this name, it stands for the number of the row.
 ROW_NUMBER = Column("row", -1, ("row",))
 
@@ -202,13 +203,17 @@ class Dataset:
 
         for entry in () if self._keeps_pipes else self.inputs:
             entry.stop_keeping(self._lines_kept)
-        for parts in in_order(
-            run, self._jobs(plans), held=_HELD_PER_BYTE * max(piece_bytes, _LONGEST_PIECE // 2)
-        ):
+        held = _HELD_PER_BYTE * max(piece_bytes, _LONGEST_PIECE // 2)
+        for parts in in_order(run, self._jobs(plans), held, slight=self._has_only_small_files):
             yield from parts
         self._require_unchanged()
         self._check_whole_columns(readers, watch, request.lenient)
         self._passes += 1
+
+    @property
+    def _has_only_small_files(self) -> bool:
+        sizes = [entry.size for entry in self.inputs]
+        return bool(sizes) and all(size is not None and size < _SMALL_FILE for size in sizes)
 
     def _settle(self, request: Request) -> None:
         """Rows are numbered in order, which takes a pass first if any might come late. That needs a label."""

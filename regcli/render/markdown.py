@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from regcli.numerals import is_numeral
 from regcli.render.cells import cell_text, equation_pieces, is_number
 from regcli.render.screen import Screen
 from regcli.render.text_chart import chart_lines
@@ -18,6 +19,8 @@ _SPECIAL = re.compile(
 
 
 def _escape(text: str) -> str:
+    if is_numeral(text):
+        return text
     text = _SPECIAL.sub(lambda match: "".join("\\" + char for char in match[0]), text.strip())
     text = re.sub(r"^(\d+)([.)]\s)", r"\1\\\2", text)
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -112,7 +112,8 @@ class Input:
     def _from_file(self) -> Iterator[bytes]:
         with self._open() as file:
             file.seek(self._start)
-            yield from iter(lambda: _read_lines(file, self.piece_bytes), b"")
+            while file.peek(1):
+                yield _read_lines(file, self.piece_bytes)
 
     def _from_pipe(self) -> Iterator[bytes]:
         assert self._pipe is not None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from regcli.reading.cells.grammar import plain, shape
 
@@ -48,6 +49,7 @@ class Notation:
         return None if self.delimiter == ";" and bare and not self.elsewhere else "."
 
 
+@lru_cache(maxsize=1024)
 def form_of(cell: str) -> str | None:
     """What a cell says about the decimal mark, if it is a number."""
     readings = {mark: number for mark in MARKS if (number := plain(cell, mark))}
@@ -61,7 +63,7 @@ def form_of(cell: str) -> str | None:
 def forms_in(sample: Sequence[str]) -> frozenset[str]:
     """The forms among a column's first cells. Where both marks occur, the rarer one is the slip."""
     # Nobody writes 0,123 for a hundred and twenty-three.
-    kinds = Counter((shape(c), c.lstrip(" -+")[:1] == "0") for c in sample)
+    kinds = Counter((shape(cell), cell.lstrip(" -+").startswith("0")) for cell in sample)
     counts: Counter[str] = Counter()
     for (cell, leading_zero), count in kinds.items():
         if form := form_of(cell):

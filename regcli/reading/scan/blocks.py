@@ -80,17 +80,25 @@ def _require_closed(record: bytes, separators: bytes, line: int, name: str) -> N
         raise DataError("open_quote", file=name, line=line)
 
 
+def _after_closing_quote(data: bytes, separators: bytes, end: int) -> int:
+    """A place shortly before `end` where no field is open, or else the start.
+
+    A lone quote after an ordinary character never leaves a field open, so what precedes it cannot matter.
+    """
+    first_quote = data.find(b'"', max(end - _NEAR, 1), end)
+    if first_quote < 0:
+        return 0
+    closing = re.compile(rb'[^%s\r\n"]"(?!")' % re.escape(separators)).search(data, first_quote - 1, end)
+    return closing.end() if closing else 0
+
+
 def last_record_end(data: bytes, separators: bytes) -> int:
     """The length of the whole records at the start of the data."""
     # A final CR may be half of a CRLF.
     end = len(data) - data.endswith(b"\r")
     feed = data.rfind(b"\n", 0, end)
     last = max(feed, data.rfind(b"\r", feed + 1, end))
-    # A lone quote after an ordinary character never leaves a field open, so what precedes it cannot matter.
-    closing = re.compile(rb'[^%s\r\n"]"(?!")' % re.escape(separators)).search(
-        data, max(last - _NEAR, 0), last
-    )
-    start = closing.end() if closing else 0
+    start = _after_closing_quote(data, separators, last)
     inside = quoted(data[start:], separators)
     if last < 0 or inside is None or not inside[last - start]:
         return last + 1
