@@ -26,7 +26,7 @@ from support import (
     without,
 )
 
-from regcli.estimate.saved import checksum
+from regcli.estimate.saved.fields import checksum
 
 HEADER, *ROWS = (line.split(",") for line in PARTS.read_text().split())
 SAVED = DATA / "saved_v1.json"

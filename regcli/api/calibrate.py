@@ -20,6 +20,7 @@ from regcli.estimate.calibration.samples import Unknown, read_samples
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.columns import fold
 from regcli.reading.dataset import Dataset
+from regcli.reading.options import ReadOptions
 from regcli.results.calibrate import Calibration
 from regcli.results.calibrating import Analysis, calibration_of
 from regcli.results.model import ModelResult
@@ -62,7 +63,8 @@ def calibrate(
     _require_one_source(
         {"--addition": addition, "--signal": samples, "--new": new is not None}, name, dilution
     )
-    in_sheet, reading = not (addition or samples or new is not None), read_options(keywords)
+    in_sheet = not (addition or samples or new is not None)
+    reading = read_options(keywords)
     if model is not None or (
         isinstance(data, ModelResult) and (new is not None or not data.detail.fitted.origin)
     ):
@@ -72,38 +74,39 @@ def calibrate(
         fitted = revisited(data, "calibrate", y, keywords, by=by)
     else:
         require_one_pipe(data, new)
-        fitted = _fit(
-            open_model(data, y, keywords, by, reserved=tuple(filter(None, [name, dilution]))), in_sheet
-        )
-        # These choose among the standards.
-        reading = replace(reading, lines=None, exclude=(), where=())
+        reserved = tuple(filter(None, [name, dilution]))
+        fitted = _fit(open_model(data, y, keywords, by, reserved=reserved), in_sheet)
+        reading = reading.for_another_table()
     _require_calibration(fitted, addition, bool(samples))
     if fitted.model.family:
-        # Each value is a question of its own, for every group.
-        places = range(len(fitted.sums.groups))
-        samples = [
-            Unknown([value], group=place) for place in places for each in samples for value in each.signals
-        ]
+        samples = _one_by_one(samples, len(fitted.sums.groups))
     notices = [] if fitted.origin or addition or fitted.model.family else [Phrase("notice.no_standards")]
     notices += per_unit(fitted, ())
-    sheet = fitted.origin.data if in_sheet and fitted.origin else None
-    if new is not None:
-        columns = [*fitted.sums.by, *fitted.model.response_columns]
-        sheet = open_new(new, reading, columns, fitted.model.response_columns)
-    if sheet and (
-        new is not None or fitted.model.variables[0] in fitted.sums.missing or fitted.sums.account.samples
-    ):
+    inputs = list(fitted.inputs)
+    if sheet := _sheet_of_samples(fitted, new, reading, in_sheet):
         samples = read_samples(sheet, fitted, name, dilution, in_sheet)
-        notices += [
-            *(sheet.notices() if new is not None else ()),
-            *([] if dilution else _unused_dilution(sheet)),
-        ]
+        inputs += sheet.locations
+        notices += [] if in_sheet else sheet.notices()
+        notices += [] if dilution else _unused_dilution(sheet)
     if not samples and (name or dilution or new is not None):
         raise DataError("no_samples", x=fitted.model.variables[0], y=list(fitted.model.response_columns))
     result = calibration_of(fitted, Analysis(samples, level, addition, notices))
-    return result.backed_by(
-        fitted, list(dict.fromkeys([*fitted.inputs, *(sheet.locations if sheet else ())]))
-    )
+    return result.backed_by(fitted, list(dict.fromkeys(inputs)))
+
+
+def _one_by_one(samples: Sequence[Unknown], groups: int) -> list[Unknown]:
+    """Of a family, each value is a question of its own, for every group."""
+    values = [value for each in samples for value in each.signals]
+    return [Unknown([value], group=group) for group in range(groups) for value in values]
+
+
+def _sheet_of_samples(fitted: FittedModel, new: Data, reading: ReadOptions, in_sheet: bool) -> Dataset | None:
+    """`in_sheet` says that any samples are among the standards."""
+    model, sums = fitted.model, fitted.sums
+    if new is not None:
+        return open_new(new, reading, [*sums.by, *model.response_columns], model.response_columns)
+    has_samples = model.variables[0] in sums.missing or sums.account.samples
+    return fitted.origin.data if in_sheet and fitted.origin and has_samples else None
 
 
 def _require_one_source(sources: Mapping[str, object], name: str | None, dilution: str | None) -> None:

@@ -14,15 +14,9 @@ from regcli.api.data import open_data
 from regcli.api.keywords import CorrKeywords, Data, Names, Sums
 from regcli.api.models import level_of, require_no_data
 from regcli.choices import CorrelationMethod
-from regcli.core.pair_sums import Totals
-from regcli.design.choice import (
-    counts_column,
-    find_columns,
-    left_out,
-    names_in,
-    numeric_columns,
-    without_counter,
-)
+from regcli.core.pair_sums import PairTotals
+from regcli.design.columns import counts_column, find_columns, left_out, numeric_columns, without_counter
+from regcli.design.options import names_in
 from regcli.errors import DataError, UsageError
 from regcli.estimate.correlations import Correlated, Question, correlate
 from regcli.numerals import UNSIGNED
@@ -48,11 +42,13 @@ def corr(
 
     With `y`, that column against each of the others. `partial` gives each pair given the other columns.
     """
-    level, method = level_of(keywords), arguments.choice("method", method, CorrelationMethod)
+    level = level_of(keywords)
+    method = arguments.choice("method", method, CorrelationMethod)
     hypothesis, steps = _hypothesis(keywords.get("test")), bool(keywords.get("steps"))
-    for name in ("partial", "test") if method == "sign" else ():
-        if keywords.get(name):
-            raise UsageError("unable", wanted=Option(f"--{name}"), cause=Option("--method", "sign"))
+    if method == "sign":
+        for name in ("partial", "test"):
+            if keywords.get(name):
+                raise UsageError("unable", wanted=Option(f"--{name}"), cause=Option("--method", "sign"))
     if (sums := keywords.get("sums")) is not None:
         require_no_data(data, keywords)
         if (
@@ -66,14 +62,13 @@ def corr(
         return correlations_of(_stated(sums), detail, level)
     if data is None:
         raise TypeError("give the data: a path, a data frame or a dict of columns")
-    lists, response = arguments.NAMES.optional("columns", columns) or (), arguments.NAME.optional("y", y)
+    lists = arguments.NAMES.optional("columns", columns) or ()
+    response = arguments.NAME.optional("y", y)
     groups = arguments.NAMES.optional("by", keywords.get("by")) or ()
     mentioned = Mentioned(names_in([*lists, *groups, response or ""]), every=not lists)
     dataset, roles, twins = open_data(data, {"counts": keywords.get("counts")}, keywords, mentioned)
-    counts, by = (
-        counts_column(dataset, roles.get("counts")),
-        [each.name for each in find_columns(dataset, groups)],
-    )
+    counts = counts_column(dataset, roles.get("counts"))
+    by = [each.name for each in find_columns(dataset, groups)]
     taken = [*by, *([counts, *twins] if counts else [])]
     names = _names(dataset, lists, response, taken)
     question = Question(names, method, counts, by, bool(keywords.get("partial")), response is not None, steps)
@@ -116,5 +111,5 @@ def _stated(sums: Sums) -> Correlated:
     stated = stated_sums(values, scale_free=True)
     products = stated.products
     units = np.array(products.units[1:2], object), np.array(products.units[2:], object)
-    pair = Totals.of(products.matrix, 1, 2).correlation(products.weight, None if "r" in values else units)
+    pair = PairTotals.of(products.matrix, 1, 2).correlation(products.weight, None if "r" in values else units)
     return Correlated([()], pair, stated.account, {})

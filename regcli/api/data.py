@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from regcli.api import arguments
 from regcli.api.keywords import Data, DataKeywords, ReadingKeywords
 from regcli.choices import DateOrder
-from regcli.design.choice import words_in
+from regcli.design.options import words_in
 from regcli.errors import UsageError
 from regcli.reading.bytes.inputs import Input
 from regcli.reading.dataset import Dataset
@@ -109,8 +109,9 @@ def open_memory(
         raise TypeError(f"this needs data, not a {type(data).__name__}")
     if two_way:
         raise UsageError("files_only", option=Option("--two-way"))
-    for field in fields(options) if options is not _NO_OPTIONS else ():
-        if field.name not in _FOR_ANY_DATA and getattr(options, field.name) is not field.default:
-            raise UsageError("files_only", option=Option(f"--{field.name}"))
+    if options is not _NO_OPTIONS:
+        for field in fields(options):
+            if field.name not in _FOR_ANY_DATA and getattr(options, field.name) is not field.default:
+                raise UsageError("files_only", option=Option(f"--{field.name}"))
     dataset, names, twins = memory_dataset(data, beside, options, unnamed)
     return Opened(_filtered(dataset), names, twins)

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, TypeAlias, Unpack, overload
 
 from regcli.api import arguments
 from regcli.api.command import command, look_of
-from regcli.api.keywords import Column, Data, FitKeywords, Names, Path
+from regcli.api.keywords import Column, Data, FitKeywords, Names, Path, Sums
 from regcli.api.models import from_sums, level_of, open_model
 from regcli.errors import UsageError
 from regcli.estimate.estimator import Ability
-from regcli.estimate.fitted import FittedModel, NoFit
+from regcli.estimate.fitted import FittedModel
+from regcli.estimate.model_sums import NoFit
 from regcli.reading.dataset import Dataset
 from regcli.results.any_fit import SomeFit, result_of
 from regcli.results.fit import Fit
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from regcli.results.part import Part
 
 AnyFit: TypeAlias = "SomeFit | Part"
+
+_NEED_ROWS = "robust", "lags", "cluster", "absorb", "lack_of_fit", "plot"
 
 
 @overload
@@ -64,32 +67,12 @@ def fit(
     `steps` and `plot` add the working and the scatter diagram to the report. With `save`, rows that have no
     fit of their own give a Part, for merging. Otherwise such data raises DataError.
     """
-    level, steps, lack_of_fit = (
-        level_of(keywords),
-        bool(keywords.get("steps")),
-        bool(keywords.get("lack_of_fit")),
-    )
+    level = level_of(keywords)
+    steps = bool(keywords.get("steps"))
+    lack_of_fit = bool(keywords.get("lack_of_fit"))
     if (sums := keywords.get("sums")) is not None:
-        for name in ("robust", "lags", "cluster", "absorb", "lack_of_fit", "plot"):
-            if keywords.get(name):
-                raise UsageError(
-                    "unable", wanted=Option(f"--{name.replace('_', '-')}"), cause=Option("--sums")
-                )
-        fitted = from_sums(sums, data, y, keywords, by)
-        detail = FitDetail(
-            fitted, fitted.inference(level), steps, tested=tests_of(fitted, keywords.get("test"))
-        )
-        return fit_result(detail, level, save)
-    problem = open_model(
-        data,
-        y,
-        keywords,
-        by,
-        keywords.get("robust"),
-        keywords.get("lags"),
-        keywords.get("cluster"),
-        absorb=keywords.get("absorb"),
-    )
+        return _fit_of_sums(sums, data, y, by, save, keywords)
+    problem = open_model(data, y, keywords, by)
     if steps:
         problem.estimator.require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)
     if lack_of_fit:
@@ -109,12 +92,24 @@ def fit(
         return saved_part(cause, save, problem.data.locations, problem.data.notices())
     tested = tests_of(fitted, keywords.get("test"))
     detail = FitDetail(
-        fitted, fitted.inference(level), steps, diagram, True, tested=tested, lack_of_fit=lack_of_fit
+        fitted, fitted.inference(level), steps, diagram, checked=True, tested=tested, lack_of_fit=lack_of_fit
     )
     result = fit_result(detail, level, save)
     if isinstance(result, SingleFit):
         _secure_findings(result, problem.data)
     return result
+
+
+def _fit_of_sums(
+    sums: Sums, data: Data, y: Column, by: Names | None, save: Path | None, keywords: FitKeywords
+) -> SomeFit:
+    for name in _NEED_ROWS:
+        if keywords.get(name):
+            raise UsageError("unable", wanted=Option(f"--{name.replace('_', '-')}"), cause=Option("--sums"))
+    level, fitted = level_of(keywords), from_sums(sums, data, y, keywords, by)
+    tested = tests_of(fitted, keywords.get("test"))
+    detail = FitDetail(fitted, fitted.inference(level), bool(keywords.get("steps")), tested=tested)
+    return fit_result(detail, level, save)
 
 
 def tests_of(fitted: FittedModel, hypotheses: str | Sequence[str] | None) -> "list[Tested]":
@@ -141,7 +136,7 @@ def fit_result(detail: FitDetail, level: float, save: Path | None, added: Sequen
 
 
 def saved_part(cause: NoFit, save: Path, inputs: Sequence[str], reading: Sequence[Phrase] = ()) -> "Part":
-    from regcli.estimate.saved import SavedFit
+    from regcli.estimate.saved.saved_fit import SavedFit
     from regcli.output.saving import save_fit
     from regcli.results.part import part_of
 

@@ -11,8 +11,8 @@ from regcli.api.models import level_of
 from regcli.api.saved import named_fit
 from regcli.estimate import merging
 from regcli.estimate.estimator import Ability, estimator_of
-from regcli.estimate.fitted import NoFit
-from regcli.estimate.saved import SavedFit
+from regcli.estimate.model_sums import NoFit
+from regcli.estimate.saved.saved_fit import SavedFit
 from regcli.results.model import FitDetail
 from regcli.results.part import part_of
 from regcli.results.result import Result
@@ -36,8 +36,9 @@ def merge(
         raise ValueError("give at least one fit to merge")
     parts, names = zip(*(named_fit(each, number) for number, each in enumerate(given, 1)))
     estimators = [estimator_of(part.sums, part.sandwich) for part in parts]
-    for estimator in estimators if len(parts) > 1 else ():
-        estimator.require("merge", Ability.ADD)
+    if len(parts) > 1:
+        for estimator in estimators:
+            estimator.require("merge", Ability.ADD)
     sums = merging.merge([part.sums for part in parts], names)
     if steps:
         estimators[0].require(Option("--steps"), Ability.SINGLE, Ability.SPLIT)

@@ -3,15 +3,25 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from regcli.api import arguments
 from regcli.api.data import as_inputs, is_name, open_data, read_options
-from regcli.api.keywords import Column, Data, LevelKeywords, ModelKeywords, Names, ReadingKeywords, Sums
+from regcli.api.keywords import (
+    Column,
+    Data,
+    FitKeywords,
+    LevelKeywords,
+    ModelKeywords,
+    Names,
+    ReadingKeywords,
+    Sums,
+)
 from regcli.choices import FamilyName, Robust
-from regcli.design.choice import Choice, ModelOptions, choose, words_in
+from regcli.design.choice import Choice, choose
+from regcli.design.options import ModelOptions, words_in
 from regcli.design.rows import Rows
 from regcli.errors import DataError, UsageError
 from regcli.estimate.estimator import Ability, Estimator, estimator_for, estimator_of
@@ -25,6 +35,8 @@ from regcli.words.calls import Option
 from regcli.words.phrase import Phrase, some
 
 USUAL_LEVEL = 0.95
+# In a formula, it stands for all the other columns.
+_DOT = r"(?<![\w`])\.(?!\w)"
 
 
 def level_of(keywords: LevelKeywords, data: Data = None) -> float:
@@ -54,12 +66,8 @@ def open_model(
     y: Column,
     keywords: ModelKeywords,
     by: Names | None = None,
-    robust: Robust | None = None,
-    lags: int | None = None,
-    cluster: str | int | None = None,
     every_column: bool = False,
     reserved: tuple[str, ...] = (),
-    absorb: str | int | None = None,
 ) -> Problem:
     """Without `data`, x holds the predictors themselves. Row output needs `every_column`."""
     x = keywords.get("x")
@@ -69,52 +77,57 @@ def open_model(
         raise TypeError("give the data: a path, a data frame, a dict of columns, or arrays for x and y")
     if _names_replicates(y, data):
         y = ",".join(y)
-    options = _model_options(x, y, keywords, by)
-    if cluster is not None:
-        options = replace(options, cluster=arguments.NAME("cluster", cluster))
-    options = replace(options, reserved=reserved, absorb=arguments.NAME.optional("absorb", absorb))
+    # Only fit accepts the keywords for robust errors and fixed effects.
+    every = cast(FitKeywords, keywords)
+    options = replace(
+        _model_options(x, y, keywords, by),
+        cluster=arguments.NAME.optional("cluster", every.get("cluster")),
+        absorb=arguments.NAME.optional("absorb", every.get("absorb")),
+        reserved=reserved,
+    )
+    if options.absorb:
+        _require_absorbable(options, every.get("robust"))
+    kind = _covariance_kind(options, every.get("robust"), every.get("lags"), bool(keywords.get("two_way")))
+    dataset, options = _opened(data, y, keywords, options, every_column)
+    choice = choose(dataset, options)
+    if choice.model.replicates and kind == "hac":
+        raise UsageError("unable", wanted=Option("--robust", "hac"), cause=Option("-y", options.y))
+    lags = arguments.COUNT.optional("lags", every.get("lags"))
+    return Problem(estimator_for(choice.model, kind, bool(options.by), lags, options.guess), dataset, choice)
+
+
+def _require_absorbable(options: ModelOptions, robust: Robust | None) -> None:
+    if robust == "hac":
+        raise UsageError("absorb_hac")
     others = {
         "-g": options.by,
         "--family": options.family,
         "--curve": options.curve,
         "--no-intercept": not options.intercept,
     }
-    if options.absorb and robust == "hac":
-        raise UsageError("absorb_hac")
-    if options.absorb and (flag := next(filter(others.get, others), None)):
+    if flag := next(filter(others.get, others), None):
         raise UsageError("unable", wanted=Option("--absorb"), cause=Option(flag))
-    kind = _covariance_kind(options, robust, lags, bool(keywords.get("two_way")))
-    roles = {
-        "y": y,
-        "weights": keywords.get("weights"),
-        "counts": keywords.get("counts"),
-        "trials": keywords.get("trials"),
-    }
-    chosen = (options.x and options.y) or (
-        options.formula and not re.search(r"(?<![\w`])\.(?!\w)", options.formula)
-    )
-    mentioned = Mentioned(
-        options.names,
-        [*words_in(f"{options.weights or ''} + {options.curve or ''}"), *reserved],
-        every_column or not chosen,
-    )
+
+
+def _opened(
+    data: Data, y: Column, keywords: ModelKeywords, options: ModelOptions, every_column: bool
+) -> tuple[Dataset, ModelOptions]:
+    """The options come back with the names of any columns that were given by their values."""
+    roles = {"y": y, **{role: keywords.get(role) for role in ("weights", "counts", "trials")}}
+    all_named = (options.x and options.y) or (options.formula and not re.search(_DOT, options.formula))
+    perhaps = [*words_in(f"{options.weights or ''} + {options.curve or ''}"), *options.reserved]
+    mentioned = Mentioned(options.names, perhaps, every_column or not all_named)
     dataset, names, twins = open_data(data, roles, keywords, mentioned)
-    if not dataset.inputs and names:
-        options = replace(
-            options,
-            y=names.get("y"),
-            weights=names.get("weights"),
-            counts=names.get("counts"),
-            trials=names.get("trials"),
-            all_columns_but=twins if "y" in names else None,
-        )
-    choice = choose(dataset, options)
-    if choice.model.replicates and kind == "hac":
-        raise UsageError("unable", wanted=Option("--robust", "hac"), cause=Option("-y", options.y))
-    estimator = estimator_for(
-        choice.model, kind, bool(options.by), arguments.COUNT.optional("lags", lags), options.guess
+    if dataset.inputs or not names:
+        return dataset, options
+    return dataset, replace(
+        options,
+        y=names.get("y"),
+        weights=names.get("weights"),
+        counts=names.get("counts"),
+        trials=names.get("trials"),
+        all_columns_but=twins if "y" in names else None,
     )
-    return Problem(estimator, dataset, choice)
 
 
 def _names_replicates(y: Column, data: Data) -> bool:
@@ -146,9 +159,12 @@ def _model_options(x: Names | None, y: Column, keywords: ModelKeywords, by: Name
     """A column that is given by its values has no name yet."""
 
     def name(column: Column) -> str | None:
-        return None if column is None else str(column) if is_name(column) else ""
+        if column is None:
+            return None
+        return str(column) if is_name(column) else ""
 
-    curve, guess = arguments.TEXT.optional("curve", keywords.get("curve")), keywords.get("guess")
+    curve = arguments.TEXT.optional("curve", keywords.get("curve"))
+    guess = keywords.get("guess")
     if isinstance(guess, Mapping):
         guess = ",".join(f"{name}={value}" for name, value in guess.items())
     if guess and not curve:
@@ -212,6 +228,7 @@ def revisited(
 def _require_same_rows(fitted: FittedModel) -> None:
     """A fit does not copy the arrays that it is given, and exact sums show whether they have changed."""
     data, design, _ = fitted.require_origin()
-    now, then = fitted.reduce(Summation(design, data)).only(fitted.model.terms).products, fitted.row_products
+    now = fitted.reduce(Summation(design, data)).only(fitted.model.terms).products
+    then = fitted.row_products
     if list(now.units) != list(then.units) or not np.array_equal(now.matrix, then.matrix):
         raise DataError("changed_in_memory")

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,7 +10,7 @@ from regcli.api import arguments
 from regcli.api.command import command
 from regcli.api.data import read_options
 from regcli.api.keywords import Column, Data, ModelPredictKeywords, Names, Path, Points
-from regcli.api.models import from_sums, level_of, open_model, require_no_model
+from regcli.api.models import Problem, from_sums, level_of, open_model, require_no_model
 from regcli.api.new_rows import open_new, require_one_pipe, with_meanings
 from regcli.api.saved import named_fit
 from regcli.errors import DataError, UsageError
@@ -49,7 +48,8 @@ def predict(
     """
     if isinstance(data, ModelResult) and model is None:
         data, model = None, data
-    points, spec = arguments.several(at), arguments.LIMITS.optional("spec", keywords.get("spec"))
+    points = arguments.several(at)
+    spec = arguments.LIMITS.optional("spec", keywords.get("spec"))
     stated = model is not None or keywords.get("sums") is not None
     if stated and new is None and not points and not spec:
         data, new = None, data
@@ -57,7 +57,8 @@ def predict(
         raise UsageError("predict_points")
     if keywords.get("mean") and not spec:
         raise UsageError("mean_alone")
-    level, reading, steps = level_of(keywords, model), read_options(keywords), bool(keywords.get("steps"))
+    level = level_of(keywords, model)
+    reading, steps = read_options(keywords), bool(keywords.get("steps"))
     if steps and (spec or new is not None):
         raise UsageError("unable", wanted=Option("--steps"), cause=Option("--spec" if spec else "--new"))
     if stated:
@@ -65,30 +66,34 @@ def predict(
         reading = with_meanings(reading, fitted.origin.data.options) if fitted.origin else reading
     else:
         require_one_pipe(data, new)
-        problem = open_model(data, y, keywords, by)
-        if by or can_hide_extrapolation(problem.choice.model):
-            problem.data.keep_columns()
-        fitted = problem.fit()
-        measure_leverage(fitted)
-        # These choose among the rows of the first table.
-        reading = replace(reading, lines=None, exclude=(), where=())
+        fitted = _own_fit(open_model(data, y, keywords, by))
+        reading = reading.for_another_table()
     if new is not None:
-        return for_rows(
-            fitted,
-            open_new(new, reading, [*fitted.sums.by, *fitted.model.columns], fitted.model.number_columns),
-            level,
-        )
+        columns = [*fitted.sums.by, *fitted.model.columns]
+        return for_rows(fitted, open_new(new, reading, columns, fitted.model.number_columns), level)
     if reading.where:
         raise UsageError("unable", wanted=Option("--where"), cause=Option("--model"))
     if steps:
         abilities = Ability.SINGLE, Ability.SPLIT, Ability.EQUAL_VARIANCES
         estimator_of(fitted.sums, fitted.sandwich).require(Option("--steps"), *abilities)
-    mark, numeric = reading.decimal or ".", fitted.model.number_columns
-    given = [point for each in points for point in _as_text(each, mark, numeric)]
-    columns = fitted.origin.data.columns if fitted.origin else ()
-    parsed = for_each_group(parse_points(given, fitted.sums, columns, free=bool(spec)) or [{}], fitted.sums)
     question = spec and SpecQuestion(*spec, of_mean=bool(keywords.get("mean")))
+    parsed = _parsed(points, fitted, reading.decimal or ".", free=bool(spec))
     return at_points(fitted, parsed, level, reading, question, steps)
+
+
+def _own_fit(problem: Problem) -> FittedModel:
+    if problem.choice.by or can_hide_extrapolation(problem.choice.model):
+        problem.data.keep_columns()
+    fitted = problem.fit()
+    measure_leverage(fitted)
+    return fitted
+
+
+def _parsed(points: Sequence[Any], fitted: FittedModel, mark: str, free: bool) -> Sequence[Mapping[str, str]]:
+    """With `free`, a point may leave a variable open."""
+    given = [point for each in points for point in _as_text(each, mark, fitted.model.number_columns)]
+    columns = fitted.origin.data.columns if fitted.origin else ()
+    return for_each_group(parse_points(given, fitted.sums, columns, free=free) or [{}], fitted.sums)
 
 
 def _given_fit(

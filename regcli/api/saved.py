@@ -3,7 +3,8 @@
 from typing import Any
 
 from regcli.api.data import as_inputs
-from regcli.estimate.saved import SavedFit, load
+from regcli.estimate.saved.loading import load
+from regcli.estimate.saved.saved_fit import SavedFit
 from regcli.results.model import ModelResult
 from regcli.results.part import Part
 from regcli.words.phrase import Phrase

@@ -29,12 +29,11 @@ def select(
 ) -> Selection:
     """Variable selection. The result's `fit` is the fit of the terms that were `selected`."""
     level = level_of(keywords)
-    f_in, f_out = arguments.THRESHOLD.optional("f_in", f_in), arguments.THRESHOLD.optional("f_out", f_out)
+    f_in = arguments.THRESHOLD.optional("f_in", f_in)
+    f_out = arguments.THRESHOLD.optional("f_out", f_out)
     f_in = max(_USUAL_F, f_out or 0) if f_in is None else f_in
-    method, criterion = (
-        arguments.choice("method", method, SelectionMethod),
-        arguments.choice("criterion", criterion, Criterion),
-    )
+    method = arguments.choice("method", method, SelectionMethod)
+    criterion = arguments.choice("criterion", criterion, Criterion)
     rule = Rule(method, criterion, f_in, f_in if f_out is None else f_out)
     if method == "stepwise" and rule.f_out > rule.f_in:
         raise UsageError("f_out")

@@ -13,7 +13,7 @@ from regcli.api import arguments
 from regcli.api.arguments import PerAxis
 from regcli.choices import ClassRule, CorrelationMethod, Criterion, Robust, SelectionMethod, Side
 from regcli.cli import options
-from regcli.cli.options import Parsed, one_of
+from regcli.cli.options import Checked, one_of
 from regcli.cli.program import command, program
 
 if TYPE_CHECKING:
@@ -90,11 +90,11 @@ def fit(
     ("table --bins 10 < data.csv", "table data.csv --width 10 --start 10,0 --steps"),
     click.option(
         "--bins",
-        type=Parsed(arguments.BINS),
+        type=Checked(arguments.BINS),
         help="This many equal classes of x (and of y), from minimum to maximum.",
     ),
-    click.option("--width", type=Parsed(arguments.WIDTHS), help="The width of the classes."),
-    click.option("--start", type=Parsed(arguments.STARTS), help="The first edge of x and of y."),
+    click.option("--width", type=Checked(arguments.WIDTHS), help="The width of the classes."),
+    click.option("--start", type=Checked(arguments.STARTS), help="The first edge of x and of y."),
     click.option(
         "--rule",
         type=one_of(ClassRule),
@@ -200,7 +200,7 @@ def describe(run: Run, **shared: Unpack[DescribeKeywords]) -> Result[Any]:
     click.option("--new", metavar="FILE", type=click.Path(readable=False), help="Rows to predict for."),
     options.saved_model,
     click.option(
-        "--spec", type=Parsed(arguments.LIMITS), help="Find the x at which y is within these limits, or one."
+        "--spec", type=Checked(arguments.LIMITS), help="Find the x at which y is within these limits, or one."
     ),
     click.option("--mean", is_flag=True, help="With --spec, hold the mean within them, as for a shelf life."),
     options.steps,
@@ -261,11 +261,11 @@ def diagnose(run: Run, y: str | None, **shared: Unpack[ModelKeywords]) -> Result
     ),
     click.option("--criterion", type=one_of(Criterion, False), default="f", help="[default: f]"),
     click.option(
-        "--f-in", type=Parsed(arguments.THRESHOLD), help="The F at which a term enters.  [default: 2]"
+        "--f-in", type=Checked(arguments.THRESHOLD), help="The F at which a term enters.  [default: 2]"
     ),
     click.option(
         "--f-out",
-        type=Parsed(arguments.THRESHOLD),
+        type=Checked(arguments.THRESHOLD),
         help="The F below which a term leaves.  [default: as --f-in]",
     ),
     options.model,
@@ -295,7 +295,7 @@ def select(
     click.option(
         "--signal",
         multiple=True,
-        type=Parsed(arguments.SIGNALS),
+        type=Checked(arguments.SIGNALS),
         help="Replicate readings of one sample.  Repeatable.",
     ),
     click.option(
@@ -332,7 +332,9 @@ def calibrate(
     click.option("-x", metavar="COL", help="The reference method.  [default: the first of two columns]"),
     click.option("-y", metavar="COL", help="The method under test."),
     click.option(
-        "--ratio", type=Parsed(arguments.RATIO), help="For Deming: x's error variance over y's.  [default: 1]"
+        "--ratio",
+        type=Checked(arguments.RATIO),
+        help="For Deming: x's error variance over y's.  [default: 1]",
     ),
     options.level,
     options.reading,

@@ -15,7 +15,7 @@ from regcli.output.formats import FORMATS
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
-class Parsed(click.ParamType):  # type: ignore[type-arg]
+class Checked(click.ParamType):  # type: ignore[type-arg]
     """A kind of value that the API takes too."""
 
     def __init__(self, argument: arguments.Argument[Any]) -> None:
@@ -87,7 +87,7 @@ files = click.argument(
 )
 by = _model("-g", "--by", multiple=True, metavar="COLS", help="One fit for each value of these columns.")
 level = _model(
-    "--level", type=Parsed(arguments.LEVEL), default=0.95, help="Confidence level.  [default: 0.95]"
+    "--level", type=Checked(arguments.LEVEL), default=0.95, help="Confidence level.  [default: 0.95]"
 )
 save = click.option(
     "--save",
@@ -168,16 +168,16 @@ reading = together(
     _reading(
         "-d",
         "--delimiter",
-        type=Parsed(arguments.DELIMITER),
+        type=Checked(arguments.DELIMITER),
         help="Field separator: one character, tab or space.",
     ),
-    _reading("-e", "--encoding", type=Parsed(arguments.ENCODING), help="Text encoding, such as cp932."),
-    _reading("--decimal", type=Parsed(arguments.DECIMAL), help="The decimal mark."),
+    _reading("-e", "--encoding", type=Checked(arguments.ENCODING), help="Text encoding, such as cp932."),
+    _reading("--decimal", type=Checked(arguments.DECIMAL), help="The decimal mark."),
     _reading("--skip", type=click.IntRange(0), default=0, metavar="N", help="Ignore the first N lines."),
-    _reading("--lines", type=Parsed(arguments.LINES), help="Read only these lines."),
+    _reading("--lines", type=Checked(arguments.LINES), help="Read only these lines."),
     _reading(
         "--exclude",
-        type=Parsed(arguments.EXCLUSIONS),
+        type=Checked(arguments.EXCLUSIONS),
         multiple=True,
         help="Leave out these lines, such as 15,20-22 or FILE:15, or summary rows, such as Total.",
     ),

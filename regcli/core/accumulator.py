@@ -34,7 +34,8 @@ class _Counter:
                 max(want, have + have // 4) if want > have else have
                 for want, have in zip(shape, self.low.shape)
             ]
-            grown, old = np.zeros((2, *sizes), np.int64), tuple(map(slice, self.low.shape))
+            grown = np.zeros((2, *sizes), np.int64)
+            old = tuple(map(slice, self.low.shape))
             grown[0][old], grown[1][old] = self.low, self.high
             self.low, self.high = grown
         self.rows += rows
@@ -50,7 +51,7 @@ class _Counter:
         return low + (high.astype(object) << 32) if high.any() else low
 
 
-class _Slot(NamedTuple):
+class _Limb(NamedTuple):
     """A limb of a set of columns. Limbs of one slot have the same place value in every chunk."""
 
     column_set: int
@@ -64,12 +65,12 @@ class _Slot(NamedTuple):
         return top // (self.denominator * unit.numerator * weight.numerator)
 
 
-def _slots(index: int, values: Exact) -> list[_Slot]:
+def _slots(index: int, values: Exact) -> list[_Limb]:
     numerator, denominator = values.unit.as_integer_ratio()
-    return [_Slot(index, numerator, denominator, place) for place in range(len(values.limbs))]
+    return [_Limb(index, numerator, denominator, place) for place in range(len(values.limbs))]
 
 
-def _limbs(index: int, values: Exact) -> Iterator[tuple[_Slot, Floats]]:
+def _limbs(index: int, values: Exact) -> Iterator[tuple[_Limb, Floats]]:
     return zip(_slots(index, values), values.limbs)
 
 
@@ -87,9 +88,9 @@ class Accumulator:
         # For each set, the units of its chunks and the most limbs that each came with.
         self._units: list[dict[Fraction, int]] = [{} for _ in range(column_sets)]
         self._weight_units: set[Fraction] = set()
-        self._slots: tuple[dict[_Slot, int], dict[_Slot, int]] = {}, {}
+        self._slots: tuple[dict[_Limb, int], dict[_Limb, int]] = {}, {}
         self._plain = _Counter(2)
-        self._coded: dict[tuple[_Slot, _Slot], _Counter] = {}
+        self._coded: dict[tuple[_Limb, _Limb], _Counter] = {}
 
     def add(
         self, column_sets: Sequence[ColumnSet], weights: Exact | None = None, groups: Codes | None = None
@@ -181,7 +182,7 @@ class Accumulator:
         weight = common_unit(self._weight_units)
         matrix = np.zeros((groups, starts[self._leading], starts[-1]), object)
 
-        def multiple(slot: _Slot, weighted: bool) -> int:
+        def multiple(slot: _Limb, weighted: bool) -> int:
             return slot.in_units(units[slot.column_set], weight if weighted else ONE)
 
         # A row for each limb of the left factors, then for each of their columns, and likewise across.
@@ -216,7 +217,7 @@ class ClassTotals:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._counters: dict[_Slot, _Counter] = {}
+        self._counters: dict[_Limb, _Counter] = {}
 
     def add(self, column_sets: Sequence[ColumnSet], weights: Exact | None, classes: Codes) -> None:
         for index, (values, codes) in enumerate(column_sets):
@@ -242,7 +243,7 @@ class ClassTotals:
         return totals
 
 
-def _places(known: dict[_Slot, int], slots: Sequence[_Slot]) -> list[int]:
+def _places(known: dict[_Limb, int], slots: Sequence[_Limb]) -> list[int]:
     return [known.setdefault(slot, len(known)) for slot in slots]
 
 

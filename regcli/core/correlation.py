@@ -63,7 +63,8 @@ class Correlation:
         return np.sqrt(np.where((self.df > 1) & ~rough & ~np.isnan(self.t), self.df - 1, np.nan))
 
     def interval(self, level: float) -> tuple[Floats, Floats]:
-        reach, r = np.tanh(normal_quantile((1 + level) / 2) / self._fishers_weight), self.r
+        reach = np.tanh(normal_quantile((1 + level) / 2) / self._fishers_weight)
+        r = self.r
         return (r - reach) / (1 - r * reach), (r + reach) / (1 + r * reach)
 
     def fishers_z(self, rho: float) -> Floats:

@@ -70,7 +70,8 @@ class Decimals(Numbers):
             parts.pop()
         if len(parts) == 2 and parts[1].max() < (1 << 64) // _PART:
             parts = [parts[1] * np.uint64(_PART) + parts[0]]
-        low, high = int(self.exponents.min(initial=0)), int(self.exponents.max(initial=_LEAST))
+        low = int(self.exponents.min(initial=0))
+        high = int(self.exponents.max(initial=_LEAST))
         largest, shift = int(parts[0].max(initial=0)), max(high - low, 0)
         if len(parts) == 1 and largest < EXACT_WHOLE and max(-low, shift) < len(POWERS):
             whole = parts[0].view(np.int64).astype(float)
@@ -92,7 +93,8 @@ class Decimals(Numbers):
         for part in self.parts[-2::-1]:
             size = size * _PART + part
         # In two steps, since a long cell may need a power of ten that no double holds.
-        low, high = int(self.exponents.min(initial=0)), int(self.exponents.max(initial=0))
+        low = int(self.exponents.min(initial=0))
+        high = int(self.exponents.max(initial=0))
         if low < -300:
             return size * 10.0 ** (self.exponents // 2) * 10.0 ** -(-self.exponents // 2) * self.signs
         size *= (10.0 ** np.arange(low, high + 1)).take(self.exponents - low)

@@ -109,10 +109,8 @@ class Refit:
 
     def lack_of_fit(self, settings: Ints) -> Departure:
         """Rows with the same `settings` are replicates."""
-        sums, weights = (
-            np.bincount(settings, self.residuals * self.roots),
-            np.bincount(settings, self.roots**2),
-        )
+        sums = np.bincount(settings, self.residuals * self.roots)
+        weights = np.bincount(settings, self.roots**2)
         between = float((sums[weights > 0] ** 2 / weights[weights > 0]).sum())
         if between > self.squares * (1 - _NEGLIGIBLE):
             return Departure()
@@ -128,7 +126,8 @@ class Refit:
         steps = np.diff(self.basis, axis=0)
         inner, bends = steps.T @ steps, np.diff(steps, axis=0, prepend=0, append=0)
         of_levels, inner_squares, bend_squares = self.strata.serial_sums(bends)
-        inner_squares, bend_squares = inner_squares + (inner**2).sum(), bend_squares + (bends**2).sum()
+        inner_squares = inner_squares + (inner**2).sum()
+        bend_squares = bend_squares + (bends**2).sum()
         trace = 2 * (self.n - 1) - np.trace(inner) - of_levels
         trace_of_square = 2 * (3 * self.n - 4) - 2 * bend_squares + inner_squares
         mean = trace / self.df
@@ -164,7 +163,8 @@ class Refit:
             return Departure()
         by_score = chi2_tail(float(((squares.residuals @ added) ** 2).sum()) / 2, added.shape[1])
         order = np.argsort(flat.residuals - flat.plus(columns).residuals, kind="stable")
-        third, least = len(sizes) // 3, max(least_sd / math.sqrt(self.squares / self.df), 1e-3)
+        third = len(sizes) // 3
+        least = max(least_sd / math.sqrt(self.squares / self.df), 1e-3)
         ratio = sizes[order[-third:]].mean() / max(sizes[order[:third]].mean(), least)
         return Departure(max(flat.gain(columns).p_value, by_score), float(ratio))
 
@@ -174,10 +174,8 @@ class Refit:
             return 0.0
         factors = np.sqrt(np.exp(np.log(variances).mean()) / variances)
         strata = self.strata.reweighted(factors)
-        basis, residuals = (
-            strata.removed(self.basis * factors[:, None]),
-            strata.removed(self.residuals * factors),
-        )
+        basis = strata.removed(self.basis * factors[:, None])
+        residuals = strata.removed(self.residuals * factors)
         products, with_residuals = basis.T @ basis, residuals @ basis
         squares = float(residuals @ residuals - with_residuals @ np.linalg.lstsq(products, with_residuals)[0])
         volume = np.linalg.slogdet(products)[1] + strata.log_determinant - self.strata.log_determinant

@@ -9,7 +9,7 @@ import numpy as np
 from regcli.arrays import Floats
 
 
-class Moments(NamedTuple):
+class Expectations(NamedTuple):
     """Of one trial. Its log-likelihood is y·η − `cumulant`, and a constant."""
 
     mean: Floats
@@ -24,7 +24,7 @@ class Family(ABC):
     def link(self, means: Floats) -> Floats: ...
 
     @abstractmethod
-    def moments(self, eta: Floats) -> Moments: ...
+    def moments(self, eta: Floats) -> Expectations: ...
 
     @abstractmethod
     def saturated(self, y: Floats, trials: Any) -> Floats:
@@ -47,11 +47,11 @@ class _Logistic(Family):
     def link(self, means: Floats) -> Floats:
         return np.log(means) - np.log1p(-means)
 
-    def moments(self, eta: Floats) -> Moments:
+    def moments(self, eta: Floats) -> Expectations:
         odds = np.exp(-np.abs(eta))
         likelier = 1 / (1 + odds)
         rarer = odds * likelier
-        return Moments(
+        return Expectations(
             np.where(eta > 0, likelier, rarer), rarer * likelier, np.maximum(eta, 0) + np.log1p(odds)
         )
 
@@ -69,9 +69,9 @@ class _Poisson(Family):
     def link(self, means: Floats) -> Floats:
         return np.log(means)
 
-    def moments(self, eta: Floats) -> Moments:
+    def moments(self, eta: Floats) -> Expectations:
         mean = np.exp(eta)
-        return Moments(mean, mean, mean)
+        return Expectations(mean, mean, mean)
 
     def saturated(self, y: Floats, trials: Any) -> Floats:
         return _times_log(y, y) - y

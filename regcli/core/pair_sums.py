@@ -27,7 +27,7 @@ class Places(NamedTuple):
     b: Ints
 
 
-class Totals(NamedTuple):
+class PairTotals(NamedTuple):
     """Σ1, Σx, Σy, Σx², Σy² and Σxy, in multiples of a weight and of the columns' units."""
 
     count: BigInts  # type: ignore[assignment]
@@ -38,7 +38,7 @@ class Totals(NamedTuple):
     xy: BigInts
 
     @classmethod
-    def of(cls, matrix: BigInts, x: "Ints | int", y: "Ints | int") -> "Totals":
+    def of(cls, matrix: BigInts, x: "Ints | int", y: "Ints | int") -> "PairTotals":
         """For each group, and within it each pair of columns. Column 0 is the constant."""
         zero = np.zeros_like(x)
         cells = (zero, zero), (zero, x), (zero, y), (x, x), (y, y), (x, y)
@@ -70,7 +70,8 @@ class PairSums:
     def add(self, columns: Sequence[Numbers], counts: Numbers | None, groups: Codes | None = None) -> None:
         if not (rows := len(columns[0])):
             return
-        values, weights = list(map(_with_zeros, columns)), None if counts is None else counts.exact
+        values = list(map(_with_zeros, columns))
+        weights = None if counts is None else counts.exact
         self._every.add(list(map(ColumnSet, [Exact.constant(ONE, rows), *values])), weights, groups)
         if all(column.complete for column in columns):
             return
@@ -85,14 +86,14 @@ class PairSums:
     def correlation(self, places: Places, groups: Ints, with_sums: bool) -> Correlation:
         """`groups` gives the group that each code is of."""
         every = _by_group(self._every, groups)
-        totals = Totals.of(every.matrix, places.a + 1, places.b + 1)
+        totals = PairTotals.of(every.matrix, places.a + 1, places.b + 1)
         if self._any_gaps:
             totals = self._without_gaps(totals, every, _by_group(self._at_gaps, groups), places)
         units, count = np.array(every.units[1:], object), len(every.matrix)
         pair_units = np.tile(units[places.a], count), np.tile(units[places.b], count)
         return totals.correlation(every.weight, pair_units if with_sums else None)
 
-    def _without_gaps(self, totals: Totals, every: Sums, at_gaps: Sums, places: Places) -> Totals:
+    def _without_gaps(self, totals: PairTotals, every: Sums, at_gaps: Sums, places: Places) -> PairTotals:
         size, (a, b) = self._size, places
         wanted = [*[ONE] * size, *every.units[1:], *(unit * unit for unit in every.units[1:])]
         matrix = at_gaps.matrix
@@ -106,7 +107,7 @@ class PairSums:
             matrix[:, b, 2 * size + a],
             matrix[:, a, 2 * size + b],
         ]
-        return Totals(*(total - part.ravel() for total, part in zip(totals, lacking)), xy=totals.xy)  # type: ignore[misc]
+        return PairTotals(*(total - part.ravel() for total, part in zip(totals, lacking)), xy=totals.xy)  # type: ignore[misc]
 
     def partial_correlation(self, places: Places, groups: Ints) -> Correlation:
         """Of rows with no gaps, from the inverse of the sums of products.
@@ -120,7 +121,7 @@ class PairSums:
         inverse = shifted_product(scaled, factors.rows, precision)
         inverse[(factors.pivots == 0).any(axis=1)] = 0
         n = (sums.matrix[:, 0, 0] * sums.weight.numerator // sums.weight.denominator).astype(np.int64)
-        parts = Totals.of(inverse, places.a + 1, places.b + 1)
+        parts = PairTotals.of(inverse, places.a + 1, places.b + 1)
         # What differs from zero only by rounding is zero.
         across = np.where(parts.xy**2 > parts.xx * parts.yy >> _PARTIAL_BITS, -parts.xy, 0)
         return Correlation.of(n.repeat(len(places.a)), parts.xx, parts.yy, across, given=self._size - 2)

@@ -18,7 +18,7 @@ Mapper: TypeAlias = Callable[[Callable[[int], Any], Iterable[int]], Iterator[Any
 _MOST_DRAWN, _SLOPES_AT_ONCE = 1 << 20, 1 << 17
 
 
-class Line(NamedTuple):
+class RankedLine(NamedTuple):
     """Each has the estimate, and the ends of its interval."""
 
     intercept: Floats
@@ -66,7 +66,7 @@ def _tally(x: Floats, y: Floats, low: float, high: float, mapper: Mapper) -> _Ta
     return _Tally(np.sum(counts, axis=0), np.concatenate(inside))
 
 
-def passing_bablok(x: Floats, y: Floats, z: float, mapper: Mapper) -> Line:
+def passing_bablok(x: Floats, y: Floats, z: float, mapper: Mapper) -> RankedLine:
     """For y that rises with x. If both are whole numbers, ties and slopes of -1 are told exactly.
 
     `z` is the normal quantile of the intervals. Between two slopes lies that of their mean angle.
@@ -94,4 +94,4 @@ def passing_bablok(x: Floats, y: Floats, z: float, mapper: Mapper) -> Line:
     intercepts = np.array([np.median(y - each * x) if np.isfinite(each) else np.nan for each in slopes])
     # With x below zero, the steeper line may have the higher intercept.
     ends = intercepts[:0:-1] if np.isnan(intercepts).any() else np.sort(intercepts[1:])
-    return Line(np.append(intercepts[0], ends), slopes)
+    return RankedLine(np.append(intercepts[0], ends), slopes)

@@ -31,7 +31,8 @@ class Projection:
     """
 
     def __init__(self, fit: Solution, coordinates: bool) -> None:
-        self._fit, self._axes = fit, np.delete(np.arange(fit.kept.shape[1]), list(fit.levels))
+        self._fit = fit
+        self._axes = np.delete(np.arange(fit.kept.shape[1]), list(fit.levels))
         products, factors = fit.products, fit.factors
         residual = factors.rows[:, -1:].copy()
         fitted = -residual

@@ -34,7 +34,8 @@ class ResidualSums:
     def __init__(self, size: int, levels: int) -> None:
         self._moments = np.zeros(5)
         # Of the columns [1, the unweighted coordinates…, the squared residual]; and their totals by level.
-        self._variance, self._totals = np.zeros((size + 2, size + 2)), np.zeros((size + 2, levels))
+        self._variance = np.zeros((size + 2, size + 2))
+        self._totals = np.zeros((size + 2, levels))
         # Of [fitted², fitted³], with the coordinates, with each other and with the residual; and by level.
         self._bends, self._level_bends = np.zeros((2, size + 3)), np.zeros((2, levels))
         self._jumps = 0.0

@@ -85,7 +85,8 @@ def _solved(basis: Floats, residuals: Floats, chosen: Mask) -> Floats:
 
 def _misses(fit: Refit, clean: Mask, scaled: bool = True) -> Floats:
     """Residuals from the clean rows' fit. If `scaled`, each other row's is as that of a new observation."""
-    basis, residuals = fit.strata.removed(fit.basis, clean), fit.strata.removed(fit.residuals, clean)
+    basis = fit.strata.removed(fit.basis, clean)
+    residuals = fit.strata.removed(fit.residuals, clean)
     inside, outside = basis[clean], basis[~clean]
     inverse = np.linalg.inv(inside.T @ inside + RIDGE * np.eye(basis.shape[1]))
     misses = residuals - basis @ (inverse @ (inside.T @ residuals[clean]))

@@ -67,7 +67,8 @@ class Sums:
 
     def mean(self, a: int) -> Fraction:
         constant = self.units[0]
-        top, bottom = self.matrix[0, 0, a] * constant.denominator, self.matrix[0, 0, 0] * constant.numerator
+        top = self.matrix[0, 0, a] * constant.denominator
+        bottom = self.matrix[0, 0, 0] * constant.numerator
         return _scaled(top, bottom, [self.units[a]])
 
     def columns(self, chosen: Sequence[int | None]) -> "Sums":

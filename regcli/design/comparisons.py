@@ -60,7 +60,9 @@ class Side(NamedTuple):
 def compared(operator: str, left: Side, right: Side, names: Names) -> Expression:
     if left.text is not None and right.text is None:
         return compared(_MIRRORED.get(operator, operator), right, left, names)
-    (name, kind), (other, other_kind), text = left.column(names), right.column(names), right.text
+    (name, kind) = left.column(names)
+    (other, other_kind) = right.column(names)
+    text = right.text
     if kind is Kind.TEXT and other_kind is Kind.TEXT:
         return Quoted(name, operator, (), other=other)
     if {kind, other_kind} == {Kind.TEXT, Kind.NUMBER} and operator in _EQUALITIES:

@@ -13,7 +13,7 @@ from regcli.reading.dataset import ROW_NUMBER, Dataset
 from regcli.words.calls import Option
 
 if TYPE_CHECKING:
-    from regcli.design.choice import ModelOptions
+    from regcli.design.options import ModelOptions
 
 # The usual choice of the response's columns and of the terms, and the columns that it guessed.
 ByDefault: TypeAlias = Callable[["ModelOptions"], tuple[tuple[str, ...], tuple[Term, ...], tuple[str, ...]]]

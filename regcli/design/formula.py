@@ -108,7 +108,7 @@ class _FormulaParser(Parser):
                 more = self._products("*", self._interaction)
             if more in ([_ONE], [_ZERO]):
                 removes = (more == [_ONE]) == bool(sign and sign.kind == "-")
-                terms = [term for term in terms if term != _ZERO] + [_ZERO] * removes
+                terms = [term for term in terms if term != _ZERO] + ([_ZERO] if removes else [])
             elif sign and sign.kind == "-":
                 terms = [term for term in terms if term not in more]
             else:

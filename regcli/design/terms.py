@@ -10,6 +10,8 @@ from regcli.lazy import lazy
 from regcli.reading.columns import quoted_if_needed
 
 INTERCEPT = "(Intercept)"
+# The parts of a Model, at most one at a time, that make it more than plain least squares.
+MODEL_KINDS = "curve", "family", "absorb"
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,10 @@ class Term:
     def is_power(self) -> bool:
         return any(expressions.whole_power(part) > 1 for part in self.expressions)
 
+    @property
+    def is_lone_category(self) -> bool:
+        return len(self.factors) == 1 and bool(self.categories)
+
     def contains(self, other: "Term") -> bool:
         return other._unordered < self._unordered
 
@@ -168,6 +174,11 @@ class Model:
     offset: Expression | None = None
     event: str | None = None
     absorb: str | None = None
+
+    @property
+    def kind(self) -> str | None:
+        """None for plain least squares."""
+        return next((kind for kind in MODEL_KINDS if getattr(self, kind)), None)
 
     @property
     def outcome(self) -> str:
@@ -249,5 +260,7 @@ class Model:
             if self.event
             else expressions.written(response, spell)
         )
-        last = f" | {spell(self.absorb)}" if self.absorb else "" if self.intercept else " - 1"
+        last = "" if self.intercept else " - 1"
+        if self.absorb:
+            last = f" | {spell(self.absorb)}"
         return f"{left} ~ {' + '.join(products) or '1'}{last}"

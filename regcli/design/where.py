@@ -30,7 +30,8 @@ class Where:
     def __init__(self, texts: Sequence[str], data: Dataset) -> None:
         parsers = [Parser(text, ColumnNames(data), errors="condition") for text in texts]
         expression = reduce(partial(Operation, "and"), [each.whole(each.condition) for each in parsers])
-        self.numbers, self.labels = tuple(variables(expression)), tuple(label_columns(expression))
+        self.numbers = tuple(variables(expression))
+        self.labels = tuple(label_columns(expression))
         if any(data.find(name) is ROW_NUMBER for name in self.numbers):
             raise UsageError("where_row")
         if not self.numbers and not self.labels:

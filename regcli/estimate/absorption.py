@@ -128,14 +128,16 @@ class _Totals:
 
     def by_level(self, sums: ModelSums, numbers: Ints) -> Iterator[BigInts]:
         """For a few levels at a time, in the columns and units of `sums`."""
-        design, places = self._design, {column: place for place, column in enumerate(sums.columns, 1)}
+        design = self._design
+        places = {column: place for place, column in enumerate(sums.columns, 1)}
         keys = [design.classes[term].keys if term.categories else [()] for term in sums.model.terms]
         columns = [
             [0],
             *([places[sums.column(term, key)] for key in own] for term, own in zip(sums.model.terms, keys)),
             [len(places) + 1],
         ]
-        order, step = np.argsort(numbers, kind="stable"), max(_CELLS_AT_ONCE // (len(places) + 2), 1)
+        order = np.argsort(numbers, kind="stable")
+        step = max(_CELLS_AT_ONCE // (len(places) + 2), 1)
         starts = np.searchsorted(numbers[order], np.arange(numbers.max() + 2))
         for first in range(0, len(starts) - 1, step):
             own = starts[first : first + step + 1]
@@ -174,6 +176,7 @@ def _within(sums: Sums, batches: Iterator[BigInts], numbers: Ints) -> tuple[Sums
 class AbsorbedFitted(FittedModel):
     """Its `sums` are within levels. Each level has taken a degree of freedom."""
 
+    absorbed: Absorbed
     level_means: _LevelMeans
 
     def __init__(
@@ -222,7 +225,8 @@ class _WithinProjector:
     def __init__(self, fitted: AbsorbedFitted, linear: Projector) -> None:
         self._linear, self.outputs, self._numbers = linear, linear.outputs, fitted.level_means.numbers
         places = {column: place for place, column in enumerate(fitted.sums.columns, 1)}
-        means, (matrices, units, _) = fitted.level_means.means, fitted.solution.loadings()
+        means = fitted.level_means.means
+        (matrices, units, _) = fitted.solution.loadings()
         x = means[:, [places[column] for column in fitted.columns]].T
         effects = means[:, -1] - np.nan_to_num(fitted.estimates.coefficients[0]) @ x
         coordinates = (np.nan_to_num(matrices[0]) * fitted.solution.kept[0, :, None] * units) @ x

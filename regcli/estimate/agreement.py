@@ -8,7 +8,7 @@ import numpy as np
 from regcli import limits
 from regcli.arrays import Floats
 from regcli.core.distributions import normal_quantile, t_critical
-from regcli.core.passing_bablok import Line, passing_bablok
+from regcli.core.passing_bablok import RankedLine, passing_bablok
 from regcli.core.rounding import nearest
 from regcli.design.rows import Rows
 from regcli.estimate.fitted import FittedModel
@@ -19,8 +19,8 @@ from regcli.threads import in_order
 class Agreed(NamedTuple):
     """`points` has x, y, their mean and y − x. Too many pairs have no line of Passing and Bablok's."""
 
-    deming: Line
-    passing_bablok: Line | None
+    deming: RankedLine
+    passing_bablok: RankedLine | None
     mean_difference: float
     sd_difference: float
     points: Scatter
@@ -82,7 +82,7 @@ def agreed(fitted: FittedModel, ratio: float, level: float) -> Agreed:
     sums, n, look = fitted.products, int(fitted.sums.n[0]), _SecondLook(fitted, ratio)
     estimates, errors = fitted.reduce(look)
     margins = t_critical(level, np.array([n - 2]))[0] * errors
-    deming = Line(*np.array([estimates, estimates - margins, estimates + margins]).T)
+    deming = RankedLine(*np.array([estimates, estimates - margins, estimates + margins]).T)
     squares = sums.centred(1, 1) + sums.centred(2, 2) - 2 * sums.centred(1, 2)
     ranked = _ranked_line(np.hstack(look.pairs), fitted, level) if look.pairs else None
     return Agreed(
@@ -94,7 +94,7 @@ def agreed(fitted: FittedModel, ratio: float, level: float) -> Agreed:
     )
 
 
-def _ranked_line(pairs: Floats, fitted: FittedModel, level: float) -> Line:
+def _ranked_line(pairs: Floats, fitted: FittedModel, level: float) -> RankedLine:
     """In units of the last digit, in which differences are exact."""
     unit = float(min(fitted.products.units[1:]))
     whole = np.rint(pairs / unit)

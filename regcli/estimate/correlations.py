@@ -70,7 +70,7 @@ def usable_rows(chunk: Chunk, question: Question, gaps: Mapping[str, Mask]) -> "
     return np.flatnonzero(~unusable)
 
 
-class _Partial(NamedTuple):
+class _ChunkSums(NamedTuple):
     """`values` are kept for ranks and signs, with any counts last."""
 
     missing: dict[str, int]
@@ -88,7 +88,7 @@ class _Correlating:
         self._groups: list[Ints] = []
         self._missing, self._unusable = Counter[str](), 0
 
-    def add(self, chunk: Chunk) -> _Partial:
+    def add(self, chunk: Chunk) -> _ChunkSums:
         question, grouping = self._question, self._grouping
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
         labels = grouping.labels(chunk) if grouping else {}
@@ -108,21 +108,21 @@ class _Correlating:
         missing = {name: int(np.count_nonzero(cells)) for name, cells in gaps.items()}
         unusable = len(chunk) - len(columns[0])
         if question.method != "pearson":
-            return _Partial(missing, unusable, [column.values.copy() for column in columns], groups)
+            return _ChunkSums(missing, unusable, [column.values.copy() for column in columns], groups)
         frequencies = columns.pop() if question.counts else None
         self._sums.add(
             columns, frequencies, Codes(groups, grouping.count) if grouping and groups is not None else None
         )
-        return _Partial(missing, unusable, [], groups)
+        return _ChunkSums(missing, unusable, [], groups)
 
-    def merge(self, part: _Partial) -> None:
+    def merge(self, part: _ChunkSums) -> None:
         self._missing.update(part.missing)
         self._unusable += part.unusable
         for pieces, values in zip(self._values, part.values):
             pieces.append(values)
         if self._grouping and part.groups is not None:
             self._grouping.meet(part.groups)
-            self._groups += [part.groups] * bool(part.values)
+            self._groups += [part.groups] if part.values else []
 
     def value(self) -> Correlated:
         groups, places = self._grouping.finish() if self._grouping else ([()], np.zeros(1, int))
@@ -150,7 +150,8 @@ class _Correlating:
         edges = np.array([0, len(columns[0])])
         if self._grouping:
             codes = groups.take(np.concatenate(self._groups))
-            order, edges = np.argsort(codes, kind="stable"), np.append(0, np.cumsum(np.bincount(codes)))
+            order = np.argsort(codes, kind="stable")
+            edges = np.append(0, np.cumsum(np.bincount(codes)))
             columns = [columns.pop(0)[order] for _ in range(len(columns))]
         counts = columns.pop() if self._question.counts else None
         return Held(columns, counts, edges)

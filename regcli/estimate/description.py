@@ -41,7 +41,9 @@ class NumberSummary:
             latest = present.latest if isinstance(present, Zoned) else (high, 0.0)
             with self._lock:
                 self.latest = max(self.latest, latest)
-                self.n, self.low, self.high = self.n + len(present), min(self.low, low), max(self.high, high)
+                self.n = self.n + len(present)
+                self.low = min(self.low, low)
+                self.high = max(self.high, high)
 
     def mean_and_sd(self) -> tuple[float, float]:
         if not self.n:
@@ -99,7 +101,8 @@ class Describing:
                 labels.counts = None
         for name, (count, first) in part[1].items():
             numbers = self.numbers[name]
-            numbers.odd, numbers.first_odd = numbers.odd + count, numbers.first_odd or first
+            numbers.odd = numbers.odd + count
+            numbers.first_odd = numbers.first_odd or first
 
     def value(self) -> "Describing":
         return self

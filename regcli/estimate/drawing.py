@@ -96,7 +96,8 @@ class _Picker:
         self._frame, self._fitted = frame, fitted
         if fitted:
             design = fitted.require_origin().design
-            self._places, self._evaluator = fitted.level_places(design), Evaluator(fitted, design, False)
+            self._places = fitted.level_places(design)
+            self._evaluator = Evaluator(fitted, design, False)
 
     def points(self, rows: Rows) -> Points:
         frame = self._frame

@@ -28,8 +28,10 @@ class Evaluator:
     """Applies a fit to the rows of a design. Without `coordinates`, there is no leverage."""
 
     def __init__(self, fitted: FittedModel, design: Design, coordinates: bool) -> None:
-        self._projector, self._estimates = fitted.projector(design, coordinates), fitted.estimates
-        self.groups, self._level_leverage = GroupFinder(fitted.sums), fitted.level_leverage
+        self._projector = fitted.projector(design, coordinates)
+        self._estimates = fitted.estimates
+        self.groups = GroupFinder(fitted.sums)
+        self._level_leverage = fitted.level_leverage
 
     @property
     def coordinates(self) -> int:

@@ -1,11 +1,9 @@
-"""A model's sums, solved: the choice of baselines, the estimates and their covariance."""
+"""A model's sums, solved: the estimates and their covariance."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
 from fractions import Fraction
-from itertools import product
-from math import prod
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -20,19 +18,21 @@ from regcli.design.choice import Choice
 from regcli.design.design import Design
 from regcli.design.rows import Rows
 from regcli.design.terms import INTERCEPT, Category, Term
-from regcli.errors import DataError, UsageError
-from regcli.estimate.model_sums import DesignColumn, ModelSums
+from regcli.errors import UsageError
+from regcli.estimate.coding import coded_columns, ordered_levels, products_of, with_own_baselines
+from regcli.estimate.model_sums import ModelSums, NoFit
 from regcli.lazy import lazy
-from regcli.reading.cells.labels import TRUTHS, short_number, sorted_levels
 from regcli.reading.dataset import Dataset, Reducer
-from regcli.words.phrase import some
 
 if TYPE_CHECKING:
     from regcli.core.contrasts import Contrasts
+    from regcli.estimate.absorption import Absorbed
     from regcli.estimate.curves.fitted import CurveSolution
+    from regcli.estimate.families.fitted import Likelihood
     from regcli.estimate.projector import Projector
 
 Value = TypeVar("Value")
+BeyondSums: TypeAlias = "CurveSolution | Likelihood | Absorbed"
 
 _GROUPS_PER_BATCH = 4096
 # A category with more levels than this is worth taking apart from the other columns.
@@ -45,12 +45,6 @@ class Origin(NamedTuple):
     data: Dataset
     design: Design
     choice: Choice
-
-
-class NoFit(DataError):
-    """The rows give no fit alone, though their `sums` may be a part of one."""
-
-    sums: ModelSums
 
 
 def solved(
@@ -73,15 +67,12 @@ def solved(
     return fitted
 
 
-def _baseline_first(category: Category, levels: list[str]) -> list[str]:
-    if (chosen := category.reference) is None:
-        return levels
-    spellings = [chosen, short_number(chosen) if category.numeric else None]
-    spellings += [level for level in levels if level.lower() == chosen.lower() and level.lower() in TRUTHS]
-    baseline = next((each for each in spellings if each in levels), None)
-    if baseline is None:
-        raise NoFit("no_reference", name=category.name, level=chosen, levels=some(levels))
-    return [baseline, *(level for level in levels if level != baseline)]
+def first_causes(given: Sequence[str] = (), **causes: "Mask | np.bool") -> list[str | None]:
+    """For each group, the reason that is `given`, or else the first of the causes that holds."""
+    names: list[str | None] = [*causes, None]
+    masks = list(causes.values())
+    firsts = [names[index] for index in np.argmax([*masks, np.ones_like(masks[0])], axis=0).tolist()]
+    return [own or first for own, first in zip(given, firsts)] if given else firsts
 
 
 class FittedModel:
@@ -93,15 +84,15 @@ class FittedModel:
 
     # Where a curve's search ended. A linear model needs none.
     point: "CurveSolution | None" = None
+    # What is known of the levels that were absorbed, if any were.
+    absorbed: "Absorbed | None" = None
 
     def __init__(
         self, sums: ModelSums, origin: Origin | None = None, sandwich: Sandwich | None = None
     ) -> None:
         self.sums, self.model, self.origin, self.sandwich = sums, sums.model, origin, sandwich
         # A sandwich, a likelihood and each group's fit are in coordinates that follow the columns in order.
-        self.keeps_order = bool(
-            sandwich or sums.by or sums.model.family or sums.model.curve or sums.model.absorb
-        )
+        self.keeps_order = bool(sandwich or sums.by or sums.model.kind)
         self.left_out = origin.choice.left_out if origin else {}
         self.inputs: Sequence[str] = origin.data.locations if origin else ()
         # The largest leverage among the rows, for weight 1, once it is known.
@@ -116,33 +107,27 @@ class FittedModel:
             raise NoFit("no_usable_rows", dropped=sums.all_dropped + sums.weightless)
         # What the rows add up to, and must again if they are read again.
         self.row_products = sums.products
-        self.levels = self._sorted_levels()
-        self.columns = self._coded_columns()
-        self.products = self.plain_products
-        self._drop_absent_baselines()
-        self.names = [INTERCEPT] * self.model.intercept + [column.name for column in self.columns]
+        self.levels = ordered_levels(sums)
+        self.columns = coded_columns(self.model, self.levels)
+        self.products = with_own_baselines(sums, self.columns, self.levels)
+        self.names = [column.name for column in self.columns]
+        if self.model.intercept:
+            self.names.insert(0, INTERCEPT)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "origin": None, "_held": ()}
 
     @property
-    def _places(self) -> dict[DesignColumn, int]:
-        return {column: index for index, column in enumerate(self.sums.columns, 1)}
-
-    @property
     def plain_products(self) -> Sums:
         """As `products`, but with the same baselines in every group."""
-        sums = self.sums
-        return sums.products.columns([0, *map(self._places.get, self.columns), len(sums.columns) + 1])
+        return products_of(self.sums, self.columns)
 
     def level_places(self, design: Design) -> dict[Category, Ints]:
         """For each of a design's codes, the place of its level in `levels`, or -1."""
         places = {}
         for category, levels in self.levels.items():
-            own, renamed = (
-                {level: at for at, level in enumerate(levels)},
-                self.sums.spellings.get(category, {}),
-            )
+            own = {level: at for at, level in enumerate(levels)}
+            renamed = self.sums.spellings.get(category, {})
             labels = [renamed.get(label, label) for (label,) in list(design.levels[category].keys)]
             places[category] = np.array([own.get(label, -1) for label in labels], int)
         return places
@@ -185,7 +170,9 @@ class FittedModel:
             **{name: tuple(ends[:, index].tolist()) for name, ends in self.group_ranges.items()},
         }
         own = self._of_sums(sums, index, sandwich)
-        own.origin, own.inputs, own._held = self.origin if rows else None, self.inputs, rows
+        own.origin = self.origin if rows else None
+        own.inputs = self.inputs
+        own._held = rows
         return own
 
     def _of_sums(self, sums: ModelSums, index: int, sandwich: Sandwich | None) -> "FittedModel":
@@ -207,7 +194,7 @@ class FittedModel:
         if self.keeps_order or len(self.columns) < _LARGE_CATEGORY:
             return ()
         terms = zip(self.model.terms, self.term_columns)
-        plain = [places for term, places in terms if len(term.factors) == 1 and term.categories]
+        plain = [places for term, places in terms if term.is_lone_category]
         return max((places for places in plain if len(places) >= _LARGE_CATEGORY), key=len, default=())
 
     @lazy
@@ -295,9 +282,9 @@ class FittedModel:
         return np.zeros(len(self.sums.n), bool)
 
     @property
-    def beyond_sums(self) -> Any:
+    def beyond_sums(self) -> "BeyondSums | None":
         """What must be saved beside the sums, if they do not decide the fit."""
-        return self.point
+        return None
 
     @property
     def cautious(self) -> "FittedModel":
@@ -341,55 +328,29 @@ class FittedModel:
     def r(self) -> Floats:
         return self.estimates.r(signed=self.model.is_line)
 
-    def _sorted_levels(self) -> dict[Category, list[str]]:
-        seen: dict[Category, set[str]] = {category: set() for category in self.model.categories}
-        for column in self.sums.columns if seen else ():
-            for category, level in zip(column.term.categories, column.levels):
-                seen[category].add(level)
-        declared = self.sums.declared
-        ordered = {
-            category: sorted_levels(
-                list(levels), category.numeric or category.name in declared, declared.get(category.name, ())
-            )
-            for category, levels in seen.items()
-        }
-        return {category: _baseline_first(category, levels) for category, levels in ordered.items()}
-
-    def _coded_columns(self) -> list[DesignColumn]:
-        """As in R: a category loses its first level wherever the model has the term without that category."""
-        spanned = {Term(())} if self.model.intercept or self.model.absorb else set()
-        columns: list[DesignColumn] = []
-        for term in self.model.terms:
-            choices = []
-            for category in term.categories:
-                margin = Term(tuple(factor for factor in term.factors if factor != category))
-                contained = margin in spanned or (
-                    margin.factors and any(other.contains(margin) for other in spanned)
-                )
-                choices.append(self.levels[category][1 if contained else 0 :])
-            if len(columns) + prod(map(len, choices)) > limits.TERMS:
-                raise NoFit("levels", term=term.name(), limit=limits.TERMS)
-            # The first category varies fastest.
-            columns += [DesignColumn(term, levels[::-1]) for levels in product(*reversed(choices))]
-            spanned |= {term, Term(())} if len(term.factors) == 1 and term.categories else {term}
-        return columns
-
-    def _drop_absent_baselines(self) -> None:
-        """In a group that lacks a category's baseline, the first level that it has takes that part."""
-        for term in self.model.terms if self.sums.by else ():
-            if len(term.factors) == 1 and term.categories:
-                every = [DesignColumn(term, (level,)) for level in self.levels[term.categories[0]]]
-                if every[0] not in self.columns:
-                    index = list(map(self._places.__getitem__, every))
-                    first = (self.sums.products.matrix[:, 0, index] != 0).argmax(axis=1)
-                    for group in np.flatnonzero(first):
-                        place = self.columns.index(every[first[group]]) + 1
-                        self.products.matrix[group, place, :] = self.products.matrix[group, :, place] = 0
-
     @lazy
     def usable(self) -> Floats:
         """1 for a group that has a fit, and NaN for one whose only estimate would be a mean."""
         return np.where((self.estimates.df_regression > 0) | (not self.columns), 1, np.nan)
+
+    def reasons(self) -> list[str | None]:
+        """For each group, why some of its numbers do not exist."""
+        estimates = self.estimates
+        return first_causes(
+            too_few_rows=estimates.n < len(self.names),
+            constant_x=(estimates.df_regression == 0) & bool(self.columns),
+            aliased=~estimates.kept.all(axis=1),
+            no_df=estimates.df_residual == 0,
+            constant_y=np.isnan(estimates.r_squared),
+            perfect=estimates.residual_sd == 0,
+        )
+
+    def measures(self) -> dict[str, Floats]:
+        """How well each group is fitted, by the keys of a table of groups."""
+        return {
+            "r_squared": self.estimates.r_squared * self.usable,
+            "residual_sd": self.estimates.residual_sd * self.usable,
+        }
 
     @property
     def term_columns(self) -> list[list[int]]:

@@ -34,7 +34,8 @@ class Frame(NamedTuple):
 def frame_of(model: Model, log: str, fitted: FittedModel | None = None) -> Frame:
     """`log` names the axes that the user wants logarithmic. Categories need the fit, for their levels."""
     column = logged_variable(model.response)
-    y, y_log = Variable(column) if column else model.response, bool(column) or "y" in log
+    y = Variable(column) if column else model.response
+    y_log = bool(column) or "y" in log
     series = prod(map(len, fitted.levels.values())) * int((fitted.sums.n > 0).sum()) if fitted else 1
     if len(model.variables) == 1 and series <= MOST_SERIES and model.number_columns == model.variables:
         name = model.variables[0]

@@ -48,7 +48,8 @@ class RowsByGroup:
     """A reducer that holds the rows of each group, as if there were no others."""
 
     def __init__(self, sums: ModelSums) -> None:
-        self._groups, self._held = GroupFinder(sums), [list[Rows]() for _ in sums.groups]
+        self._groups = GroupFinder(sums)
+        self._held = [list[Rows]() for _ in sums.groups]
 
     def add(self, rows: Rows) -> list[tuple[int, Rows]]:
         groups = np.asarray(self._groups(rows))

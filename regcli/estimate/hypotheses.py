@@ -117,10 +117,12 @@ def tested(fitted: FittedModel, text: str) -> Tested:
     )
     if not fitted.sums.has_means and hypothesis.weights[:, 0].any():
         raise UsageError("sums_means")
-    found, df = fitted.contrasts(hypothesis.weights, hypothesis.targets), fitted.covariance.df
+    contrasts = fitted.contrasts(hypothesis.weights, hypothesis.targets)
+    df = fitted.covariance.df
     if (count := len(hypothesis.targets)) > 1:
-        f, nothing = found.square / count * fitted.usable, np.full(len(df), np.nan)
+        f, nothing = contrasts.square / count * fitted.usable, np.full(len(df), np.nan)
         return Tested(hypothesis, nothing, nothing, f, df, f_tail(f, count, df))
-    estimate, error = found.estimates[:, 0] * fitted.usable, found.std_errors[:, 0] * fitted.usable
+    estimate = contrasts.estimates[:, 0] * fitted.usable
+    error = contrasts.std_errors[:, 0] * fitted.usable
     t = (estimate - hypothesis.targets[0]) / np.where(error > 0, error, np.nan)
     return Tested(hypothesis, estimate, error, t, df, one_sided(t, t_tails(t, df), hypothesis.alternative))

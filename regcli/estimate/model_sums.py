@@ -8,6 +8,7 @@ from typing import NamedTuple
 from regcli.arrays import BigInts, Ints
 from regcli.core.sums import Sums
 from regcli.design.terms import Category, Model, Term
+from regcli.errors import DataError
 from regcli.reading.account import Account
 
 
@@ -111,3 +112,9 @@ class ModelSums:
         return ModelSums(
             self.model, self.columns, *per_group, self.ranges, declared=self.declared, zones=self.zones
         )
+
+
+class NoFit(DataError):
+    """The rows give no fit alone, though their `sums` may be a part of one."""
+
+    sums: ModelSums

@@ -66,7 +66,8 @@ class Predictor:
     def rows(self, chunk: Chunk) -> Rows:
         rows = self.design.rows(chunk)
         for category, encoder in self.design.levels.items():
-            known, labels = self._fitted.levels[category], [label for (label,) in list(encoder.keys)]
+            known = self._fitted.levels[category]
+            labels = [label for (label,) in list(encoder.keys)]
             unknown = ~np.isin(labels, known)[rows.levels[category]]
             if unknown.any():
                 row = int(unknown.argmax())
@@ -77,7 +78,8 @@ class Predictor:
                     levels=first_of(known[:_LEVELS_SHOWN], len(known)),
                 )
         if rows.groups and (groups := np.asarray(self._evaluator.groups(rows))).min(initial=0) < 0:
-            row, names = int(groups.argmin()), [" ".join(each) for each in self._fitted.sums.groups]
+            row = int(groups.argmin())
+            names = [" ".join(each) for each in self._fitted.sums.groups]
             raise DataError(
                 "unknown_group",
                 place=rows.place(row, self.design.by[0]),
@@ -109,7 +111,8 @@ class Predictor:
             means = [self._fitted.expected(fitted + each) for each in (0, -reach, reach)]
             return Bands(means[0], means[1], means[2], nothing, nothing)
         scatter = self._fitted.estimates.residual_sd[groups] / np.sqrt(self._weights(rows, fitted))
-        near, far = self._ts[groups] * error, self._ts[groups] * np.hypot(error, scatter)
+        near = self._ts[groups] * error
+        far = self._ts[groups] * np.hypot(error, scatter)
         return Bands(fitted, fitted - near, fitted + near, fitted - far, fitted + far)
 
     def _weights(self, rows: Rows, fitted: Floats) -> "Floats | float":

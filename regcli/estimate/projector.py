@@ -31,7 +31,9 @@ class LinearProjector:
         design: Design,
         coordinates: bool,
     ) -> None:
-        self._projection, self._sums, self._design = Projection(solution, coordinates), sums, design
+        self._projection = Projection(solution, coordinates)
+        self._sums = sums
+        self._design = design
         self._places = {column: index for index, column in enumerate(columns, sums.model.intercept)}
         self._known: Sequence[Ints] = ()
         self.outputs = self._projection.outputs

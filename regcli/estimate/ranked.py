@@ -13,7 +13,7 @@ from regcli.core.correlation import Correlation
 from regcli.core.distributions import sign_tails
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Scaled
-from regcli.core.pair_sums import PairSums, Places, Totals
+from regcli.core.pair_sums import PairSums, PairTotals, Places
 from regcli.core.ranks import (
     MOST_BOUNDED_ROWS,
     MOST_EXACT_ROWS,
@@ -86,10 +86,10 @@ class Ranking:
             list(in_order(add, range(0, len(unlike), step), held=100 * max(self._rows, _CELLS_AT_ONCE)))
             shared = again.finish(groups=len(unlike) * self._group_count)
             ones = np.full(len(shared.matrix), ONE)
-            found = Totals.of(shared.matrix, 1, 2).correlation(
+            own = PairTotals.of(shared.matrix, 1, 2).correlation(
                 shared.weight, (ones, ones) if with_sums else None
             )
-            correlation.put((unlike[:, None] + groups * len(places.a)).ravel(), found)
+            correlation.put((unlike[:, None] + groups * len(places.a)).ravel(), own)
         self._heed_few_ranks(correlation, places)
         return correlation
 

@@ -143,7 +143,8 @@ class NeweyWest(_Residuals):
 
     def _add_windows(self, groups: "Ints | int", scores: Floats) -> None:
         """One window ends at each of the scores."""
-        carried, joined = len(self._carried_groups), np.concatenate([self._carried, scores], axis=1)
+        carried = len(self._carried_groups)
+        joined = np.concatenate([self._carried, scores], axis=1)
         ends: Ints | slice = slice(carried + 1, None)
         starts: Ints | slice = slice(scores.shape[1])
         last: Ints | slice = slice(scores.shape[1], None)
@@ -193,7 +194,8 @@ class Clusters(_Residuals):
         self._sums, self._used = np.zeros((self._size, 0)), np.zeros(0, bool)
 
     def _cells(self, rows: Rows) -> Ints:
-        clusters, groups = self._numbers.take(rows.clusters), self._evaluator.groups(rows)
+        clusters = self._numbers.take(rows.clusters)
+        groups = self._evaluator.groups(rows)
         return clusters if isinstance(groups, int) else self._pairs.of(groups, clusters)
 
     def add(self, rows: Rows) -> Iterable[tuple[Ints, Floats]]:
@@ -207,7 +209,8 @@ class Clusters(_Residuals):
     def _add_to_clusters(self, cells: Ints, scores: Floats) -> None:
         if (short := int(cells.max(initial=-1)) + 1 - len(self._used)) > 0:
             room = max(short, len(self._used) // 2)
-            self._sums, self._used = np.pad(self._sums, [(0, 0), (0, room)]), np.pad(self._used, (0, room))
+            self._sums = np.pad(self._sums, [(0, 0), (0, room)])
+            self._used = np.pad(self._used, (0, room))
         self._used[cells] = True
         for sums, values in zip(self._sums, scores):
             np.add.at(sums, cells, values)

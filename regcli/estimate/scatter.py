@@ -92,10 +92,8 @@ class Scatter:
         first, second = columns
         if not self.binned:
             data = np.hstack(list(self._chunks()))
-            counts, whole = (
-                np.broadcast_to(self._counts(data), self.rows),
-                ~np.isnan(data[first] + data[second]),
-            )
+            counts = np.broadcast_to(self._counts(data), self.rows)
+            whole = ~np.isnan(data[first] + data[second])
             for group, name in enumerate(names):
                 rows = whole & (data[-1] == group) if self._grouped else whole
                 yield Series(name, data[first][rows], data[second][rows], counts[rows].astype(float))

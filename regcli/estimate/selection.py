@@ -51,7 +51,8 @@ class Selector:
         self._needs = [
             {index for index, other in enumerate(terms) if term.builds_on(other)} for term in terms
         ]
-        self._null, self.full = self.submodels.model([]), self.submodels.model(self.submodels.terms)
+        self._null = self.submodels.model([])
+        self.full = self.submodels.model(self.submodels.terms)
 
     def f_test(self, small: Submodel, large: Submodel) -> FTest:
         """For what the larger model adds."""
@@ -136,18 +137,21 @@ class Selector:
     ) -> tuple[Move, Submodel] | None:
         """A square or an interaction with the terms that it builds on, which alone may explain nothing."""
         moves = []
-        for term in self.submodels.terms if rule.method != "backward" else ():
-            if term not in chosen and (lacking := self._needs[term] - set(chosen)):
-                entering = (*sorted(lacking), term)
-                model = self.submodels.model([*chosen, *entering])
-                if current.rank < model.rank < self._n:
-                    test = self.f_test(current, model)
-                    moves.append(
-                        (
-                            Move("add", entering, test.statistic, p_values([test])[0], self.measures(model)),
-                            model,
+        if rule.method != "backward":
+            for term in self.submodels.terms:
+                if term not in chosen and (lacking := self._needs[term] - set(chosen)):
+                    entering = (*sorted(lacking), term)
+                    model = self.submodels.model([*chosen, *entering])
+                    if current.rank < model.rank < self._n:
+                        test = self.f_test(current, model)
+                        moves.append(
+                            (
+                                Move(
+                                    "add", entering, test.statistic, p_values([test])[0], self.measures(model)
+                                ),
+                                model,
+                            )
                         )
-                    )
         if rule.criterion == "f":
             strong = [move for move in moves if move[0].f >= rule.f_in and self._stays(chosen, move, rule)]
             return min(strong, key=lambda move: (move[0].p_value, -move[0].f), default=None)

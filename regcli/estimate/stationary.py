@@ -49,26 +49,23 @@ def stationary_point(fitted: FittedModel) -> StationaryPoint | None:
     # By the delta method, from how the point moves with each coefficient.
     moves = -np.linalg.solve(hessian, (slopes + np.einsum("abk,b->ak", bends, at)) * spans[:, None])
     along = np.einsum("ai,abk,bi->ik", axes * spans[:, None], bends, axes * spans[:, None])
-    found = fitted.contrasts(np.vstack([moves * spans[:, None], along]), np.zeros(2 * len(names)))
-    errors, bend_errors = found.std_errors[0].reshape(2, -1)
+    contrasts = fitted.contrasts(np.vstack([moves * spans[:, None], along]), np.zeros(2 * len(names)))
+    errors, bend_errors = contrasts.std_errors[0].reshape(2, -1)
     point = dict(zip(names, at.tolist()))
+    p_values = t_tails(curvatures / np.where(bend_errors > 0, bend_errors, np.nan), fitted.covariance.df[0])
     return StationaryPoint(
         "maximum" if curvatures.max() < 0 else "minimum" if curvatures.min() > 0 else "saddle",
         point,
         dict(zip(names, errors.tolist())),
         _value_at(fitted, point),
         bool(((at < lows) | (at > highs)).any()),
-        float(
-            t_tails(
-                curvatures / np.where(bend_errors > 0, bend_errors, np.nan), fitted.covariance.df[0]
-            ).max()
-        ),
+        float(p_values.max()),
     )
 
 
 def _surface(fitted: FittedModel) -> tuple[list[str], list[Polynomial]] | None:
     """The variables, and what each coefficient multiplies, as far as it is made of them."""
-    polynomials: list[Polynomial] = [{}] * fitted.model.intercept
+    polynomials: list[Polynomial] = [{}] if fitted.model.intercept else []
     others: set[str] = {name for each in fitted.model.categories for name in each.number_columns}
     for column in fitted.columns:
         try:

@@ -39,10 +39,12 @@ class Summation:
         self._lock = threading.Lock()
 
     def add(self, rows: Rows) -> list[tuple[int, int]]:
-        for _, portion in rows.portions() if len(rows) else ():
-            self._add_products(portion)
+        if len(rows):
+            for _, portion in rows.portions():
+                self._add_products(portion)
         extents = {name: rows.numbers[name].extent for name in self._ranges}
-        chunk, latest = rows.chunk, {name: rows.numbers[name].latest for name in self._latest if len(rows)}
+        chunk = rows.chunk
+        latest = {name: rows.numbers[name].latest for name in self._latest if len(rows)}
         with self._lock:
             self._latest |= {name: max(self._latest[name], own) for name, own in latest.items()}
             for name, (low, high) in extents.items():

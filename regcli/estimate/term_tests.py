@@ -40,7 +40,8 @@ class _Tester:
             root = float(
                 estimates.coefficients[0, place] / estimates.std_errors[0, place] * estimates.residual_sd[0]
             )
-            t, p_value = float(self._inference.statistic[0, place]), float(self._inference.p_value[0, place])
+            t = float(self._inference.statistic[0, place])
+            p_value = float(self._inference.p_value[0, place])
             return TypeTwo(term.name(), root * root, 1, t * t, p_value)
         ss, test = self._by_submodels(index, relatives)
         if self._fitted.sandwich:

@@ -34,18 +34,18 @@ class _Missing(LookupError):
 
 def render(result: Result[Any], key: str, style: Style) -> Iterator[str]:
     """Of a list, a line for each item: after its name or its group's labels, if it has any."""
-    found = values_of(result, key)
-    if all(value is None for _, value in found):
+    values = values_of(result, key)
+    if all(value is None for _, value in values):
         raise DataError("get_none", key=key)
-    for labels, value in found:
-        text = (
-            ""
-            if value is None
-            else str(value).lower()
-            if isinstance(value, bool)
-            else str(plain(value, style))
-        )
+    for labels, value in values:
+        text = _text(value, style)
         yield "\t".join(map(printable, (*labels, text))) + "\n"
+
+
+def _text(value: object, style: Style) -> str:
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, bool) else str(plain(value, style))
 
 
 def values_of(result: Result[Any], key: str) -> list[tuple[Sequence[str], Any]]:

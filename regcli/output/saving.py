@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from regcli.errors import DataError
-from regcli.estimate.saved import SavedFit, dumps
+from regcli.estimate.saved.saved_fit import SavedFit
+from regcli.estimate.saved.writing import dumps
 from regcli.output.files import check_paths, write_file
 
 

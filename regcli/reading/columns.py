@@ -97,17 +97,16 @@ def unique_names(labels: Sequence[Sequence[str]], primary: int) -> list[str]:
     if all(plain) and len(set(plain)) == len(plain):
         return plain
     given = {cell for cells in labels for cell in cells}
-    options = [
-        [
-            joined(cells[primary : primary + 1]),
-            joined(cells[primary:]),
-            joined(cells),
-            f"{joined(cells)} #{place}",
-        ]
-        if any(cells)
-        else [f"V{place}" * (f"V{place}" not in given)] * 3 + [f"V{place} #{place}"]
-        for place, cells in enumerate(labels, 1)
-    ]
+
+    def choices(place: int, cells: Sequence[str]) -> list[str]:
+        """Ever longer names, of which the last is sure to be unique."""
+        if not any(cells):
+            short = "" if f"V{place}" in given else f"V{place}"
+            return [short, short, short, f"V{place} #{place}"]
+        whole = joined(cells)
+        return [joined(cells[primary : primary + 1]), joined(cells[primary:]), whole, f"{whole} #{place}"]
+
+    options = [choices(place, cells) for place, cells in enumerate(labels, 1)]
     names = [""] * len(labels)
     for depth in range(4):
         taken = Counter(name or choices[depth] for name, choices in zip(names, options))

@@ -201,8 +201,9 @@ class Dataset:
                 chunk.input_number, chunk.compared = number, {}
             return [work(chunk) for chunk in chunks if len(chunk) or chunk.text]
 
-        for entry in () if self._keeps_pipes else self.inputs:
-            entry.stop_keeping(self._lines_kept)
+        if not self._keeps_pipes:
+            for entry in self.inputs:
+                entry.stop_keeping(self._lines_kept)
         held = _HELD_PER_BYTE * max(piece_bytes, _LONGEST_PIECE // 2)
         for parts in in_order(run, self._jobs(plans), held, slight=self._has_only_small_files):
             yield from parts
@@ -248,8 +249,9 @@ class Dataset:
 
     def _require_unchanged(self) -> None:
         """A later pass applies what the first found, so it must be given the same rows."""
-        for entry in self.inputs if self._passes else ():
-            entry.require_unchanged()
+        if self._passes:
+            for entry in self.inputs:
+                entry.require_unchanged()
 
     def _readers(self, name: str) -> list[ColumnReader]:
         return [sheet.readers.by_name[name] for sheet in self.sheets if name in sheet.readers.by_name]

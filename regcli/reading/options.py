@@ -1,7 +1,7 @@
 """What the user has said about how to read the input."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 
@@ -53,6 +53,10 @@ class ReadOptions:
     na: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     sheet: str | None = None
+
+    def for_another_table(self) -> "ReadOptions":
+        """Without the options that choose among the rows of this one."""
+        return replace(self, lines=None, exclude=(), where=())
 
     @property
     def window(self) -> Lines:

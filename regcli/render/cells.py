@@ -51,8 +51,10 @@ def _summands(text: str) -> list[str]:
 
 def equation_pieces(equation: Equation, style: Style, labelled: bool = True) -> list[str]:
     """The equation, in pieces between which a line may break."""
-    pieces = [f"{style.show(Phrase('equation.label')) * labelled} {style.show(equation.left)} =".lstrip()]
+    label = style.show(Phrase("equation.label")) if labelled else ""
+    pieces = [f"{label} {style.show(equation.left)} =".lstrip()]
     for value, name in equation.terms:
-        sign = ("- " if value < 0 else "+ ") if len(pieces) > 1 else "-" * (value < 0)
+        plus, minus = ("+ ", "- ") if len(pieces) > 1 else ("", "-")
+        sign = minus if value < 0 else plus
         pieces.append(sign + style.show(abs(value)) + (f"·{style.show(name)}" if name else ""))
     return [*pieces, *_summands(style.show(equation.rest))] if equation.rest else pieces

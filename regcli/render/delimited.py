@@ -9,7 +9,7 @@ import numpy as np
 from regcli import arrow, quoting
 from regcli.numerals import is_numeral
 from regcli.render.lines import Pieces, lines, numerals, separated
-from regcli.report.page import Column, CsvRows, RecordColumns
+from regcli.report.page import CsvRows, RecordColumn, RecordColumns
 from regcli.words.phrase import printable
 
 
@@ -24,7 +24,7 @@ def render(records: CsvRows, delimiter: str) -> Iterator[str | memoryview]:
     return map(written, records)
 
 
-def _fields(column: Column, delimiter: str) -> Pieces:
+def _fields(column: RecordColumn, delimiter: str) -> Pieces:
     if isinstance(column.cells, np.ndarray):
         return numerals(column.cells).taken(column.places)
     return Pieces(arrow.text([_field(cell, delimiter) for cell in column.cells]), column.places)

@@ -168,7 +168,8 @@ def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
     rows, style = list(zip(*table.columns)), replace(style, subscripts=True)
     tails = ["" if table.grid else _longest_tail(cells, style) for cells in table.columns]
-    section, look = ' class="long"' * (len(rows) > _LONG_TABLE), ' class="grid"' * table.grid
+    section = ' class="long"' * (len(rows) > _LONG_TABLE)
+    look = ' class="grid"' if table.grid else ""
     yield f"<section{section}>" + (f"<h2>{_shown(table.title, style)}</h2>\n" if table.title else "")
     yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"
     for number, cells in enumerate(rows, 1):
@@ -195,7 +196,8 @@ def _row(
 ) -> str:
     parts = []
     for cell, number, tail in zip_longest(cells, numeric, tails):
-        text, look = _marked_up(plain := cell_text(cell, style)), ' class="number"' * number
+        text = _marked_up(plain := cell_text(cell, style))
+        look = ' class="number"' if number else ""
         if tail and is_number(cell) and (pad := tail[len(plain) - whole_part(plain) :]):
             look += f' data-pad="{escape(pad)}"'
         if isinstance(cell, Shaded):
@@ -206,4 +208,5 @@ def _row(
                 else f' style="background: rgba({colour}, {0.08 + 0.5 * cell.depth:.2f})"'
             )
         parts.append(f"<{tag}{look}>{text}</{tag}>")
-    return f"""<tr{' class="total"' * total}>{"".join(parts)}</tr>\n"""
+    opening = '<tr class="total">' if total else "<tr>"
+    return opening + "".join(parts) + "</tr>\n"

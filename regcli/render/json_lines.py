@@ -11,7 +11,7 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Arrow
 from regcli.render.lines import Pieces, lines, numerals
-from regcli.report.page import Column, RowBatch, RowStream
+from regcli.report.page import RecordColumn, RowBatch, RowStream
 from regcli.report.rows import new_column
 
 # JSON escapes the other controls itself.
@@ -34,7 +34,7 @@ class _Quoted(Pieces):
 def objects(shape: object) -> memoryview:
     """Items of a list, each after BEFORE_ITEM.
 
-    In the shape of one, a Column stands for a value that varies.
+    In the shape of one, a RecordColumn stands for a value that varies.
     """
     parts: list[Pieces | str] = [BEFORE_ITEM]
     for part in _parts(shape):
@@ -50,7 +50,7 @@ def _parts(value: Any) -> Iterator[Pieces | str]:
         yield from ('"', value, '"')
     elif isinstance(value, Pieces):
         yield value
-    elif isinstance(value, Column):
+    elif isinstance(value, RecordColumn):
         if isinstance(value.cells, np.ndarray):
             yield numerals(value.cells, "null", keep_points=True).taken(value.places)
         else:
@@ -75,7 +75,7 @@ def row_objects(stream: RowStream, batch: RowBatch) -> memoryview:
     width = len(stream.names)
     cells = {name: _Quoted(texts, places[place::width]) for place, name in enumerate(stream.names)}
     new = map(new_column, batch.new)
-    return objects({"line": Column(batch.lines), **dict(zip(stream.new_names, new)), "cells": cells})
+    return objects({"line": RecordColumn(batch.lines), **dict(zip(stream.new_names, new)), "cells": cells})
 
 
 def _escaped(cells: Arrow) -> Pieces:

@@ -79,9 +79,9 @@ class Scale:
     def _label(self, value: float, step: float) -> str:
         if self.dates:
             moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))
-            return moment.strftime(
-                "%Y-%m-%d" if step >= 1 else "%m-%d %H:%M" if step >= 1 / 1440 else "%H:%M:%S"
-            )
+            if step >= 1:
+                return moment.strftime("%Y-%m-%d")
+            return moment.strftime("%m-%d %H:%M" if step >= 1 / 1440 else "%H:%M:%S")
         places = -math.floor(math.log10(step) + 1e-9)
         if -8 < places < 7 or not value:
             return f"{value + 0.0:.{max(places, 0) if value or places < 7 else 0}f}"

@@ -62,10 +62,11 @@ class Screen:
     def balance(self, pieces: Sequence[str], hang: str) -> list[str]:
         """As `flow`, but on lines of about equal length."""
         lines = list(self.flow(pieces, hang=hang))
-        for width in range(self.width - 1, 0, -1) if 1 < len(lines) < 4 else ():
-            if len(narrower := list(replace(self, width=width).flow(pieces, hang=hang))) > len(lines):
-                break
-            lines = narrower
+        if 1 < len(lines) < 4:
+            for width in range(self.width - 1, 0, -1):
+                if len(narrower := list(replace(self, width=width).flow(pieces, hang=hang))) > len(lines):
+                    break
+                lines = narrower
         return lines
 
     def wrap(self, text: str, indent: str = "", hang: str = "") -> Iterator[str]:

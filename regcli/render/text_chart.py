@@ -103,15 +103,13 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
         canvas.put(
             counts > 0, np.array([" ", "•" if canvas.unicode else "o", *"23456789"], object)[counts], "cyan"
         )
-        legend += [Phrase("legend.overlap")] * int(most > 1)
+        legend += [Phrase("legend.overlap")] if most > 1 else []
     # Among many points a line must be on top to be seen, but it never hides a lone one.
     if crowded:
         lone, chars, styles = sum(grids) == 1, canvas.chars, canvas.styles
         legend += _draw_curves(canvas, chart.curves, chart.level, grouped, bands=False)
-        canvas.chars, canvas.styles = (
-            np.where(lone, chars, canvas.chars),
-            np.where(lone, styles, canvas.styles),
-        )
+        canvas.chars = np.where(lone, chars, canvas.chars)
+        canvas.styles = np.where(lone, styles, canvas.styles)
     return legend
 
 
@@ -153,7 +151,7 @@ def _x_axis(canvas: _Canvas, indent: int, style: Style, screen: Screen) -> Itera
         elif canvas.x.levels:
             # A level's name is never left out, so it takes the first line with room.
             line = next((at for at, each in enumerate(labels) if start > width_of(each)), len(labels))
-            labels += [""] * (line == len(labels))
+            labels += [""] if line == len(labels) else []
             labels[line] += " " * (start - width_of(labels[line])) + label
     yield [(" " * (indent - 1), ""), (screen.adapt("└" + "".join(rule)), "dim")]
     yield from ([(line, "")] for line in labels)

@@ -13,7 +13,7 @@ from regcli.words.phrase import Phrase
 Formatted = TypeVar("Formatted")
 
 
-class Column(NamedTuple):
+class RecordColumn(NamedTuple):
     """Record i has the cell at places[i]; or with no `places`, cell i. Numbers come as an array."""
 
     cells: Any
@@ -31,7 +31,7 @@ class Column(NamedTuple):
 class RecordColumns(NamedTuple):
     """Many records at once."""
 
-    columns: Sequence[Column]
+    columns: Sequence[RecordColumn]
 
 
 # The header comes first.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from regcli import arrow
-from regcli.report.page import Column, RowBatch, RowStream
+from regcli.report.page import RecordColumn, RowBatch, RowStream
 
 
 def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
@@ -14,11 +14,11 @@ def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
     return zip(*[cells] * len(stream.names))
 
 
-def new_column(values: Any) -> Column:
+def new_column(values: Any) -> RecordColumn:
     return (
-        Column([None, False, True], values.astype(np.int32) + 1)
+        RecordColumn([None, False, True], values.astype(np.int32) + 1)
         if values.dtype == np.int8
-        else Column(values)
+        else RecordColumn(values)
     )
 
 

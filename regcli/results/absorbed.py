@@ -29,10 +29,8 @@ def absorbed_fit(detail: FitDetail, setting: FitSetting) -> AbsorbedFit:
     fitted = detail.fitted
     assert isinstance(fitted, AbsorbedFitted)
     estimates, (levels, singletons, total, _) = fitted.estimates, fitted.absorbed
-    unexplained, df = (
-        float(estimates.ss_residual[0]) / total if total else math.nan,
-        int(estimates.df_residual[0]),
-    )
+    unexplained = float(estimates.ss_residual[0]) / total if total else math.nan
+    df = int(estimates.df_residual[0])
     return single_fit(
         AbsorbedFit,
         detail,

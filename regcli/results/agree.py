@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from regcli import limits
 from regcli.core.distributions import normal_quantile, t_critical
-from regcli.core.passing_bablok import Line
+from regcli.core.passing_bablok import RankedLine
 from regcli.estimate.agreement import agreed
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
@@ -94,7 +94,7 @@ class Agreement(Result[AgreementDetail]):
         yield from (["differences", *item, None, None] for item in self.differences.entries().items())
 
 
-def _line(line: Line) -> ComparisonLine:
+def _line(line: RankedLine) -> ComparisonLine:
     return ComparisonLine(*(Interval(*each.tolist()) for each in line))
 
 

@@ -87,7 +87,9 @@ class Stationary(Record):
 def hypothesis_tests(tested: "Sequence[Tested]", group: int = 0) -> RecordList[HypothesisTest]:
     tests = RecordList[HypothesisTest]()
     for hypothesis, estimate, error, statistic, df, p_value in tested:
-        count, df_residual, value = len(hypothesis.targets), int(df[group]), float(statistic[group])
+        count = len(hypothesis.targets)
+        df_residual = int(df[group])
+        value = float(statistic[group])
         own: tuple[float, int, str, int | None] = (
             (value, count, "F", df_residual) if count > 1 else (value, df_residual, "t", df_residual)
         )

@@ -20,7 +20,7 @@ def result_of(detail: FitDetail, setting: FitSetting) -> SomeFit:
     if detail.fitted.sums.by:
         from regcli.results import groups
 
-        if detail.fitted.sandwich and not (detail.fitted.model.curve or detail.fitted.model.family):
+        if detail.fitted.sandwich and not detail.fitted.model.kind:
             untested = notices_of([Phrase("notice.robust_comparison")])
             setting = replace(setting, notices=RecordList([*setting.notices, *untested]))
         return groups.grouped_fit(groups.GroupedFit, detail, setting)

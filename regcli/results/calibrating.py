@@ -28,7 +28,6 @@ from regcli.results.calibrate import (
 from regcli.results.findings import SPOIL_THE_SD, findings_in_rows
 from regcli.results.model import FitDetail, setting_of
 from regcli.results.moments import answered
-from regcli.results.notices import group_reasons
 from regcli.results.records import RecordList, notices_of
 from regcli.words.phrase import Phrase, Rough
 
@@ -54,7 +53,10 @@ class _Calibrator:
     """Of one curve."""
 
     def __init__(self, fitted: FittedModel, run: Analysis, group: dict[str, str] | None = None) -> None:
-        self._fitted, self._run, self._group, self._rows = fitted, run, group, standards_of(fitted)
+        self._fitted = fitted
+        self._run = run
+        self._group = group
+        self._rows = standards_of(fitted)
         self._curve = curve = CalibrationCurve(fitted, run.level, self._rows)
         found = findings_in_rows(fitted) if fitted.origin and not fitted.model.family else []
         self.findings = RecordList(each for each in found if each.code in _OF_STANDARDS)
@@ -202,9 +204,11 @@ def _by_group(fitted: FittedModel, run: Analysis) -> tuple[dict[str, Any], list[
     samples = defaultdict[int, list[Unknown]](list)
     for sample in run.samples:
         samples[sample.group].append(sample)
-    groups, standards, notices = RecordList[GroupCalibration](), RecordList[Standard](), dict[str, Phrase]()
+    groups = RecordList[GroupCalibration]()
+    standards = RecordList[Standard]()
+    notices = dict[str, Phrase]()
     estimates: list[Iterator[Estimate]] = []
-    for place, (labels, reason) in enumerate(zip(fitted.sums.groups, group_reasons(fitted))):
+    for place, (labels, reason) in enumerate(zip(fitted.sums.groups, fitted.reasons())):
         group = dict(zip(fitted.sums.by, labels))
         own = (
             _group_calibrator(fitted.of_group(place, rows[place]), run, group)

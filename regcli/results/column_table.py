@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, overload
 
 from regcli.arrays import Arrow
-from regcli.report.page import Column
+from regcli.report.page import RecordColumn
 from regcli.results.records import LONGEST_SHOWN, Record, RecordList, Row, Tabular
 
 _ROWS_AT_ONCE = 8192
@@ -17,7 +17,7 @@ class ColumnTable(Sequence[Row], Tabular, Generic[Row]):
     _step = _ROWS_AT_ONCE
 
     def shape(self, part: slice) -> Row:
-        """One record that stands for some of the rows, with a Column in place of each value that varies."""
+        """One record that stands for some of the rows, with a column in place of each value that varies."""
         raise NotImplementedError
 
     def place_of(self, key: Any) -> int:
@@ -64,7 +64,7 @@ def only(shape: Row) -> Row:
 
 def instances(shape: Any, count: int) -> list[Any]:
     """The values that a shape stands for."""
-    if isinstance(shape, Column):
+    if isinstance(shape, RecordColumn):
         return shape.listed()
     if isinstance(shape, Record):
         keys = list(shape.entries())

@@ -11,7 +11,7 @@ import pyarrow as pa
 from regcli import arrow
 from regcli.arrays import Arrow
 from regcli.numerals import UNSIGNED
-from regcli.report.page import Column, CsvRows, RecordColumns
+from regcli.report.page import CsvRows, RecordColumn, RecordColumns
 
 # Not a code such as 007, nor one with more digits than a double holds.
 _NUMBER = rf"^ *([-+]?{UNSIGNED})? *$"
@@ -58,7 +58,7 @@ def table_of_records(records: CsvRows) -> Arrow:
     return _without_null_types(table)
 
 
-def _column(column: Column) -> Arrow:
+def _column(column: RecordColumn) -> Arrow:
     cells = column.cells
     array = arrow.wrap(cells, np.isfinite(cells)) if isinstance(cells, np.ndarray) else _array(cells)
     return array if column.places is None else arrow.take(array, column.places)

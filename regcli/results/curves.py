@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from regcli.core.covariance import Inference
 from regcli.lazy import lazy
-from regcli.report.page import Column
+from regcli.report.page import RecordColumn
 from regcli.results import answers
 from regcli.results.answers import HypothesisTest, ReplicateVariation
 from regcli.results.column_table import ALL, only
@@ -62,7 +62,7 @@ def _shape(detail: FitDetail, derived: dict[str, Inference], groups: slice) -> C
     measures = estimates.ss_residual, estimates.df_residual, estimates.residual_sd, *fitted.information
     return CurveNumbers.with_values(
         fitted.model.response_name,
-        *(Column(values[groups]) for values in (*counts, *measures)),
+        *(RecordColumn(values[groups]) for values in (*counts, *measures)),
         term_shapes(Coefficient, fitted.names, detail.inference, groups),
         RecordList(term_shapes(Coefficient, [name], own, groups)[0] for name, own in derived.items()),
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from regcli.core.residual_tests import MOST_DISTINCT_ROWS, Test
 from regcli.core.submodels import Submodels
+from regcli.estimate.checks.conclusion import CLEAR_CODES
 from regcli.estimate.checks.diagnostics import (
     Diagnostics,
     against,
@@ -15,7 +16,7 @@ from regcli.estimate.checks.diagnostics import (
     against_normal,
     diagnostics,
 )
-from regcli.estimate.checks.findings import CLEAR_CODES, conclusions
+from regcli.estimate.checks.findings import conclusions
 from regcli.estimate.drawing import Drawing
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.term_tests import type_two
@@ -146,7 +147,9 @@ def _term_checks(fitted: FittedModel) -> RecordList[TermCheck]:
 
 
 def _plots(fitted: FittedModel, measured: Diagnostics) -> ResidualPlots:
-    sample, scatter, sd = measured.sample, measured.checks.scatter, float(fitted.estimates.residual_sd[0])
+    sample = measured.sample
+    scatter = measured.checks.scatter
+    sd = float(fitted.estimates.residual_sd[0])
     # The lines of several files follow on.
     ends = np.zeros(sample.inputs.max() + 1)
     np.maximum.at(ends, sample.inputs, sample.lines)

@@ -9,7 +9,7 @@ from regcli.core.distributions import INFINITE_DF
 from regcli.estimate.families.fitted import FamilyFitted
 from regcli.estimate.families.term_tests import ratio_tests
 from regcli.lazy import lazy
-from regcli.report.page import Column
+from regcli.report.page import RecordColumn
 from regcli.results import answers
 from regcli.results.answers import HypothesisTest
 from regcli.results.column_table import ALL, instances, only
@@ -131,10 +131,10 @@ def _shape(detail: FitDetail, quasi: Inference, groups: slice) -> FamilyNumbers:
         model.response_name,
         model.family,
         model.event,
-        *(Column(values[groups]) for values in (*counts, *measures, fitted.dispersion)),
-        Column(list(_model_tests(fitted, widened, groups))),
+        *(RecordColumn(values[groups]) for values in (*counts, *measures, fitted.dispersion)),
+        RecordColumn(list(_model_tests(fitted, widened, groups))),
         _term_shapes(fitted, detail.inference, groups),
-        Column([terms if wide else None for terms, wide in zip(quasi_terms, widened)]),
+        RecordColumn([terms if wide else None for terms, wide in zip(quasi_terms, widened)]),
     )
 
 

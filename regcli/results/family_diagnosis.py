@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.estimate.checks.findings import CLEAR_CODES
+from regcli.estimate.checks.conclusion import CLEAR_CODES
 from regcli.estimate.checks.sample import Sample
 from regcli.estimate.families.checks import family_checks
 from regcli.estimate.families.fitted import FamilyFitted

@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from regcli.errors import DataError
-from regcli.estimate.checks.findings import Conclusion, conclusions, missing_intercept
+from regcli.estimate.checks.conclusion import Conclusion
+from regcli.estimate.checks.findings import conclusions
+from regcli.estimate.checks.intercept import missing_intercept
 from regcli.estimate.checks.sample import Sampling
 from regcli.estimate.fitted import FittedModel
 from regcli.results.records import Record, RecordList
@@ -50,8 +52,8 @@ def findings_in_rows(fitted: FittedModel) -> RecordList[Finding]:
 
 def faults_of(fitted: FittedModel) -> list[str]:
     """What a saved fit must remember, if it may serve as a calibration."""
-    found = findings_in_rows(fitted) if fitted.model.only_variable and not fitted.model.family else []
-    return sorted({each.code for each in found} & SPOIL_THE_SD)
+    findings = findings_in_rows(fitted) if fitted.model.only_variable and not fitted.model.family else []
+    return sorted({each.code for each in findings} & SPOIL_THE_SD)
 
 
 def quick_findings(fitted: FittedModel) -> RecordList[Finding] | None:

@@ -9,7 +9,7 @@ import numpy as np
 from regcli.arrays import Floats
 from regcli.design.terms import INTERCEPT
 from regcli.estimate.fitted import FittedModel
-from regcli.report.page import Column
+from regcli.report.page import RecordColumn
 from regcli.results.records import Record, RecordList
 
 
@@ -118,7 +118,7 @@ def term_shapes(
 ) -> RecordList[Estimated]:
     """`columns` are the record's fields after its term, each with an axis of groups and one of terms."""
     by_term = np.array([values[groups] for values in columns]).transpose(2, 0, 1)
-    return RecordList(kind.with_values(name, *map(Column, own)) for name, own in zip(names, by_term))
+    return RecordList(kind.with_values(name, *map(RecordColumn, own)) for name, own in zip(names, by_term))
 
 
 def fit_shape(
@@ -139,21 +139,21 @@ def fit_shape(
     df_regression, df_residual = estimates.df_regression[groups], estimates.df_residual[groups]
     df = np.array([df_regression, df_residual, df_regression + df_residual])
     regression, residual, total = (
-        map(Column, line) for line in zip(ss, df, ss / np.where(df > 0, df, np.nan))
+        map(RecordColumn, line) for line in zip(ss, df, ss / np.where(df > 0, df, np.nan))
     )
-    test = Column(estimates.f[groups]), Column(fitted.equal_variance_p_value[groups])
+    test = RecordColumn(estimates.f[groups]), RecordColumn(fitted.equal_variance_p_value[groups])
     anova = [
         Variation.with_values(
-            "regression", *regression, *test, *(Column(np.array([each])) for each in critical)
+            "regression", *regression, *test, *(RecordColumn(np.array([each])) for each in critical)
         ),
         Variation.with_values("residual", *residual, None, None),
         Variation.with_values("total", *total, None, None),
     ]
     return FitNumbers.with_values(
         fitted.model.response_name,
-        Column(estimates.n[groups]),
-        Column(fitted.sums.dropped[groups]),
-        *map(Column, np.array([values[groups] for values in measures]) * fitted.usable[groups]),
+        RecordColumn(estimates.n[groups]),
+        RecordColumn(fitted.sums.dropped[groups]),
+        *map(RecordColumn, np.array([values[groups] for values in measures]) * fitted.usable[groups]),
         term_shapes(Coefficient, fitted.names, by_term, groups),
         RecordList(anova),
     )
@@ -161,4 +161,4 @@ def fit_shape(
 
 def wald_shape(fitted: FittedModel, groups: slice) -> Wald:
     columns = fitted.f, fitted.estimates.df_regression, fitted.covariance.df, fitted.p_value
-    return Wald.with_values(*(Column(values[groups]) for values in columns))
+    return Wald.with_values(*(RecordColumn(values[groups]) for values in columns))

@@ -9,12 +9,11 @@ from regcli.arrays import Arrow, Floats
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 from regcli.reading.formats.typed_cells import label_of
-from regcli.report.page import Column
+from regcli.report.page import RecordColumn
 from regcli.results.answers import Comparison, HypothesisTest, comparison_of, hypothesis_tests
 from regcli.results.column_table import ColumnTable
 from regcli.results.fit_numbers import FitNumbers, Wald, fit_shape, wald_shape
 from regcli.results.model import FitDetail, FitSetting, ModelResult
-from regcli.results.notices import group_reasons
 from regcli.results.records import Record, RecordList, not_among
 
 _TERMS_AT_ONCE = 8192
@@ -70,17 +69,19 @@ class GroupTable(ColumnTable[Any]):
 
     @lazy
     def _reasons(self) -> list[str | None]:
-        return group_reasons(self._fitted)
+        return self._fitted.reasons()
 
     def shape(self, part: slice) -> Record:
         fitted, tested = self._fitted, self._detail.tested
         kind, numbers = self._numbers(part)
-        group = {name: Column(labels) for name, labels in zip(fitted.sums.by, zip(*self._groups[part]))}
-        values = {"group": group, **vars(numbers), "reason": Column(self._reasons[part])}
+        group = {name: RecordColumn(labels) for name, labels in zip(fitted.sums.by, zip(*self._groups[part]))}
+        values = {"group": group, **vars(numbers), "reason": RecordColumn(self._reasons[part])}
         if fitted.sandwich and kind is GroupFit:
             values["wald"] = wald_shape(fitted, part)
         if tested:
-            values["tests"] = Column([hypothesis_tests(tested, place) for place in range(len(self))[part]])
+            values["tests"] = RecordColumn(
+                [hypothesis_tests(tested, place) for place in range(len(self))[part]]
+            )
         return kind.of(values, values.values())
 
     def _numbers(self, part: slice) -> tuple[type[Record], Record]:

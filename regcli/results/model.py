@@ -13,8 +13,8 @@ from regcli.core.covariance import Inference
 from regcli.errors import DataError
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
-from regcli.report.page import Column, CsvRows, RecordColumns
-from regcli.results.notices import fit_notices, group_reasons, robust_notices
+from regcli.report.page import CsvRows, RecordColumn, RecordColumns
+from regcli.results.notices import fit_notices, robust_notices
 from regcli.results.records import Notice, Record, RecordList, notices_of
 from regcli.results.result import Result
 from regcli.words.phrase import Phrase
@@ -86,7 +86,7 @@ class ModelResult(Result[FitDetail]):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves the fit, but not its rows, for `regcli.load`, `merge` and `predict`."""
         from regcli.estimate.leverage import measure_leverage
-        from regcli.estimate.saved import SavedFit
+        from regcli.estimate.saved.saved_fit import SavedFit
         from regcli.output.saving import save_fit
         from regcli.results.findings import faults_of
 
@@ -101,22 +101,31 @@ class ModelResult(Result[FitDetail]):
     def records(self) -> CsvRows:
         """A row per term, after the group columns if there are any."""
         fitted = self.detail.fitted
-        by, groups, derived = fitted.sums.by, fitted.sums.groups, fitted.derived(self.level)
+        by = fitted.sums.by
+        groups = fitted.sums.groups
+        derived = fitted.derived(self.level)
         names = [*fitted.names, *derived]
         own = self.detail.inference if fitted.cautious is fitted else fitted.cautious.inference(self.level)
         inference = Inference(*map(np.hstack, zip(own, *derived.values())))
         by_term = inference._asdict()
         if fitted.model.family:
             by_term |= dict(zip(("ratio", "ratio_low", "ratio_high"), ratios(inference)))
-        by_group = _group_measures(fitted) if by else {}
+        by_group: dict[str, Any] = {}
+        if by:
+            by_group = {"n": fitted.estimates.n, **fitted.measures(), "reason": fitted.reasons()}
         header = [*by, "term", *by_term, *by_group]
         yield header
         for start in range(0, len(groups), _GROUPS_AT_ONCE):
             part = slice(start, start + _GROUPS_AT_ONCE)
             group, term = np.divmod(np.arange(len(groups[part]) * len(names)), len(names))
-            columns = [*(Column(labels, group) for labels in zip(*groups[part])), Column(names, term)]
-            columns += [Column(values[part].ravel()) for values in by_term.values()]
-            yield RecordColumns([*columns, *(Column(values[part], group) for values in by_group.values())])
+            columns = [
+                *(RecordColumn(labels, group) for labels in zip(*groups[part])),
+                RecordColumn(names, term),
+            ]
+            columns += [RecordColumn(values[part].ravel()) for values in by_term.values()]
+            yield RecordColumns(
+                [*columns, *(RecordColumn(values[part], group) for values in by_group.values())]
+            )
         yield from ([*row, *[None] * (len(header) - len(row))] for row in self._test_rows())
 
     def _test_rows(self) -> Iterator[list[Any]]:
@@ -134,19 +143,6 @@ def ratios(inference: Inference) -> Floats:
     """Of odds or of rates, and the ends of their intervals."""
     with np.errstate(over="ignore"):
         return np.exp([inference.estimate, inference.conf_low, inference.conf_high])
-
-
-def _group_measures(fitted: FittedModel) -> dict[str, Any]:
-    estimates, sd = fitted.estimates, {"residual_sd": fitted.estimates.residual_sd * fitted.usable}
-    if fitted.model.family:
-        own = {"deviance": estimates.ss_residual, "null_deviance": estimates.ss_total}
-    else:
-        own = (
-            {"rss": estimates.ss_residual}
-            if fitted.model.curve
-            else {"r_squared": estimates.r_squared * fitted.usable}
-        ) | sd
-    return {"n": estimates.n, **own, "reason": group_reasons(fitted)}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

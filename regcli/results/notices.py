@@ -25,12 +25,13 @@ def usage(fitted: FittedModel) -> Sentences:
     model, sums = fitted.model, fitted.sums
     if sums.source is not Source.ROWS:
         return Sentences([Phrase("used.sums", n=int(sums.n[0]))])
-    n, names = int(sums.n.sum()), some([term.name() for term in model.terms]) or Phrase("used.nothing")
+    n = int(sums.n.sum())
+    names = some([term.name() for term in model.terms]) or Phrase("used.nothing")
     parts = [Phrase("used.columns", y=model.response_name, x=names)]
     if model.trials:
         parts.append(Phrase("used.trials", name=model.trials))
-    if model.absorb:
-        parts.append(Phrase("used.absorb", name=model.absorb, count=fitted.beyond_sums.levels))
+    if fitted.absorbed:
+        parts.append(Phrase("used.absorb", name=model.absorb, count=fitted.absorbed.levels))
     if model.weights:
         parts.append(Phrase("used.weights", weights=written(model.weights)))
     if fitted.left_out:
@@ -91,8 +92,7 @@ def _dropped_lines(sums: ModelSums) -> list[object]:
 
 
 def fit_notices(fitted: FittedModel) -> list[Phrase]:
-    estimates, model = fitted.estimates, fitted.model
-    notices = row_notices(fitted)
+    model, notices = fitted.model, row_notices(fitted)
     if stored_as_text := _stored_as_text(fitted):
         notices.append(Phrase("notice.stored_as_text", names=stored_as_text))
     if not fitted.sums.has_means:
@@ -104,27 +104,35 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
     if lone := [category.name for category, levels in fitted.levels.items() if len(levels) == 1]:
         notices.append(Phrase("notice.one_level", names=lone))
     if fitted.sums.by:
-        lacking = sum(reason is not None for reason in group_reasons(fitted))
-        return (
-            [*notices, Phrase("notice.groups.curves" if model.curve else "notice.groups", count=lacking)]
-            if lacking
-            else notices
-        )
-    if model.curve:
-        notices += curve_doubts(fitted)
-    aliased = [name for name, kept in zip(fitted.names, estimates.kept[0].tolist()) if not kept]
-    if model.absorb:
-        level = [
-            name for place, name in enumerate(fitted.names, 1) if not fitted.products.matrix[0, place, place]
-        ]
-        aliased = [name for name in aliased if name not in level]
-        notices += [Phrase("notice.absorbed", names=some(level), name=model.absorb)] if level else []
-        singletons = fitted.beyond_sums.singletons
-        notices += [Phrase("notice.singletons", count=singletons, name=model.absorb)] if singletons else []
+        return notices + _group_notices(fitted)
+    notices += [*curve_doubts(fitted), *_lost_terms(fitted)]
+    return notices if model.family else notices + _residual_notices(fitted)
+
+
+def _group_notices(fitted: FittedModel) -> list[Phrase]:
+    lacking = sum(reason is not None for reason in fitted.reasons())
+    key = "notice.groups.curves" if fitted.model.curve else "notice.groups"
+    return [Phrase(key, count=lacking)] if lacking else []
+
+
+def _lost_terms(fitted: FittedModel) -> list[Phrase]:
+    aliased = [name for name, kept in zip(fitted.names, fitted.estimates.kept[0].tolist()) if not kept]
+    notices = []
+    if fitted.absorbed:
+        squares = fitted.products.matrix[0].diagonal()[1:]
+        constant = [name for name, within in zip(fitted.names, squares) if not within]
+        aliased = [name for name in aliased if name not in constant]
+        if constant:
+            notices.append(Phrase("notice.absorbed", names=some(constant), name=fitted.model.absorb))
+        if singletons := fitted.absorbed.singletons:
+            notices.append(Phrase("notice.singletons", count=singletons, name=fitted.model.absorb))
     if aliased:
         notices.append(Phrase("notice.aliased", names=some(aliased)))
-    if model.family:
-        return notices
+    return notices
+
+
+def _residual_notices(fitted: FittedModel) -> list[Phrase]:
+    estimates, model, notices = fitted.estimates, fitted.model, []
     if constant := not model.curve and math.isnan(estimates.r_squared[0]):
         key = "notice.constant_y.within" if model.absorb else "notice.constant_y"
         notices.append(Phrase(key, name=model.response_name))
@@ -136,7 +144,8 @@ def fit_notices(fitted: FittedModel) -> list[Phrase]:
 
 
 def _family_notices(fitted: FittedModel) -> list[Phrase]:
-    model, others = fitted.model, fitted.origin.choice.non_events if fitted.origin else ()
+    model = fitted.model
+    others = fitted.origin.choice.non_events if fitted.origin else ()
     notices = [Phrase("notice.event", name=model.response_name, event=model.event)] if model.event else []
     if len(others) > 1:
         notices.append(Phrase("notice.non_events", labels=some(others)))
@@ -175,7 +184,8 @@ def _stored_as_text(fitted: FittedModel) -> list[str]:
 def robust_notices(fitted: FittedModel) -> list[Phrase]:
     if not fitted.covariance.kind:
         return []
-    covariance, kept = fitted.covariance, fitted.estimates.kept & (fitted.estimates.df_residual > 0)[:, None]
+    covariance = fitted.covariance
+    kept = fitted.estimates.kept & (fitted.estimates.df_residual > 0)[:, None]
     lacking = np.isnan(covariance.std_errors) & kept
     if fitted.sandwich and fitted.sandwich.cluster:
         untested = lacking.any() or (np.isnan(fitted.f) & np.isfinite(fitted.estimates.f)).any()
@@ -186,33 +196,3 @@ def robust_notices(fitted: FittedModel) -> list[Phrase]:
             notices.append(Phrase("notice.few_clusters", name=name, count=count))
         return notices
     return [Phrase("notice.robust_undefined")] if lacking.any() else []
-
-
-def group_reasons(fitted: FittedModel) -> list[str | None]:
-    """For each group, why some of its numbers do not exist."""
-    estimates = fitted.estimates
-    if fitted.model.family:
-        whole = (estimates.kept.sum(axis=1) == len(fitted.names)).tolist()
-        return [
-            reason or (None if own else "aliased") for reason, own in zip(fitted.beyond_sums.reasons, whole)
-        ]
-    if point := fitted.point:
-        doubts = {
-            "no_df": estimates.df_residual == 0,
-            "no_pattern": fitted.patternless,
-            "barely_determined": point.suspects.any(axis=1),
-            "other_minimum": np.isfinite(point.rival).all(axis=1),
-        }
-        others = np.select(list(doubts.values()), list(doubts), "").tolist()
-        return [reason or other or None for reason, other in zip(point.reasons, others)]
-    causes = {
-        "too_few_rows": estimates.n < len(fitted.names),
-        "constant_x": (estimates.df_regression == 0) & bool(fitted.columns),
-        "aliased": ~estimates.kept.all(axis=1),
-        "no_df": estimates.df_residual == 0,
-        "constant_y": np.isnan(estimates.r_squared),
-        "perfect": estimates.residual_sd == 0,
-    }
-    reasons: list[str | None] = [*causes, None]
-    first = np.argmax([*causes.values(), np.ones(len(estimates.n), bool)], axis=0)
-    return [reasons[index] for index in first.tolist()]

@@ -10,7 +10,7 @@ from regcli.arrays import Arrow, Floats
 from regcli.core.distributions import normal_tails, one_sided, sign_tails
 from regcli.estimate.correlations import Correlated, Question
 from regcli.lazy import lazy
-from regcli.report.page import Column, CsvRows, RecordColumns
+from regcli.report.page import CsvRows, RecordColumn, RecordColumns
 from regcli.results.column_table import ColumnTable
 from regcli.results.records import LONGEST_SHOWN, Record, not_among
 
@@ -81,10 +81,11 @@ class PairTable(ColumnTable[Pair]):
         wanted = [
             names.index(name) if name in names else -1 for name in ((key,) if isinstance(key, str) else key)
         ]
-        for spelling in (wanted, wanted[::-1]) if not self._question.by and len(wanted) <= 2 else ():
-            matches = np.all([own == place for own, place in zip(self._places, spelling)], axis=0)
-            if matches.any():
-                return int(matches.argmax())
+        if not self._question.by and len(wanted) <= 2:
+            for spelling in (wanted, wanted[::-1]):
+                matches = np.all([own == place for own, place in zip(self._places, spelling)], axis=0)
+                if matches.any():
+                    return int(matches.argmax())
         raise not_among(key, [(pair.a, pair.b) for pair in self[:LONGEST_SHOWN]])
 
     def shape(self, part: slice) -> Pair:
@@ -93,20 +94,24 @@ class PairTable(ColumnTable[Pair]):
         first = int(groups.min())
         labels = zip(*self._groups[first : groups.max() + 1])
         values: dict[str, Any] = {
-            "group": {name: Column(own, groups - first) for name, own in zip(question.by, labels)}
+            "group": {name: RecordColumn(own, groups - first) for name, own in zip(question.by, labels)}
         }
-        values |= {key: Column(question.names, places[pairs]) for key, places in zip("ab", self._places)}
+        values |= {
+            key: RecordColumn(question.names, places[pairs]) for key, places in zip("ab", self._places)
+        }
         columns = numbers.n, numbers.r, numbers.p_value, self.low, self.high, numbers.t
-        values |= {key: Column(column[part]) for key, column in zip(_NUMBER_KEYS, columns)}
+        values |= {key: RecordColumn(column[part]) for key, column in zip(_NUMBER_KEYS, columns)}
         if self._hypothesis:
             z = self._fishers_z[part]
             p_values = one_sided(z, normal_tails(z), self._hypothesis.alternative)
-            values["test"] = FisherTest.with_values(self._hypothesis.text, Column(z), Column(p_values))
+            values["test"] = FisherTest.with_values(
+                self._hypothesis.text, RecordColumn(z), RecordColumn(p_values)
+            )
         for key, agree, disagree in zip(
             ("large_wave", "small_wave"), numbers.waves[::2], numbers.waves[1::2]
         ):
             counts = agree[part], disagree[part]
-            values[key] = Wave.with_values(*map(Column, counts), Column(sign_tails(*counts)))
+            values[key] = Wave.with_values(*map(RecordColumn, counts), RecordColumn(sign_tails(*counts)))
         if not question.by:
             del values["group"]
         return Pair.of(values, values.values())
@@ -122,7 +127,10 @@ class PairTable(ColumnTable[Pair]):
             shape = self.shape(part)
             constant = np.zeros(len(self.numbers.n[part]), int)
             yield RecordColumns(
-                [each if isinstance(each, Column) else Column([each], constant) for _, each in _cells(shape)]
+                [
+                    each if isinstance(each, RecordColumn) else RecordColumn([each], constant)
+                    for _, each in _cells(shape)
+                ]
             )
 
     def to_arrow(self) -> Arrow:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from regcli.estimate.fitted import NoFit
-from regcli.estimate.model_sums import ModelSums
+from regcli.estimate.model_sums import ModelSums, NoFit
 from regcli.reading.account import Account
 from regcli.report.page import CsvRows
 from regcli.results.fit_numbers import Coefficient

@@ -71,7 +71,8 @@ AnyPlot: TypeAlias = Plot | FamilyPlot | CurvePlot | GroupedPlot
 
 
 def plot_of(fitted: FittedModel, diagram: Diagram, level: float) -> AnyPlot:
-    detail, setting = FitDetail(fitted, fitted.inference(level), diagram=diagram), setting_of(fitted, level)
+    detail = FitDetail(fitted, fitted.inference(level), diagram=diagram)
+    setting = setting_of(fitted, level)
     if fitted.sums.by:
         return grouped_fit(GroupedPlot, detail, setting, curve=_curve_points(diagram))
     if fitted.model.curve:

@@ -156,13 +156,11 @@ def at_points(
     if question and fitted.model.family and not question.of_mean:
         raise UsageError("family.spec")
     exposures = [name for name in weight_columns(fitted.model) if any(name in point for point in points)]
-    needed = (
-        exposures
-        if fitted.model.family
-        else ()
-        if question and question.of_mean
-        else weight_columns(fitted.model)
-    )
+    needed = weight_columns(fitted.model)
+    if fitted.model.family:
+        needed = exposures
+    elif question and question.of_mean:
+        needed = []
     for name in needed:
         if lacking := [point for point in points if name not in point]:
             raise UsageError("at_weight", name=name, example=written_point({**lacking[0], name: "..."}))

@@ -71,7 +71,9 @@ class RowTable(Tabular):
         new_names: Sequence[str],
         compute: Callable[[Chunk], Sequence[Any]],
     ) -> None:
-        self._data, self._request, self._compute = data, request._replace(text=True), compute
+        self._data = data
+        self._request = request._replace(text=True)
+        self._compute = compute
         first = data.sheets[0]
         self._columns, self._places = _aligned(data)
         self.names: Sequence[str] = [column.name for column in self._columns]
@@ -162,7 +164,8 @@ class RowTable(Tabular):
             else [own[at] if at >= 0 else pa.nulls(len(batch.lines)) for at in batch.places]
         )
         for name, numbers in batch.parsed.items():
-            column, values = self._data.find(name), _with_filtered_rows(numbers.values, batch.rows)
+            column = self._data.find(name)
+            values = _with_filtered_rows(numbers.values, batch.rows)
             if column is ROW_NUMBER:
                 continue
             arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)

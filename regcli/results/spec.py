@@ -112,7 +112,8 @@ def _extent(fitted: FittedModel, section: Section) -> tuple[float, float]:
     low, high = fitted.sums.ranges[section.name]
     if not math.isfinite(low):
         # Stated sums have no range, but the rows lie within this of their mean.
-        mean, reach = float(fitted.products.mean(1)), math.sqrt(fitted.products.centred(1, 1))
+        mean = float(fitted.products.mean(1))
+        reach = math.sqrt(fitted.products.centred(1, 1))
         return mean - reach, mean + reach
     if section.name in fitted.group_ranges:
         groups = np.asarray(section.predictor.groups(section.rows(np.array([high]))))
@@ -123,10 +124,8 @@ def _extent(fitted: FittedModel, section: Section) -> tuple[float, float]:
 
 def _on_model_scale(fitted: FittedModel, question: SpecQuestion) -> Limits:
     response = fitted.model.response
-    low, high = (
-        -math.inf if question.low is None else question.low,
-        math.inf if question.high is None else question.high,
-    )
+    low = -math.inf if question.low is None else question.low
+    high = math.inf if question.high is None else question.high
     if isinstance(response, Variable) or not inverse(response):
         return Limits(low, high)
 

@@ -42,7 +42,8 @@ def test_sentence(hypothesis: str, alternative: str, p_value: float | None) -> P
     """An equation is what is put to the test. An inequality is what the user hopes to show."""
     level = significance(p_value)
     claims = alternative != "two_sided" or any(mark in hypothesis for mark in ("!=", "≠", "<>"))
-    outcome = ("shown" if level else "not_shown") if claims else ("rejected" if level else "kept")
+    if_significant, otherwise = ("shown", "not_shown") if claims else ("rejected", "kept")
+    outcome = if_significant if level else otherwise
     return Phrase(
         f"hypothesis.{'untested' if p_value is None else outcome}",
         hypothesis=hypothesis,

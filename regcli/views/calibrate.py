@@ -154,7 +154,8 @@ def _weighting_table(weightings: Sequence[Weighting]) -> Table:
 
 
 def _group_table(result: Calibration) -> Table:
-    sums, sds = result.detail.sums, result.detail.estimates.residual_sd * result.detail.usable
+    sums = result.detail.sums
+    sds = result.detail.estimates.residual_sd * result.detail.usable
     rows = [
         [
             *each.group.values(),

@@ -103,7 +103,7 @@ def _usage(result: Correlations) -> Sentences:
     used = account_phrases(Phrase("used.rows", n=account.used), account, result.missing_values)
     conditions = list(detail.data.options.where) if detail.data else []
     parts = [left_out_phrase(detail.left_out)] if detail.left_out else []
-    return Sentences([*parts, *[Phrase("used.where", conditions=conditions)] * bool(conditions), *used])
+    return Sentences([*parts, *([Phrase("used.where", conditions=conditions)] if conditions else []), *used])
 
 
 def _answers(result: Correlations) -> Iterator[Phrase]:
@@ -129,7 +129,8 @@ def _answers(result: Correlations) -> Iterator[Phrase]:
     waves = {"large": only.large_wave, "small": only.small_wave}
     for key, wave in waves.items():
         if wave and wave.p_value is not None:
-            level, sign = significance(wave.p_value), "positive" if wave.agree > wave.disagree else "negative"
+            level = significance(wave.p_value)
+            sign = "positive" if wave.agree > wave.disagree else "negative"
             verdict = Phrase(f"corr.wave.{sign if level else 'none'}", level=percent(level or 0.05))
             yield Phrase(f"corr.{key}_wave.answer", verdict=verdict, p=probability(wave.p_value))
     repeated = hypothesis is not None and not hypothesis.rho

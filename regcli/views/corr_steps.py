@@ -15,10 +15,8 @@ from regcli.words.phrase import Phrase, Precise, percent
 def step_blocks(result: Correlations) -> Iterator[Block]:
     numbers = result.pairs.numbers
     for place, pair in enumerate(result.pairs):
-        df, sums = (
-            pair.n - 2 - numbers.given,
-            None if numbers.sums is None else numbers.sums[:, place].tolist(),
-        )
+        df = pair.n - 2 - numbers.given
+        sums = None if numbers.sums is None else numbers.sums[:, place].tolist()
         title = Phrase("steps.pair", x=pair.a, y=pair.b, n=pair.n)
         if pair.group:
             title = Phrase("corr.in_group", names=title, group=list(pair.group.values()))
@@ -46,7 +44,8 @@ def _coefficient(result: Correlations, pair: Pair, centred: list[float] | None) 
     # The sums are of twice the ranks.
     ranked = result.method == "spearman"
     sums = dict(zip(("s_xx", "s_yy", "s_xy"), (each / (4 if ranked else 1) for each in centred)))
-    yield from [Phrase("step.of_ranks")] * ranked
+    if ranked:
+        yield Phrase("step.of_ranks")
     yield Phrase("step.centred", **sums)
     yield Phrase("step.r", r=pair.r, **sums)
 

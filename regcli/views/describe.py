@@ -49,25 +49,28 @@ def _how_read(read: ReadInput) -> Phrase:
 
 
 def _value_table(kind: str, columns: Sequence[DescribedColumn]) -> Table:
-    invalid = any(each.invalid for each in columns)
-    headers = [
-        Phrase("describe.column"),
-        "n",
-        Phrase("describe.missing"),
-        *[Phrase("describe.invalid")] * invalid,
-    ]
-    rows: list[list[object]] = [
-        [each.name, each.n, each.missing, *[each.invalid] * invalid] for each in columns
-    ]
+    headers = [Phrase("describe.column"), "n", Phrase("describe.missing")]
+    rows: list[list[object]] = [[each.name, each.n, each.missing] for each in columns]
+    if any(each.invalid for each in columns):
+        headers.append(Phrase("describe.invalid"))
+        rows = [[*row, each.invalid] for row, each in zip(rows, columns)]
     for row, each in zip(rows, columns):
         if isinstance(each.min, datetime) and isinstance(each.max, datetime):
             row += [shown_x(end, (0, 0)) for end in (each.min, each.max)]
+        elif kind == "number":
+            row += [each.min, each.mean, each.max, each.sd]
         else:
-            row += [each.min, each.mean, each.max, each.sd][: 4 if kind == "number" else 2]
+            row += [each.min, each.max]
     keys = ("min", "mean", "max", "sd") if kind == "number" else ("first", "last")
     return Table.from_rows(
         Phrase(f"describe.{kind}"), [*headers, *(Phrase(f"describe.{key}") for key in keys)], rows
     )
+
+
+def _level_count(column: DescribedColumn) -> object:
+    if column.invalid:
+        return Phrase("describe.nested")
+    return f">{MOST_LEVELS}" if column.levels is None else column.levels
 
 
 def _label_table(columns: Sequence[DescribedColumn]) -> Table:
@@ -76,11 +79,7 @@ def _label_table(columns: Sequence[DescribedColumn]) -> Table:
             each.name,
             each.n,
             each.missing,
-            Phrase("describe.nested")
-            if each.invalid
-            else f">{MOST_LEVELS}"
-            if each.levels is None
-            else each.levels,
+            _level_count(each),
             first_of([shortened(label, _LONGEST_LABEL) for label in each.commonest], each.levels or 0),
         ]
         for each in columns

@@ -25,7 +25,9 @@ _DF_FOR_DISPERSION = 8
 
 def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     assert isinstance(fit, FamilyFit)
-    fitted, model, coefficients = fit.detail.fitted, fit.detail.fitted.model, fit.quasi or fit.coefficients
+    fitted = fit.detail.fitted
+    model = fit.detail.fitted.model
+    coefficients = fit.quasi or fit.coefficients
     slopes = coefficients[model.intercept :]
     if model.is_line and model.intercept and slopes[0].ratio is not None:
         yield Paragraph(_ratio_sentence(fit, slopes[0]), strong=True)

@@ -28,7 +28,8 @@ def blocks(result: FamilyDiagnosis) -> Iterator[Block]:
         ]:
             scatter = Scatter()
             scatter.merge(Points([x, sample.response]))
-            title, dates = Phrase("chart.against", name=name), name in fitted.model.dates
+            title = Phrase("chart.against", name=name)
+            dates = name in fitted.model.dates
             yield Chart(
                 title,
                 name,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from regcli.estimate.checks.findings import CLEAR_CODES, LASTING_DRIFT
+from regcli.estimate.checks.conclusion import CLEAR_CODES, LASTING_DRIFT
 from regcli.results.findings import Finding
 from regcli.words.phrase import Message, Phrase
 

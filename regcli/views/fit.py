@@ -91,6 +91,11 @@ def fit_blocks(fit: Fit, charts: Sequence[Block] = ()) -> Iterator[Block]:
     if any(test.df > 1 or len(term.factors) > 1 for test, term in zip(fit.terms, fitted.model.terms)):
         yield _term_table(fit)
     yield _variance_table(fit)
+    yield from _measures(fit)
+
+
+def _measures(fit: Fit) -> Iterator[Facts]:
+    fitted = fit.detail.fitted
     if fitted.model.absorb:
         within = (Phrase("r_squared.within"), float(fitted.estimates.r_squared[0]))
         yield Facts(
@@ -135,7 +140,8 @@ def conclusion(fit: Fit) -> list[Phrase]:
                 "conclusion.no_correlation" if correlation else "conclusion.no_regression", p=Probability(p)
             )
         ]
-    subject = ("positive" if fit.r > 0 else "negative") if correlation else "regression"
+    direction = "positive" if fit.r > 0 else "negative"
+    subject = direction if correlation else "regression"
     return [
         Phrase(f"conclusion.{subject}", verdict=Phrase("significant", level=percent(level)), p=Probability(p))
     ]
@@ -155,21 +161,21 @@ def _variance_table(fit: Fit) -> Table:
     (regression, residual, total), model = fit.anova, fit.detail.fitted.model
     test: list[object] = [starred(regression.statistic, regression.p_value), probability(regression.p_value)]
     test += [rough(regression.critical_05), rough(regression.critical_01)]
+    total_key = "total" if model.intercept else "total.uncentred"
+    if model.absorb:
+        total_key = "total.within"
     rows: list[list[object]] = [
         [Phrase("regression"), regression.ss, regression.df, regression.ms, *test],
         [Phrase("residual"), residual.ss, residual.df, residual.ms, *[""] * 4],
-        [
-            Phrase("total.within" if model.absorb else "total" if model.intercept else "total.uncentred"),
-            total.ss,
-            total.df,
-            *[""] * 5,
-        ],
+        [Phrase(total_key), total.ss, total.df, *[""] * 5],
     ]
     headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p", "F(5%)", "F(1%)"]
     legend = Phrase("anova.legend")
     # V_R/V_E is no test where the variances are unequal, or the terms were chosen to make it large.
     if fit.wald or fit.detail.selected:
-        headers, rows, legend = headers[:4], [row[:4] for row in rows], Phrase("anova.legend.split")
+        headers = headers[:4]
+        rows = [row[:4] for row in rows]
+        legend = Phrase("anova.legend.split")
     if fit.wald and fit.wald.statistic is not None:
         legend = Phrase(
             "anova.legend.wald", f=fit.wald.statistic, df=fit.wald.df, df_residual=fit.wald.df_residual

@@ -60,7 +60,8 @@ def step_blocks(fit: Fit, conclusion: Sequence[Phrase]) -> Iterator[Block]:
 
 def _inference(fit: Fit, v_e: float, df: int) -> Iterator[Block]:
     fitted = fit.detail.fitted
-    line, first = fitted.model.is_line and fitted.model.intercept, 1 - fitted.model.intercept
+    line = fitted.model.is_line and fitted.model.intercept
+    first = 1 - fitted.model.intercept
     t5, t1 = (rough(math.sqrt(f)) for f in f_critical(SIGNIFICANCE_LEVELS, 1, df).tolist())
     t = float(t_critical(fit.level, fitted.covariance.df)[0])
     shared = {"v_e": v_e, "df": df, "t": t, "alpha": Whole(round(1 - fit.level, 12))}
@@ -70,11 +71,14 @@ def _inference(fit: Fit, v_e: float, df: int) -> Iterator[Block]:
     numbered = [(j, each) for j, each in enumerate(fit.coefficients, first) if each.std_error]
     for j, each in sorted(numbered, key=lambda item: not item[0]):
         known = {**shared, **each.entries(), "j": subscript(j), "factor": (each.std_error or 0) ** 2 / v_e}
-        error = Phrase(
-            ("step.error.slope" if j else "step.error.intercept") if line else "step.error", **known
-        )
-        tests += [error, Phrase("step.t", **known)] if j else []
-        intervals += [*[error] * (not j), Phrase("step.interval", **known)]
+        part = "slope" if j else "intercept"
+        error = Phrase(f"step.error.{part}" if line else "step.error", **known)
+        # The intercept is not tested, so its error is first needed for its interval.
+        if j:
+            tests += [error, Phrase("step.t", **known)]
+        else:
+            intervals.append(error)
+        intervals.append(Phrase("step.interval", **known))
     legend = [] if line else [Phrase("step.inverse")]
     yield Working(Phrase("steps.t_test"), [*legend, *tests, Phrase("step.t_critical", df=df, t5=t5, t1=t1)])
     yield Working(Phrase("steps.intervals", level=percent(fit.level)), intervals)
@@ -120,7 +124,9 @@ def _line(fitted: FittedModel) -> Generator[Block, None, Phrase]:
         yield Working(Phrase("steps.centred"), lines("s_xx", "s_yy", "s_xy"))
         yield Working(Phrase("steps.normal"), lines("normal_1", "normal_2"))
     else:
-        yield Working(Phrase("steps.centred"), lines("centred", *["means"] * fitted.sums.has_means))
+        yield Working(
+            Phrase("steps.centred"), lines("centred", *(["means"] if fitted.sums.has_means else []))
+        )
     placed = ["intercept", "point_form"] if fitted.sums.has_means else []
     yield Working(Phrase("steps.line"), lines("slope", *placed, "r"))
     yield Working(

@@ -8,7 +8,6 @@ from regcli.core.covariance import Inference
 from regcli.report.blocks import Attached, Block, Paragraph, Table
 from regcli.results.groups import GroupedFit
 from regcli.results.model import FitDetail, ModelResult, ratios
-from regcli.results.notices import group_reasons
 from regcli.views import answers
 from regcli.views.shared import rows_and_columns, term_labels, with_covariance
 from regcli.words.phrase import Phrase, Probability, Rough
@@ -45,20 +44,21 @@ def _group_table(detail: FitDetail, level: float) -> Table:
         if place >= fitted.model.intercept or not fitted.columns or fitted.model.curve:
             headers.append(Attached([Phrase("groups.error")]))
             columns.append(list(map(Rough, inference.std_error[:, place].tolist())))
-    for place in range(fitted.model.intercept, len(fitted.names)) if fitted.model.family else ():
-        headers.append(Phrase("groups.ratio", name=fitted.names[place]))
-        columns.append(ratios(inference)[0, :, place].tolist())
-    measures: list[tuple[object, Sequence[object]]] = [
-        ("R²", list(map(Rough, (estimates.r_squared * fitted.usable).tolist()))),
-        (Phrase("residual_sd"), (estimates.residual_sd * fitted.usable).tolist()),
-        ("p", list(map(Probability, fitted.p_value.tolist()))),
-    ]
-    for header, column in (
-        measures[1:2] if fitted.model.curve else measures[2:] if fitted.model.family else measures
-    ):
-        headers.append(header)
-        columns.append(column)
-    if any(reasons := group_reasons(fitted)):
+    if fitted.model.family:
+        for place in range(fitted.model.intercept, len(fitted.names)):
+            headers.append(Phrase("groups.ratio", name=fitted.names[place]))
+            columns.append(ratios(inference)[0, :, place].tolist())
+    measures = fitted.measures()
+    if "r_squared" in measures:
+        headers.append("R²")
+        columns.append(list(map(Rough, measures["r_squared"].tolist())))
+    if "residual_sd" in measures:
+        headers.append(Phrase("residual_sd"))
+        columns.append(measures["residual_sd"].tolist())
+    if not fitted.model.curve:
+        headers.append("p")
+        columns.append(list(map(Probability, fitted.p_value.tolist())))
+    if any(reasons := fitted.reasons()):
         headers.append(Phrase("note"))
         columns.append([Phrase(f"reason.{reason}") if reason else "" for reason in reasons])
     title = with_covariance(Phrase("groups", count=len(reasons), by=by), fitted)

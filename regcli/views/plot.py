@@ -86,7 +86,7 @@ def _measures(fitted: FittedModel) -> Joined:
     if fitted.model.curve:
         parts.append(Joined([Phrase("residual_sd"), "=", Rough(fitted.estimates.residual_sd[0])]))
     if math.isfinite(r_squared := float(fitted.estimates.r_squared[0] * fitted.usable[0])):
-        parts += [Phrase("chart.r", r=Rough(fitted.r[0]))] * line
+        parts += [Phrase("chart.r", r=Rough(fitted.r[0]))] if line else []
         parts.append(
             Phrase(
                 "chart.r_squared" if fitted.model.intercept else "chart.uncentred", r_squared=Rough(r_squared)

@@ -16,7 +16,8 @@ from regcli.words.phrase import Joined, Phrase, Whole, cancelling, percent
 
 def step_blocks(result: Predictions, rows: Rows) -> Iterator[Block]:
     fitted = result.detail.fitted
-    predictor, estimates = Predictor(fitted, result.level, weighted=False), fitted.estimates
+    predictor = Predictor(fitted, result.level, weighted=False)
+    estimates = fitted.estimates
     v_e, df = float(estimates.residual_sd[0]) ** 2, int(estimates.df_residual[0])
     shared = {"v_e": v_e, "df": df, "t": predictor.t, "alpha": Whole(round(1 - result.level, 12))}
     for row, each in enumerate(result.predictions):

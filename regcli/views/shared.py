@@ -59,20 +59,18 @@ def equation(fitted: FittedModel) -> Block:
         return curve_equation(fitted)
     if len(fitted.names) > _MOST_TERMS_WRITTEN:
         return Paragraph(fitted.model.formula(), strong=True)
-    names = [""] * fitted.model.intercept + [column.name for column in fitted.columns]
+    names = ([""] if fitted.model.intercept else []) + [column.name for column in fitted.columns]
     if not fitted.sums.has_means:
         return Paragraph(
             Phrase("equation.slope_only", slope=float(fitted.estimates.coefficients[0, 1])), strong=True
         )
     terms = zip(fitted.estimates.coefficients[0].tolist(), names)
     model = fitted.model
-    rest: object = (
-        f"+ {written(model.offset)}"
-        if model.offset
-        else Phrase("equation.effect", name=model.absorb)
-        if model.absorb
-        else None
-    )
+    rest: object = None
+    if model.offset:
+        rest = f"+ {written(model.offset)}"
+    elif model.absorb:
+        rest = Phrase("equation.effect", name=model.absorb)
     return Equation(model.left_side, [(value, name) for value, name in terms if not math.isnan(value)], rest)
 
 
@@ -98,7 +96,10 @@ def rows_and_columns(fitted: FittedModel) -> Paragraph:
 def term_labels(fitted: FittedModel) -> list[object]:
     if fitted.model.curve:
         return list(fitted.names)
-    return [*[Phrase("intercept")] * fitted.model.intercept, *(column.name for column in fitted.columns)]
+    return [
+        *([Phrase("intercept")] if fitted.model.intercept else []),
+        *(column.name for column in fitted.columns),
+    ]
 
 
 def coefficient_table(title: Phrase, fitted: FittedModel, coefficients: Sequence[Any], level: float) -> Table:

@@ -14,6 +14,14 @@ from regcli.words.phrase import Phrase, Whole, percent
 
 Stretches = list[tuple[float, float]]
 
+# By whether a stretch has a start, and an end.
+_STRETCHES = {
+    (True, True): "from_to",
+    (True, False): "from",
+    (False, True): "to",
+    (False, False): "everywhere",
+}
+
 
 def spec_blocks(
     fitted: FittedModel, question: SpecQuestion, searches: Sequence[SpecSearch], level: float
@@ -31,7 +39,8 @@ def spec_blocks(
         shared = reduce(_overlap, known)
         where = [_stretch(first, ends) for ends in shared]
         subject = Phrase("spec.mean" if question.of_mean else "spec.single", **values)
-        low, high = min(each.extent[0] for each in searches), max(each.extent[1] for each in searches)
+        low = min(each.extent[0] for each in searches)
+        high = max(each.extent[1] for each in searches)
         if not shared:
             key = "none_shared" if len(searches) > 1 and any(known) else "nowhere"
         else:
@@ -72,7 +81,7 @@ def _x(search: SpecSearch, x: float) -> object:
 def _stretch(search: SpecSearch, ends: tuple[float, float]) -> Phrase:
     start, end = ends
     has_start, has_end = map(math.isfinite, ends)
-    key = ("from_to" if has_end else "from") if has_start else ("to" if has_end else "everywhere")
+    key = _STRETCHES[has_start, has_end]
     return Phrase(f"spec.{key}", x=search.variable, start=_x(search, start), end=_x(search, end))
 
 
@@ -83,7 +92,11 @@ def _table(searches: Sequence[SpecSearch], title: Phrase) -> Table:
         labels = [search.fixed.get(name, "") for name in names]
         for ends in search.ends or ():
             rows.append(
-                [*labels, *(Marked(_x(search, end), "!" * search.is_beyond(end)) for end in ends), ""]
+                [
+                    *labels,
+                    *(Marked(_x(search, end), ("!" if search.is_beyond(end) else "")) for end in ends),
+                    "",
+                ]
             )
         if not search.ends:
             rows.append([*labels, "", "", Phrase("spec.no_band" if search.ends is None else "spec.none")])

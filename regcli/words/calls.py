@@ -42,7 +42,7 @@ class Option:
 
 
 @dataclass(eq=False, repr=False)
-class Call:
+class Invocation:
     """A command to try. Without `files`, it is to be given the same data as before."""
 
     command: str

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
 
-from regcli.words.calls import Call, Option
+from regcli.words.calls import Invocation, Option
 
 DASH = "–"
 _ITEMS_SHOWN = 8
@@ -52,7 +52,8 @@ class Precise:
     """Something whose numbers must show more digits, because all but one part in `ratio` of them cancels."""
 
     def __init__(self, value: object, ratio: float) -> None:
-        self.value, self.lost = value, int(math.log10(min(ratio, 1e20))) if ratio >= 100 else 0
+        self.value = value
+        self.lost = int(math.log10(min(ratio, 1e20))) if ratio >= 100 else 0
 
 
 def cancelling(value: object, size: float | None, left: float | None) -> Precise:
@@ -81,7 +82,7 @@ def percent(level: float) -> str:
 
 def first_of(shown: Sequence[object], count: int) -> list[object]:
     """The first items of a list of `count`, and dots if there are more."""
-    return [*shown, *["..."] * (count > len(shown))]
+    return [*shown, "..."] if count > len(shown) else list(shown)
 
 
 def some(items: Sequence[object]) -> list[object]:
@@ -137,7 +138,7 @@ class Style:
                 return self.number(value, self.digits)
             case Phrase():
                 return self._filled(self.catalogue[value.key], value.values)
-            case Option() | Call():
+            case Option() | Invocation():
                 return printable(value.for_python() if self.python else value.for_shell())
             case Fraction():
                 return self.number(float(value), self.digits)
@@ -163,7 +164,7 @@ class Style:
             typed = {name: _as_typed(item) for name, item in values.items()}
             option = Option(flag, argument and argument.format_map(typed))
             pieces.append(template[start : match.start()].format_map(slots))
-            pieces.append(self.show(Call(command, options=[option]) if command else option))
+            pieces.append(self.show(Invocation(command, options=[option]) if command else option))
             start = match.end()
         return "".join([*pieces, template[start:].format_map(slots)])
 
@@ -182,10 +183,10 @@ PYTHON_STYLE = Style(python=True)
 class Message(str):
     """A phrase or a call as a Python program reads it, which can still be shown in any other style."""
 
-    source: Phrase | Call
+    source: Phrase | Invocation
 
     @classmethod
-    def of(cls, source: Phrase | Call) -> "Message":
+    def of(cls, source: Phrase | Invocation) -> "Message":
         message = cls(PYTHON_STYLE.show(source))
         message.source = source
         return message

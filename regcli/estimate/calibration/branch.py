@@ -43,7 +43,8 @@ class Branch:
         self.direction, self._slack = 1 if rise > 0 else -1, _ROUNDING * abs(rise)
         self.is_steady = bool(abs(rise) > 0 and (self.direction * np.diff(values) >= -self._slack).all())
         if self.is_steady:
-            beyond, near_zero = span * np.geomspace(1e-3, 1e12, 200), span * np.geomspace(1e-30, 1, 100)
+            beyond = span * np.geomspace(1e-3, 1e12, 200)
+            near_zero = span * np.geomspace(1e-30, 1, 100)
             self._x = np.unique(
                 np.concatenate([inside, low - beyond, high + beyond, near_zero, -near_zero, [0]])
             )
@@ -57,7 +58,8 @@ class Branch:
             breaks = np.flatnonzero(~(np.diff(y) >= -self._slack))
             first = max(breaks[x[breaks] < self._middle] + 1, default=0)
             last = min(breaks[x[breaks] >= self._middle], default=len(x) - 1)
-            self._x, self._y = x[first : last + 1], np.maximum.accumulate(y[first : last + 1])
+            self._x = x[first : last + 1]
+            self._y = np.maximum.accumulate(y[first : last + 1])
             ends = [np.linspace(x[end - 1], x[end + 1], 65) for end in (first, last) if 0 < end < len(x) - 1]
             if not ends:
                 break

@@ -66,7 +66,8 @@ class _SampleReader:
     ) -> None:
         self._name, self._dilution = (each and data.find(each).name for each in (name, dilution))
         self._mark = (dilution and data.find(dilution).notation.mark) or data.options.decimal or "."
-        self._model, self._by = fitted.model, [data.find(each).name for each in fitted.sums.by]
+        self._model = fitted.model
+        self._by = [data.find(each).name for each in fitted.sums.by]
         self._signals = {each: data.find(each).name for each in fitted.model.response_columns}
         self._x = fitted.model.variables[0] if among_standards else None
         self._groups, self._known = GroupFinder(fitted.sums), fitted.sums.groups

@@ -42,5 +42,6 @@ def summed_errors(
 
 def _summed_error(curve: CalibrationCurve, standards: Standards) -> float:
     """A standard that the curve never reaches is wholly wrong."""
-    x, found = standards.x[standards.x > 0], curve.solve(standards.response[standards.x > 0])
+    x = standards.x[standards.x > 0]
+    found = curve.solve(standards.response[standards.x > 0])
     return float(100 * np.where(np.isfinite(found), np.abs(found / x - 1), 1).sum())

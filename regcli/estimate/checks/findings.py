@@ -1,78 +1,38 @@
 """What is wrong with a fit, in plain words, and what to try next. The worst comes first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Mask, distinct, middle
+from regcli.arrays import distinct, middle
 from regcli.core.covariance import FEWEST_CLUSTERS
-from regcli.core.departures import FULL_LEVERAGE
 from regcli.core.residual_tests import are_mere_repeats
-from regcli.core.rounding import nearest
-from regcli.design.expressions import Call as Function
-from regcli.design.expressions import Variable
+from regcli.design.expressions import Call, Variable
 from regcli.design.terms import Model, Term
-from regcli.estimate.checks.additions import ALARM_LEVEL, Addition
+from regcli.estimate.checks.additions import Addition
+from regcli.estimate.checks.collinearity import collinearity
+from regcli.estimate.checks.conclusion import LASTING_DRIFT, Conclusion
 from regcli.estimate.checks.faults import Examination, Faults, Spread
-from regcli.estimate.checks.sample import MOST_EXTREMES, Sample
+from regcli.estimate.checks.intercept import missing_intercept
+from regcli.estimate.checks.named_rows import NamedRows
+from regcli.estimate.checks.sample import Sample
 from regcli.estimate.checks.suggestions import Suggestions
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.columns import quoted_if_needed
-from regcli.words.calls import Call, Option
-from regcli.words.phrase import Phrase, Probability, Rough, first_of, percent, some
+from regcli.words.calls import Invocation, Option
+from regcli.words.phrase import Phrase, Probability, Rough, percent
 
-# These say that nothing was found.
-CLEAR_CODES = ("sound", "borderline", "few_rows")
-LASTING_DRIFT = "finding.borderline.lasting"
 # The autocorrelation that may be left just beyond the last lag.
 _MOST_BEYOND_LAGS = 0.5
-_LARGEST_VIF = 10
 # With fewer residual degrees of freedom, the tests miss even a strong fan one time in five.
 _DF_FOR_POWER = 16
-_LINES_SHOWN = 8
 _FEWEST_BINARY_ROWS = 8
 # Rounding to a unit has an SD of 0.29 of it.
 _ROUNDING_SD = 0.35
-_LEAST_GAIN_OF_INTERCEPT = 0.1
 # What a number loses when it is saved at 15 digits.
 _LAST_DIGITS = 1e-14
 _WIDER_CURVES = {"4pl": "5pl", "exp": "decay"}
-
-
-class Conclusion(NamedTuple):
-    """`lines` are those of the rows that it is about: numbers or, with several files, FILE:LINE."""
-
-    text: Phrase
-    remedy: Call | None = None
-    lines: Sequence[int | str] = ()
-
-    @property
-    def code(self) -> str:
-        return self.text.key.split(".")[1]
-
-
-def missing_intercept(fitted: FittedModel) -> list[Conclusion]:
-    """It needs only the sums."""
-    model = fitted.model
-    if model.intercept or model.family or model.absorb or not fitted.estimates.residual_sd[0] > 0:
-        return []
-    free = FittedModel(replace(fitted.sums, model=replace(fitted.model, intercept=True)))
-    added, squares = free.estimates.rank[0] > fitted.estimates.rank[0], free.estimates.ss_residual[0]
-    if (
-        not added
-        or not free.estimates.df_residual[0]
-        or squares > (1 - _LEAST_GAIN_OF_INTERCEPT) * fitted.estimates.ss_residual[0]
-    ):
-        return []
-    p_value = free.inference(0.95).p_value[0, 0] if squares else 0.0
-    if not p_value < ALARM_LEVEL:
-        return []
-    text = Phrase(
-        "finding.intercept", intercept=float(free.estimates.coefficients[0, 0]), p=Probability(p_value)
-    )
-    return [Conclusion(text, Suggestions(fitted).with_model(free.model) if fitted.origin else None)]
 
 
 def conclusions(fitted: FittedModel, sample: Sample) -> list[Conclusion]:
@@ -110,16 +70,17 @@ class _Judge:
             self._sample, self._total, self._least_sd(), bool(model.weights), model.is_ordered
         )
         faults = examination.faults()
+        rows = NamedRows(self._fitted, sample, self._every_row)
         every = [
-            self._outliers(faults.outliers, examination.partners(faults.outliers)),
-            self._unchecked_rows() or self._far_rows(faults.far) or self._decisive_rows(examination, faults),
+            rows.outliers(faults.outliers, examination.partners(faults.outliers)),
+            rows.unchecked() or rows.far(faults.far) or rows.decisive(examination, faults),
             faults.left_out and self._left_out(faults.left_out),
             faults.bend and self._bend(faults.bend),
             self._lack_of_fit(faults),
             self._autocorrelation(faults),
             faults.spread and self._spread(faults.spread),
             faults.shape and self._not_normal(*faults.shape),
-            self._collinearity(),
+            collinearity(self._fitted),
         ]
         return [each for each in every if isinstance(each, Conclusion)] or [self._clear(faults)]
 
@@ -147,65 +108,6 @@ class _Judge:
         if 1 < len(values) <= len(self._sample) / 3:
             unit = max(unit, float(np.diff(values).min()))
         return _ROUNDING_SD * unit * middle(self._sample.roots) / float(self._fitted.estimates.residual_sd[0])
-
-    def _lines(self, rows: Mask) -> list[int | str]:
-        every = self._every_row
-        if len(every) > len(self._sample):
-            flagged = set(self._sample.keys()[rows].tolist())
-            rows = np.array([key in flagged for key in every.keys().tolist()])
-        return every.line_names(rows, self._fitted.require_origin().data)
-
-    def _about_rows(self, key: str, rows: Mask, excluded: bool = True, **values: object) -> Conclusion | None:
-        if not (lines := self._lines(rows)):
-            return None
-        # Of a large table, only the most extreme rows are at hand.
-        every = self._sample.drawn.all() or np.count_nonzero(rows & ~self._sample.drawn) < MOST_EXTREMES
-        text = Phrase(
-            key if every else "finding.outliers.many",
-            count=len(lines),
-            lines=first_of(lines[:_LINES_SHOWN], len(lines)),
-            **values,
-        )
-        # A line of a folded table holds other rows too, which --exclude would take with it.
-        if not excluded or set(lines) & set(
-            self._lines(~rows & np.isin(self._sample.lines, self._sample.lines[rows]))
-        ):
-            return Conclusion(text, None, lines)
-        remedy = (
-            self._suggestions.excluding(lines)
-            if every
-            else self._suggestions.call("residuals", Option("--influence"))
-        )
-        return Conclusion(text, remedy, lines)
-
-    def _outliers(self, rows: Mask, partners: Mask) -> Conclusion | None:
-        if partners.any():
-            return self._about_rows("finding.outliers.among", rows | partners, excluded=False)
-        return self._about_rows("finding.outliers", rows)
-
-    def _far_rows(self, rows: Mask) -> Conclusion | None:
-        return self._about_rows("finding.influence", rows)
-
-    def _decisive_rows(self, examination: Examination, faults: Faults) -> Conclusion | None:
-        if (
-            faults.outliers.any()
-            or self._model.curve
-            or not (self._model.intercept and self._sample.variables)
-        ):
-            return None
-        if (found := examination.decisive(self._sample.response * self._sample.roots)) is None:
-            return None
-        rows, p_value = found
-        return self._about_rows("finding.leverage.decisive", rows, p=Probability(p_value))
-
-    def _unchecked_rows(self) -> Conclusion | None:
-        """A level with only a row or two of its own is no surprise, and its wide interval shows."""
-        sample = self._sample
-        alone = sample.leverage > FULL_LEVERAGE
-        for codes in sample.levels.values():
-            alone &= np.bincount(codes)[codes] > 1 + len(sample.variables)
-        enough = self._fitted.estimates.df_residual[0] >= 3 and bool(sample.variables)
-        return self._about_rows("finding.leverage", alone, excluded=False) if enough else None
 
     def _binary_response(self) -> Conclusion | None:
         values, counts = np.unique(self._sample.response, return_counts=True)
@@ -263,12 +165,10 @@ class _Judge:
             and self._sample.response.min() > 0
         )
 
-    def _logged(self) -> Call | None:
+    def _logged(self) -> Invocation | None:
         if not self._can_be_logged:
             return None
-        return self._suggestions.with_model(
-            replace(self._model, response=Function("log", self._model.response))
-        )
+        return self._suggestions.with_model(replace(self._model, response=Call("log", self._model.response)))
 
     def _lack_of_fit(self, faults: Faults) -> Conclusion | None:
         if faults.lack_of_fit is None:
@@ -288,7 +188,9 @@ class _Judge:
         if faults.autocorrelation is None or self._kind == "hac" or clustered:
             return None
         rho, explained = faults.autocorrelation.effect, faults.bend or faults.left_out
-        key = "alternating" if rho < 0 else "autocorrelation.bent" if explained else "autocorrelation"
+        key = "autocorrelation.bent" if explained else "autocorrelation"
+        if rho < 0:
+            key = "alternating"
         text = Phrase(f"finding.{key}", rho=round(max(min(rho, 1), -1), 2))
         subject = self._subject_column() if rho > 0 else None
         remedy = Option("--cluster", subject) if subject else Option("--robust", "hac")
@@ -327,25 +229,6 @@ class _Judge:
     def _not_normal(self, skew: float, excess: float) -> Conclusion:
         text = Phrase("finding.not_normal", skew=Rough(skew), kurtosis=Rough(excess))
         return Conclusion(text, self._logged() if skew > 0.5 else None)
-
-    def _collinearity(self) -> Conclusion | None:
-        inflated = {} if self._model.curve else dict(self._inflated_terms())
-        if not inflated:
-            return None
-        text = Phrase("finding.collinear", names=some(list(inflated)), vif=Rough(max(inflated.values())))
-        return Conclusion(text, self._suggestions.call("select"))
-
-    def _inflated_terms(self) -> Iterator[tuple[str, float]]:
-        """Powers and interactions are expected to resemble the terms that they are made of."""
-        fitted, estimates = self._fitted, self._fitted.estimates
-        for term, alone, places in zip(self._model.terms, self._model.lone_terms(), fitted.term_columns):
-            if alone and not term.categories:
-                column = places[0] + 1 - self._model.intercept
-                relative = float(estimates.std_errors[0, places[0]] / estimates.residual_sd[0])
-                if (
-                    vif := relative * relative * nearest(fitted.products.centred(column, column))
-                ) > _LARGEST_VIF:
-                    yield term.name(), vif
 
 
 def _share(effect: float) -> str:

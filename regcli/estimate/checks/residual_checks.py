@@ -30,7 +30,7 @@ def _by_influence(row: NotableRow) -> float:
     return -math.inf if math.isnan(row.cooks_d) else -row.cooks_d
 
 
-class _Partial(NamedTuple):
+class _ChunkChecks(NamedTuple):
     sums: ResidualSums
     press: float
     influential: list[NotableRow]
@@ -53,18 +53,21 @@ class ResidualChecks:
         has_constant = fitted.model.intercept or any(not term.expressions for term in fitted.model.terms)
         self._centre = float(fitted.products.mean(-1)) if has_constant else 0.0
         self._spread = math.sqrt(estimates.ss_total[0] / float(fitted.products.value(0, 0)))
-        self.sums, self.replicates, self.scatter = self._no_sums(), Replicates(), Scatter()
+        self.sums = self._no_sums()
+        self.replicates = Replicates()
+        self.scatter = Scatter()
         self.press, self.sampling = 0.0, Sampling(fitted)
         self.influential: list[NotableRow] = []
 
     def _no_sums(self) -> ResidualSums:
-        category, design = self._fitted.category_apart, self._fitted.require_origin().design
+        category = self._fitted.category_apart
+        design = self._fitted.require_origin().design
         return ResidualSums(self._evaluator.coordinates, len(design.levels[category].keys) if category else 1)
 
     def value(self) -> "ResidualChecks":
         return self
 
-    def merge(self, part: _Partial | None) -> None:
+    def merge(self, part: _ChunkChecks | None) -> None:
         if part is None:
             return
         self.sums.extend(part.sums)
@@ -75,11 +78,12 @@ class ResidualChecks:
             self.replicates.add(*part.replicates)
         self.scatter.merge(part.points)
 
-    def add(self, rows: Rows) -> _Partial | None:
+    def add(self, rows: Rows) -> _ChunkChecks | None:
         if not len(rows):
             return None
         roots, counts, sums = rows.roots, rows.frequencies, self._no_sums()
-        category, along_levels = self._fitted.category_apart, np.sqrt(self._fitted.level_leverage(rows))
+        category = self._fitted.category_apart
+        along_levels = np.sqrt(self._fitted.level_leverage(rows))
 
         def look(part: slice, outputs: Floats) -> None:
             sums.add(
@@ -96,7 +100,7 @@ class ResidualChecks:
 
     def _part(
         self, rows: Rows, values: RowValues, sums: ResidualSums, roots: Floats, counts: Floats
-    ) -> _Partial:
+    ) -> _ChunkChecks:
         leverage, standard, student, cooks = self._evaluator.influence(rows, values)
         residuals, file = values.residual * roots, str(rows.chunk.file)
 
@@ -111,7 +115,7 @@ class ResidualChecks:
         replicates = None
         if not self.replicates.overflowed:
             replicates = row_keys(rows.setting_columns, len(rows)), counts, roots, residuals / self._sd
-        return _Partial(
+        return _ChunkChecks(
             sums,
             float(counts @ np.square(residuals / freedom(leverage))),
             top(np.nan_to_num(cooks, nan=np.inf), ROWS_LISTED),

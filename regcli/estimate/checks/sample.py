@@ -75,7 +75,8 @@ class Sample:
 
     def line_names(self, rows: Mask, data: Dataset) -> list[int | str]:
         """As --exclude takes them: numbers or, with several files, FILE:LINE."""
-        places, sheets = sorted(set(zip(self.inputs[rows].tolist(), self.lines[rows].tolist()))), data.sheets
+        places = sorted(set(zip(self.inputs[rows].tolist(), self.lines[rows].tolist())))
+        sheets = data.sheets
         return [f"{sheets[number].name}:{line}" if len(sheets) > 1 else line for number, line in places]
 
     def settings(self) -> Ints:

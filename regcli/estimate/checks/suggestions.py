@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import fields, replace
 
-from regcli.design.choice import ModelOptions
+from regcli.design.options import ModelOptions
 from regcli.design.terms import Model
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.sandwich import usual_lags
 from regcli.reading.options import ReadOptions
-from regcli.words.calls import Call, Option
+from regcli.words.calls import Invocation, Option
 
 
 class Suggestions:
@@ -25,10 +25,10 @@ class Suggestions:
     def _with_formula(self, model: Model) -> ModelOptions:
         return replace(self._options, y=None, x=(), degree=1, intercept=True, formula=model.formula())
 
-    def call(self, command: str, *added: Option) -> Call:
+    def call(self, command: str, *added: Option) -> Invocation:
         return self._call(command, self._options, self._reading, added)
 
-    def with_model(self, model: Model) -> Call:
+    def with_model(self, model: Model) -> Invocation:
         own = self._fitted.model
         powers = all(term.is_power for term in model.terms[len(own.terms) :])
         if self._by_degree and self._data.inputs and powers and model.response == own.response:
@@ -41,12 +41,12 @@ class Suggestions:
             options = self._with_formula(model)
         return self._call("fit", options, self._reading, self._covariance())
 
-    def with_curve(self, name: str) -> Call:
+    def with_curve(self, name: str) -> Invocation:
         return self._call(
             "fit", replace(self._options, curve=name, guess=None), self._reading, self._covariance()
         )
 
-    def excluding(self, lines: Sequence[int | str]) -> Call:
+    def excluding(self, lines: Sequence[int | str]) -> Invocation:
         excluded = Option("--exclude", (*map(str, self._data.options.exclude), ",".join(map(str, lines))))
         return self._call(
             "fit", self._options, replace(self._reading, exclude=()), [*self._covariance(), excluded]
@@ -64,11 +64,11 @@ class Suggestions:
 
     def _call(
         self, command: str, options: ModelOptions, reading: ReadOptions, added: Sequence[Option]
-    ) -> Call:
+    ) -> Invocation:
         given = [*_reading_options(reading), *_model_options(options)]
         if self._data.counts:
             given.append(Option("--two-way"))
-        return Call(command, [entry.path for entry in self._data.inputs], [*given, *added])
+        return Invocation(command, [entry.path for entry in self._data.inputs], [*given, *added])
 
 
 def _reading_options(options: ReadOptions) -> list[Option]:

@@ -35,7 +35,7 @@ class CurveSample(NamedTuple):
         )
 
 
-class Points(NamedTuple):
+class Probes(NamedTuple):
     """Each has a group, all the parameters, and its sum of squares.
 
     One that has `settled` is at a minimum.
@@ -46,11 +46,11 @@ class Points(NamedTuple):
     squares: Floats
     settled: Mask
 
-    def take(self, places: "Ints | Mask") -> "Points":
-        return Points(*(each[places] for each in self))  # type: ignore[arg-type]
+    def take(self, places: "Ints | Mask") -> "Probes":
+        return Probes(*(each[places] for each in self))  # type: ignore[arg-type]
 
     @classmethod
-    def joined(cls, parts: "Sequence[Points]") -> "Points":
+    def joined(cls, parts: "Sequence[Probes]") -> "Probes":
         return cls(*map(np.concatenate, zip(*parts)))
 
 
@@ -78,11 +78,11 @@ class Surface:
         step = max(_CELLS_AT_ONCE // self.sample.y.shape[1], 1)
         return [slice(start, start + step) for start in range(0, count, step)]
 
-    def at(self, groups: Ints, free: Floats) -> Points:
+    def at(self, groups: Ints, free: Floats) -> Probes:
         parts = [self._projected(groups[part], free[part])[0] for part in self._batches(len(groups))]
-        return Points.joined(parts)
+        return Probes.joined(parts)
 
-    def _projected(self, groups: Ints, free: Floats) -> tuple[Points, Floats, list[Floats]]:
+    def _projected(self, groups: Ints, free: Floats) -> tuple[Probes, Floats, list[Floats]]:
         """Also the residuals, and an orthonormal basis of what the linear parameters can do."""
         function, (data, y, roots, _) = self.function, self.sample.of(groups)
         parameters = np.zeros((len(groups), function.count))
@@ -104,12 +104,12 @@ class Surface:
             for phase in function.phases(list(parameters.T[:, :, None]), [self._closest[groups]]):
                 allowed &= np.ptp(phase, axis=1) <= np.pi
         return (
-            Points(groups, parameters, np.where(allowed, squares, np.inf), np.zeros(len(groups), bool)),
+            Probes(groups, parameters, np.where(allowed, squares, np.inf), np.zeros(len(groups), bool)),
             left,
             basis,
         )
 
-    def _linearised(self, groups: Ints, free: Floats) -> tuple[Points, Floats, Floats]:
+    def _linearised(self, groups: Ints, free: Floats) -> tuple[Probes, Floats, Floats]:
         """Also the products of Kaufman's derivatives with each other, and with the residuals."""
         parts = []
         for part in self._batches(len(groups)):
@@ -123,15 +123,16 @@ class Surface:
             )
             parts.append((points, columns @ columns.mT, np.vecdot(columns, left[:, None])))
         every, products, gradients = zip(*parts)
-        return Points.joined(every), np.concatenate(products), np.concatenate(gradients)
+        return Probes.joined(every), np.concatenate(products), np.concatenate(gradients)
 
-    def descend(self, starts: Points, steps: int) -> Points:
+    def descend(self, starts: Probes, steps: int) -> Probes:
         """Levenberg and Marquardt's method."""
         free, groups = self.function.free, starts.groups
         if not len(groups):
             return starts
         points, products, gradients = self._linearised(groups, starts.parameters[:, free])
-        damping, going = np.full(len(groups), 1e-3), np.flatnonzero(np.isfinite(points.squares))
+        damping = np.full(len(groups), 1e-3)
+        going = np.flatnonzero(np.isfinite(points.squares))
         floor = 1e-30 * np.vecdot(weighted := self.sample.y * self.sample.roots, weighted)[groups]
         for _ in range(steps):
             step, _ = _step(products[going], gradients[going], damping[going])

@@ -81,7 +81,8 @@ class _Solver:
         self._bounds = Bounds(self._curve)
         shape = len(base.sums.n), function.count
         self._best, self._rival, self._reach = np.full((3, *shape), np.nan)
-        self._axes, self._ranges = np.zeros((*shape, function.count)), np.zeros(shape[0])
+        self._axes = np.zeros((*shape, function.count))
+        self._ranges = np.zeros(shape[0])
         self._rows = np.zeros(shape[0], int)
         self._entangled, self._better = np.zeros(shape, bool), np.zeros(shape[0], bool)
 
@@ -95,7 +96,8 @@ class _Solver:
                 self._best[groups], self._rival[groups], self._better[groups] = found
                 self._look_at(groups, sample)
         few = self._rows < count
-        valueless, entangled = np.isnan(self._best).any(axis=1), self._entangled.sum(axis=1) > 0
+        valueless = np.isnan(self._best).any(axis=1)
+        entangled = self._entangled.sum(axis=1) > 0
         start = np.where((few | entangled)[:, None], np.nan, self._best)
         polish = Polish(base, self._function, self._bounds.allow, start, self._axes)
         with np.errstate(all="ignore"):
@@ -136,7 +138,8 @@ class _Solver:
         df = self._base.sums.n - self._function.count
         with np.errstate(all="ignore"):
             errors = np.linalg.norm(polish.axes, axis=1) * np.sqrt(polish.squares / df)[:, None]
-            margins, sizes = t_critical(0.95, df)[:, None] * errors, np.abs(polish.parameters)
+            margins = t_critical(0.95, df)[:, None] * errors
+            sizes = np.abs(polish.parameters)
             moves = margins * self._reach > _LOOSE * self._ranges[:, None]
         names = np.array(self._curve.parameters)
         positive = np.isin(names, properties(self._curve).positive)

@@ -17,7 +17,7 @@ from regcli.design.design import Design
 from regcli.design.rows import Rows
 from regcli.estimate.curves.function import CurveFunction
 from regcli.estimate.curves.polish import curve_columns
-from regcli.estimate.fitted import FittedModel, Origin
+from regcli.estimate.fitted import FittedModel, Origin, first_causes
 from regcli.estimate.model_sums import ModelSums
 from regcli.lazy import lazy
 
@@ -60,6 +60,22 @@ class CurveFitted(FittedModel):
         self.curve, self.point = sums.model.curve, point
         self.names = list(self.curve.parameters)
         self.function = CurveFunction(self.curve.expression, self.curve.parameters)
+
+    @property
+    def beyond_sums(self) -> CurveSolution:
+        return self.point
+
+    def reasons(self) -> list[str | None]:
+        return first_causes(
+            self.point.reasons,
+            no_df=self.estimates.df_residual == 0,
+            no_pattern=self.patternless,
+            barely_determined=self.point.suspects.any(axis=1),
+            other_minimum=np.isfinite(self.point.rival).all(axis=1),
+        )
+
+    def measures(self) -> dict[str, Floats]:
+        return {"rss": self.estimates.ss_residual, "residual_sd": self.estimates.residual_sd * self.usable}
 
     def _of_sums(self, sums: ModelSums, index: int, sandwich: Sandwich | None) -> FittedModel:
         return CurveFitted(sums, self.point.of_group(index), sandwich=sandwich)

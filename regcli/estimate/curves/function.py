@@ -57,7 +57,7 @@ def _power(base: Values, exponent: Values) -> Values:
     return np.power(base, exponent)
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """A part of the expression. `operands` are earlier steps, and `parameters` those that it depends on."""
 
     part: Expression
@@ -72,7 +72,7 @@ class CurveFunction:
     def __init__(self, expression: Expression, parameters: Sequence[str]) -> None:
         self.count = len(parameters)
         self._places = {parameter(name): place for place, name in enumerate(parameters)}
-        self.steps: list[Step] = []
+        self.steps: list[Instruction] = []
         self.inputs: list[Expression] = []
         self._known: dict[Expression, int] = {}
         self._add(expression)
@@ -94,23 +94,19 @@ class CurveFunction:
         if part in self._known:
             return self._known[part]
         if part in self._places:
-            step = Step(part, (), frozenset([self._places[part]]), False)
+            step = Instruction(part, (), frozenset([self._places[part]]), False)
         elif isinstance(part, Variable | Quoted) or _function(part) in (*DATE_PARTS, "missing"):
             if any(inner in self._places for inner in parts(part)):
                 raise UsageError("not_condition", text=_function(part))
             self.inputs.append(part)
-            step = Step(part, (), frozenset(), True)
+            step = Instruction(part, (), frozenset(), True)
         else:
-            inner = (
-                [part.argument]
-                if isinstance(part, Call)
-                else [part.left, part.right]
-                if isinstance(part, Operation)
-                else []
-            )
+            inner = [part.argument] if isinstance(part, Call) else []
+            if isinstance(part, Operation):
+                inner = [part.left, part.right]
             operands = tuple(map(self._add, inner))
             own = [self.steps[at] for at in operands]
-            step = Step(
+            step = Instruction(
                 part,
                 operands,
                 frozenset().union(*(each.parameters for each in own)),

@@ -91,14 +91,16 @@ class Polish:
         self._base, self.function, self._allowed = base, function, allowed
         self.parameters, self.axes = parameters, axes
         self.groups_of = GroupFinder(base.sums)
-        self.squares, self.steps = np.full(len(parameters), np.inf), np.zeros(parameters.shape)
+        self.squares = np.full(len(parameters), np.inf)
+        self.steps = np.zeros(parameters.shape)
         self.converged = np.zeros(len(parameters), bool)
         products = base.products
         self._sizes = np.array([float(products.value(-1, -1, group)) for group in range(len(parameters))])
         self._df = np.maximum(base.sums.n - function.count, 1)
 
     def run(self) -> None:
-        active, lengths = ~np.isnan(self.parameters.sum(axis=1)), np.ones(len(self.parameters))
+        active = ~np.isnan(self.parameters.sum(axis=1))
+        lengths = np.ones(len(self.parameters))
         left, fine = np.full(len(active), np.inf), False
         for _ in range(_MOST_PASSES):
             if not active.any():
@@ -106,7 +108,8 @@ class Polish:
             tried = self.parameters + lengths[:, None] * self.steps
             products = self._base.reduce(_Pass(self, tried, active, fine))
             line, squares = linearised(products, self.axes), products[:, -1, -1]
-            gain, noise = np.vecdot(line.effects, line.effects), (1e-36 if fine else 1e-30) * self._sizes
+            gain = np.vecdot(line.effects, line.effects)
+            noise = (1e-36 if fine else 1e-30) * self._sizes
             rounding = 1e-12 * squares + np.sqrt(squares * noise)
             taken = active & line.regular & self._allowed(tried) & (squares <= self.squares + rounding)
             self.parameters[taken], self.axes[taken] = tried[taken], line.axes[taken]
@@ -119,10 +122,8 @@ class Polish:
             done = taken & ((distance <= _CLOSE) | unmoved | ((distance <= _NEAR) & (distance >= left)))
             self.squares[done] = np.where(squares - gain > noise, squares - gain, 0)[done]
             self.parameters[done] += self.steps[done]
-            left, lengths = (
-                np.where(taken, distance, left),
-                np.where(taken, np.minimum(2 * lengths, 1), lengths / 4),
-            )
+            left = np.where(taken, distance, left)
+            lengths = np.where(taken, np.minimum(2 * lengths, 1), lengths / 4)
             stuck = active & (lengths < _SHORTEST_STEP)
             # At a corner of the curve, a minimum need not be level.
             self.converged |= done | (stuck & np.isfinite(self.squares) & self.function.has_corners)

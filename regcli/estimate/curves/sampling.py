@@ -48,7 +48,8 @@ class CurveSampling:
         table = np.hstack(self._pieces)
         table = table[:, np.lexsort(table[1::-1])]
         ranks = np.arange(table.shape[1]) - np.searchsorted(table[0], table[0])
-        bars, last = np.full(int(table[0].max(initial=0)) + 1, np.inf), table[:, ranks == MOST_ROWS - 1]
+        bars = np.full(int(table[0].max(initial=0)) + 1, np.inf)
+        last = table[:, ranks == MOST_ROWS - 1]
         bars[last[0].astype(int)] = last[1]
         self._pieces, self._bars = [table[:, ranks < MOST_ROWS]], bars
         self._held = self._pruned = self._pieces[0].shape[1]

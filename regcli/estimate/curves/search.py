@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import Floats, Ints, Mask
-from regcli.estimate.curves.descent import Points, Surface
+from regcli.estimate.curves.descent import Probes, Surface
 from regcli.estimate.curves.starts import Dice, Starts
 
 _MOST_DRAWS = 3000
@@ -40,7 +40,8 @@ def search(surface: Surface, guess: Mapping[int, float]) -> Found:
 class _Search:
     def __init__(self, surface: Surface) -> None:
         self._surface, self._function, self._dice = surface, surface.function, Dice()
-        self._free, self._groups = surface.function.free, np.arange(len(surface.sample.y))
+        self._free = surface.function.free
+        self._groups = np.arange(len(surface.sample.y))
         weighted = surface.sample.y * surface.sample.roots
         self._rounding = 1e-28 * np.vecdot(weighted, weighted)
 
@@ -58,10 +59,10 @@ class _Search:
             led = self._least(self._explored(self._groups, guess), 1)
             led = self._in_one_turn(led.take(led.settled))
             is_better[led.groups] = self._lowest(best)[led.groups] < self._low(led)
-            best = Points.joined([led, best.take(~np.isin(best.groups, led.groups))])
+            best = Probes.joined([led, best.take(~np.isin(best.groups, led.groups))])
         return Found(self._by_group(best), self._by_group(self._rivals(points, best)), is_better)
 
-    def _rounds(self) -> Points:
+    def _rounds(self) -> Probes:
         points = self._explored(self._groups, {})
         idle = np.zeros(len(self._groups), int)
         for _ in range(_MOST_ROUNDS):
@@ -74,16 +75,16 @@ class _Search:
             if not len(open_groups):
                 break
             best = self._least(points.take(np.isin(points.groups, open_groups)), 1)
-            new = Points.joined([self._explored(open_groups, {}), self._changed(best)])
+            new = Probes.joined([self._explored(open_groups, {}), self._changed(best)])
             idle = np.where(self._lowest(new) < lowest * (1 - _SAME) - self._rounding, 0, idle + 1)
-            points = Points.joined([points, new])
+            points = Probes.joined([points, new])
         return points
 
     def _draws(self, groups: Ints, count: int) -> Floats:
         data, y, _, sizes = self._surface.sample.of(groups)
         return Starts(self._function, data, y, sizes, self._dice, count).free()
 
-    def _explored(self, groups: Ints, fixed: Mapping[int, float]) -> Points:
+    def _explored(self, groups: Ints, fixed: Mapping[int, float]) -> Probes:
         """From the best of many draws. Those that fall behind are dropped on the way."""
         size = len(self._free)
         drawn = [place not in fixed for place in self._free]
@@ -93,10 +94,10 @@ class _Search:
         points = self._surface.at(np.repeat(groups, free.shape[1]), free.reshape(-1, size))
         return self._refined(self._least(points, 4 + 4 * size))
 
-    def _refined(self, points: Points) -> Points:
+    def _refined(self, points: Probes) -> Probes:
         return self._surface.descend(self._least(self._surface.descend(points, 20), 4 + len(self._free)), 200)
 
-    def _changed(self, best: Points) -> Points:
+    def _changed(self, best: Probes) -> Probes:
         """With a few parameters drawn again, as one peak or wave may be wrong while the rest is right."""
         if len(self._free) < 2 or not len(best.groups):
             return best
@@ -109,19 +110,20 @@ class _Search:
                 np.repeat(best.groups, free.shape[1]), free.reshape(-1, len(self._free))
             )
             parts.append(self._least(points, 2 * len(changed)))
-        return self._refined(Points.joined(parts)) if parts else best
+        return self._refined(Probes.joined(parts)) if parts else best
 
-    def _tidied(self, best: Points) -> Points:
+    def _tidied(self, best: Probes) -> Probes:
         """Of two mirror images, the one with a parameter above zero."""
-        for column in range(len(self._free)) if len(best.groups) else ():
-            free = best.parameters[:, self._free]
-            free[:, column] = np.abs(free[:, column])
-            mirrored = self._surface.at(best.groups, free)
-            same = self._low(mirrored) <= best.squares
-            best.parameters[same] = mirrored.parameters[same]
+        if len(best.groups):
+            for column in range(len(self._free)):
+                free = best.parameters[:, self._free]
+                free[:, column] = np.abs(free[:, column])
+                mirrored = self._surface.at(best.groups, free)
+                same = self._low(mirrored) <= best.squares
+                best.parameters[same] = mirrored.parameters[same]
         return best
 
-    def _in_one_turn(self, best: Points) -> Points:
+    def _in_one_turn(self, best: Probes) -> Probes:
         """Of phases that give one wave, the least that leaves the fewest amplitudes below zero."""
         if not self._function.has_waves or not len(best.groups):
             return best
@@ -146,7 +148,7 @@ class _Search:
                 best.parameters[same] = turned.parameters[same]
         return best
 
-    def _rivals(self, points: Points, best: Points) -> Points:
+    def _rivals(self, points: Probes, best: Probes) -> Probes:
         lowest, sample = self._lowest(best)[points.groups], self._surface.sample
         variances = lowest / np.maximum(sample.sizes[points.groups] - self._function.count, 1)
         near = points.take(points.settled & (points.squares < lowest + _NEARLY * variances))
@@ -161,24 +163,24 @@ class _Search:
         other_values = tied & (np.abs(theirs - ours) > 0.05 * (theirs + ours)).any(axis=1)
         return self._least(near.take(other_curve | (other_values & (not self._function.has_waves))), 1)
 
-    def _low(self, points: Points) -> Floats:
+    def _low(self, points: Probes) -> Floats:
         """The sums of squares, less what rounding may have added."""
         return points.squares * (1 - _SAME) - self._rounding[points.groups]
 
-    def _lowest(self, points: Points) -> Floats:
+    def _lowest(self, points: Probes) -> Floats:
         lowest = np.full(len(self._groups), np.inf)
         np.minimum.at(lowest, points.groups, points.squares)
         return lowest
 
     @staticmethod
-    def _least(points: Points, count: int) -> Points:
+    def _least(points: Probes, count: int) -> Probes:
         """The best few of each group."""
         order = np.lexsort([points.squares, points.groups])
         groups = points.groups[order]
         ranks = np.arange(len(order)) - np.searchsorted(groups, groups)
         return points.take(order[(ranks < count) & np.isfinite(points.squares[order])])
 
-    def _by_group(self, points: Points) -> Floats:
+    def _by_group(self, points: Probes) -> Floats:
         parameters = np.full((len(self._groups), self._function.count), np.nan)
         finite = points.take(np.isfinite(points.squares))
         parameters[finite.groups] = finite.parameters

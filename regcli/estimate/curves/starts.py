@@ -140,9 +140,10 @@ class Starts:
             return
         known, other = (left, right) if self._is_known(left) else (right, left)
         size = self._size(known) if steps[known].has_data else self._value(known)
-        self._assign(
-            other, (size / wanted if other == right else wanted * size) if divides else wanted / size
-        )
+        if not divides:
+            self._assign(other, wanted / size)
+        else:
+            self._assign(other, size / wanted if other == right else wanted * size)
 
     def _assign_sum(self, left: int, right: int, wanted: Values, adds: bool, compares: bool) -> None:
         steps = self._function.steps
@@ -158,7 +159,6 @@ class Starts:
             near = at_row + self._signed(
                 self._size(known) * self._decades(-3, -1) * (0.01 if compares else 1)
             )
-            size = np.where(
-                self._chance(1 if compares else 0.35 if adds else 0.7), -near if adds else near, size
-            )
+            chance, cancelling = (0.35, -near) if adds else (0.7, near)
+            size = np.where(self._chance(1 if compares else chance), cancelling, size)
         self._assign(other, size)

@@ -13,7 +13,7 @@ from regcli.design.expressions import Variable, raised
 from regcli.design.rows import Rows
 from regcli.design.terms import Term
 from regcli.estimate.checks.additions import ALARM_LEVEL, MOST_VARIABLES
-from regcli.estimate.checks.findings import Conclusion
+from regcli.estimate.checks.conclusion import Conclusion
 from regcli.estimate.checks.sample import Sample, Sampling
 from regcli.estimate.checks.suggestions import Suggestions
 from regcli.estimate.families.fitted import FamilyFitted, deviance_residuals
@@ -56,13 +56,13 @@ def family_checks(fitted: FittedModel) -> FamilyChecks:
     leverage = sample.leverage
     sd = np.sqrt([dispersion])
     cooks_d = influence(sample.residuals, leverage, sd, estimates.df_residual, estimates.rank).cooks_d
-    found = [
+    faults = [
         *([Conclusion(Phrase("finding.nearly_separated"))] if fitted.is_nearly_separated else []),
         *_bends(fitted, sample.take(sample.drawn), dispersion),
         *_outliers(fitted, sample, sample.response / sd / np.sqrt(np.maximum(1 - leverage, 1e-9))),
         *_overdispersion(fitted),
     ]
-    return FamilyChecks(found or [_clear(fitted)], sample, leverage, cooks_d)
+    return FamilyChecks(faults or [_clear(fitted)], sample, leverage, cooks_d)
 
 
 def _bends(fitted: FamilyFitted, sample: Sample, dispersion: float) -> Iterator[Conclusion]:

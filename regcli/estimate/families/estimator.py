@@ -14,7 +14,8 @@ from regcli.estimate.families.fitted import REASONS, FamilyFitted, Likelihood
 from regcli.estimate.families.observations import Observations
 from regcli.estimate.families.scoring import Maximum, Scoring
 from regcli.estimate.families.term_tests import free_of
-from regcli.estimate.fitted import FittedModel, NoFit, Origin
+from regcli.estimate.fitted import FittedModel, Origin
+from regcli.estimate.model_sums import NoFit
 from regcli.reading.dataset import Reducer
 from regcli.words.calls import Option
 from regcli.words.phrase import some
@@ -35,7 +36,9 @@ class MaximumLikelihood(LeastSquares):
         except NoFit as error:
             # Its sums are no part of a larger fit.
             raise DataError(error.phrase.key.removeprefix("error."), **error.phrase.values) from None
-        model, n, observations = base.model, base.sums.n, base.reduce(Observations(base))
+        model = base.model
+        n = base.sums.n
+        observations = base.reduce(Observations(base))
         totals, kept = observations.totals, base.solution.kept
         constant = (totals.events == 0) | ((totals.events == totals.trials) & (model.family == "logistic"))
         active, start = ~constant & (n > 0), np.zeros(kept.shape)
@@ -44,29 +47,29 @@ class MaximumLikelihood(LeastSquares):
             level = np.where(active & model.intercept, observations.family.link(totals.events / sizes), 0)
         start[:, 0] = np.nan_to_num(level, neginf=0) * np.sqrt(n)
         scoring = Scoring(observations, start, n, model.family == "poisson" or bool(model.trials))
-        found = scoring.maximum(kept[:, :, None] * np.eye(kept.shape[1]), active)
-        scoring.best = found.likelihood[0]
+        maximum = scoring.maximum(kept[:, :, None] * np.eye(kept.shape[1]), active)
+        scoring.best = maximum.likelihood[0]
         null = totals.events * level - totals.trials * observations.family.moments(level).cumulant
         if model.offset:
             free = np.diag(np.arange(kept.shape[1]) < model.intercept) * np.ones((len(n), 1, 1))
             null = scoring.maximum(free, active).likelihood
-        known = np.where(found.reached, 1, np.nan)
+        known = np.where(maximum.reached, 1, np.nan)
         likelihood = Likelihood(
-            found.coordinates * found.reached[:, None],
-            np.where(found.reached[:, None, None], found.information, np.eye(kept.shape[1])),
-            np.maximum(2 * (totals.saturated - found.likelihood), 0) * known,
+            maximum.coordinates * maximum.reached[:, None],
+            np.where(maximum.reached[:, None, None], maximum.information, np.eye(kept.shape[1])),
+            np.maximum(2 * (totals.saturated - maximum.likelihood), 0) * known,
             np.maximum(2 * (totals.saturated - null), 0) * known,
-            (found.likelihood + totals.constants) * known,
-            found.pearson * known,
-            _excess(found.scatter, 1 - kept.sum(axis=1) / np.maximum(n, 1)) * known,
+            (maximum.likelihood + totals.constants) * known,
+            maximum.pearson * known,
+            _excess(maximum.scatter, 1 - kept.sum(axis=1) / np.maximum(n, 1)) * known,
             totals.events,
             totals.trials,
-            np.select([n < 2, constant, ~found.reached], REASONS, "").tolist(),
+            np.select([n < 2, constant, ~maximum.reached], REASONS, "").tolist(),
         )
         fitted = FamilyFitted(base.sums, likelihood, origin)
         fitted.scoring = scoring
         if not base.sums.by:
-            _require_fit(fitted, found)
+            _require_fit(fitted, maximum)
         return fitted
 
 
@@ -77,15 +80,15 @@ def _excess(scatter: Floats, freedom: Floats) -> Floats:
     return (squares - freedom * mean) / np.sqrt(freedom * variance)
 
 
-def _require_fit(fitted: FamilyFitted, found: Maximum) -> None:
+def _require_fit(fitted: FamilyFitted, maximum: Maximum) -> None:
     model = fitted.model
-    if found.reached[0]:
+    if maximum.reached[0]:
         return
     if fitted.likelihood.reasons[0] != "separated":
         raise DataError("family.constant", name=model.response_name)
     raise DataError(
         f"family.separated.{model.family}",
-        names=some(_separating(fitted, found.steps[0])),
+        names=some(_separating(fitted, maximum.steps[0])),
         y=model.response_name,
     )
 
@@ -101,9 +104,9 @@ def _separating(fitted: FamilyFitted, way: Floats) -> list[str]:
         others = [
             other for other, term in enumerate(terms) if other != index and not terms[index].contains(term)
         ]
-        found = fitted.scoring.maximum(free_of(fitted, others), np.ones(1, bool))
-        if not found.reached[0]:
-            own = [place for place in columns[index] if place in _running(fitted, found.steps[0])]
+        maximum = fitted.scoring.maximum(free_of(fitted, others), np.ones(1, bool))
+        if not maximum.reached[0]:
+            own = [place for place in columns[index] if place in _running(fitted, maximum.steps[0])]
             # If every level runs away, it may be the baseline that does.
             alone += (
                 [fitted.names[place] for place in own]

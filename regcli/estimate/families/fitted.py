@@ -19,7 +19,7 @@ from regcli.design.design import Design
 from regcli.design.expressions import variables
 from regcli.design.rows import Rows
 from regcli.estimate.families.observations import offsets_of, trials_of
-from regcli.estimate.fitted import FittedModel, Origin
+from regcli.estimate.fitted import FittedModel, Origin, first_causes
 from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.projector import Projector
 from regcli.lazy import lazy
@@ -80,6 +80,12 @@ class FamilyFitted(FittedModel):
     def beyond_sums(self) -> Likelihood:
         return self.likelihood
 
+    def reasons(self) -> list[str | None]:
+        return first_causes(self.likelihood.reasons, aliased=~self.estimates.kept.all(axis=1))
+
+    def measures(self) -> dict[str, Floats]:
+        return {"deviance": self.likelihood.deviance, "null_deviance": self.likelihood.null_deviance}
+
     def _of_sums(self, sums: ModelSums, index: int, sandwich: Sandwich | None) -> FittedModel:
         return FamilyFitted(sums, self.likelihood.of_group(index), sandwich=sandwich)
 
@@ -110,16 +116,18 @@ class FamilyFitted(FittedModel):
 
     @lazy
     def estimates(self) -> Estimates:
-        found, kept, n = self.likelihood, self.solution.kept, self.sums.n
+        likelihood, kept, n = self.likelihood, self.solution.kept, self.sums.n
         matrices, units, _ = self.design_loadings
-        scales, rank = np.where(kept, units, np.nan) * self.usable[:, None], kept.sum(axis=1)
-        coefficients = np.einsum("gk,gkj->gj", found.coordinates, matrices) * scales
+        scales = np.where(kept, units, np.nan) * self.usable[:, None]
+        rank = kept.sum(axis=1)
+        coefficients = np.einsum("gk,gkj->gj", likelihood.coordinates, matrices) * scales
         errors = np.linalg.norm(self._all_loadings.matrices, axis=1) * scales
-        gain, nothing = np.maximum(found.null_deviance - found.deviance, 0), np.full(len(n), np.nan)
+        gain = np.maximum(likelihood.null_deviance - likelihood.deviance, 0)
+        nothing = np.full(len(n), np.nan)
         df = np.maximum(rank - self.model.intercept, 0)
         return Estimates(
             n, kept, df, n - rank, coefficients, errors,
-            ss_regression=gain, ss_residual=found.deviance, ss_total=found.null_deviance,
+            ss_regression=gain, ss_residual=likelihood.deviance, ss_total=likelihood.null_deviance,
             f=gain / np.where(df > 0, df, np.nan), r_squared=nothing, adj_r_squared=nothing,
             residual_sd=self.usable,
         )  # fmt: skip
@@ -156,8 +164,10 @@ class FamilyFitted(FittedModel):
 
     @property
     def cautious(self) -> "FamilyFitted":
-        if self.sandwich or not self.overdispersed.any():
-            return self
+        return self if self.sandwich or not self.overdispersed.any() else self._quasi
+
+    @lazy
+    def _quasi(self) -> "FamilyFitted":
         middle = self.scale[:, None, None] * np.eye(len(self.names))
         quasi = self.with_sandwich(Sandwich(QUASI, middle))
         assert isinstance(quasi, FamilyFitted)

@@ -4,7 +4,7 @@ There, doubles are enough for Newton's method, even with a timestamp as x.
 """
 
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -34,6 +34,10 @@ class Block(NamedTuple):
     counts: Any
     groups: "Ints | int"
 
+    @classmethod
+    def joined(cls, blocks: "Sequence[Block]") -> "Block":
+        return cls(*(np.concatenate(each, axis=-1) if np.ndim(each[0]) else each[0] for each in zip(*blocks)))
+
     def take(self, rows: "Ints | Mask") -> "Block":
         return Block(*(each[..., rows] if np.ndim(each) else each for each in self))  # type: ignore[index, arg-type]
 
@@ -47,7 +51,7 @@ class Block(NamedTuple):
         )
 
 
-class Totals(NamedTuple):
+class GroupTotals(NamedTuple):
     """By group. `exposure` is the sum of e^offset."""
 
     events: Floats
@@ -69,10 +73,8 @@ def trials_of(rows: Rows) -> "Floats | float":
 
 def _checked_response(rows: Rows) -> Floats:
     model, trials = rows.design.model, trials_of(rows)
-    y, key = (
-        rows.values(model.response),
-        "counted" if model.family == "poisson" else "events" if model.trials else "binary",
-    )
+    y = rows.values(model.response)
+    key = "counted" if model.family == "poisson" else "events" if model.trials else "binary"
     wrong = (y < 0) | (y != np.rint(y))
     if model.family == "logistic":
         wrong |= (y > trials) | (trials != np.rint(trials))
@@ -94,7 +96,7 @@ class Observations:
         self._evaluator = Evaluator(base, base.require_origin().design, coordinates=True)
         self._groups = len(base.sums.n)
         self._share = _ROWS_FOR_A_START / max(base.sums.account.used, 1)
-        self._totals = np.zeros((len(Totals._fields), self._groups))
+        self._totals = np.zeros((len(GroupTotals._fields), self._groups))
         self._spool, self.few = Spool(), list[Block]()
 
     def add(self, rows: Rows) -> tuple[list[bytes], list[Block], Floats]:
@@ -127,25 +129,19 @@ class Observations:
         return np.array([block.total(each, self._groups) for each in values])
 
     def merge(self, part: tuple[list[bytes], list[Block], Floats]) -> None:
-        for stored in part[0]:
-            self._spool.append([stored])
-        if part[1]:
-            self.few.append(
-                Block(
-                    *(
-                        np.concatenate(each, axis=-1) if np.ndim(each[0]) else each[0]
-                        for each in zip(*part[1])
-                    )
-                )
-            )
-        self._totals += part[2]
+        stored, few, totals = part
+        for block in stored:
+            self._spool.append([block])
+        if few:
+            self.few.append(Block.joined(few))
+        self._totals += totals
 
     def value(self) -> "Observations":
         return self
 
     @property
-    def totals(self) -> Totals:
-        return Totals(*self._totals)
+    def totals(self) -> GroupTotals:
+        return GroupTotals(*self._totals)
 
     def map(self, work: Callable[[Block], Part]) -> Iterator[Part]:
         return in_order(lambda stored: work(pickle.loads(stored)), self._spool)

@@ -95,14 +95,15 @@ class Scoring:
         active: Mask,
     ) -> Maximum:
         count, size = start.shape
-        coordinates, steps, lengths, active = (
-            start.copy(),
-            np.zeros(start.shape),
-            np.ones(count),
-            active.copy(),
-        )
-        information, measures = np.tile(np.eye(size), (count, 1, 1)), np.full((count, _MEASURES), -np.inf)
-        reached, idle, last = np.zeros(count, bool), np.zeros(count, int), np.full(count, np.inf)
+        coordinates = start.copy()
+        steps = np.zeros(start.shape)
+        lengths = np.ones(count)
+        active = active.copy()
+        information = np.tile(np.eye(size), (count, 1, 1))
+        measures = np.full((count, _MEASURES), -np.inf)
+        reached = np.zeros(count, bool)
+        idle = np.zeros(count, int)
+        last = np.full(count, np.inf)
         for _ in range(_MOST_PASSES):
             if not active.any():
                 break
@@ -113,13 +114,12 @@ class Scoring:
                 active & np.isfinite(sums).all(axis=1) & (sums[:, -_MEASURES] >= measures[:, 0] - rounding)
             )
             sums[~taken] = 0
-            matrices, scores = (
-                sums[:, : size * size].reshape(-1, size, size),
-                sums[:, size * size : -_MEASURES],
-            )
+            matrices = sums[:, : size * size].reshape(-1, size, size)
+            scores = sums[:, size * size : -_MEASURES]
             # The directions that are not free are given the others' size, and no score.
             fixed = (np.eye(size) - free) * matrices.diagonal(0, 1, 2).max(axis=1)[:, None, None]
-            matrices, scores = free @ matrices @ free + fixed, np.einsum("gjk,gk->gj", free, scores)
+            matrices = free @ matrices @ free + fixed
+            scores = np.einsum("gjk,gk->gj", free, scores)
             strengths = np.linalg.eigvalsh(matrices)
             lost = taken & ~(strengths[:, 0] > _LOST * strengths[:, -1])
             # A first long step may overshoot into such a region, and is cut short.

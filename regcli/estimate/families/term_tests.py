@@ -35,18 +35,19 @@ def free_of(fitted: FamilyFitted, terms: Sequence[int]) -> Floats:
 
 def ratio_tests(fitted: FamilyFitted) -> list[RatioTest]:
     """Each takes a fit of its own, for which the rows must be at hand. p allows for overdispersion."""
-    terms, scoring, found = fitted.model.terms, fitted.scoring, fitted.likelihood
+    terms, scoring, likelihood = fitted.model.terms, fitted.scoring, fitted.likelihood
 
     @cache
     def shortfall(without: tuple[int, ...]) -> float:
         if len(without) in (0, len(terms)):
-            return float(found.null_deviance[0] - found.deviance[0]) if without else 0.0
+            return float(likelihood.null_deviance[0] - likelihood.deviance[0]) if without else 0.0
         if scoring is None:
             return math.nan
         smaller = scoring.maximum(free_of(fitted, without), np.ones(1, bool))
         return float(2 * (scoring.best - smaller.likelihood[0]))
 
-    scale, df_residual = 1 if fitted.sandwich else fitted.scale[0], fitted.cautious.covariance.df[0]
+    scale = 1 if fitted.sandwich else fitted.scale[0]
+    df_residual = fitted.cautious.covariance.df[0]
     tests = []
     for index, term in enumerate(terms):
         higher = tuple(other for other in range(len(terms)) if other != index and terms[other].contains(term))

@@ -42,8 +42,9 @@ class CodeWatch:
         self._lock = threading.Lock()
 
     def see(self, chunk: Chunk) -> None:
-        for name in self.names if len(chunk) else ():
-            self._see(name, (chunk.numbers if name in chunk.numbers else chunk.compared)[name], chunk)
+        if len(chunk):
+            for name in self.names:
+                self._see(name, (chunk.numbers if name in chunk.numbers else chunk.compared)[name], chunk)
 
     def _is_code(self, value: float) -> bool:
         return bool(_CODE.fullmatch(_text(value))) and float(_text(value)) not in self._keep
@@ -54,7 +55,8 @@ class CodeWatch:
         codes: dict[float, tuple[int, int]] = {}
         while True:
             if codes or not numbers.complete:
-                low, high = np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf)
+                low = np.fmin.reduce(values, initial=np.inf)
+                high = np.fmax.reduce(values, initial=-np.inf)
             end = next((end for end in (low, high) if self._is_code(end / divisor)), None)
             if end is None or len(codes) == 2 * _MOST_CODES:
                 break
@@ -66,7 +68,8 @@ class CodeWatch:
             values = np.where(rows, np.nan, values)
         with self._lock:
             column = self._columns.setdefault(name, _Watched())
-            column.low, column.high = min(column.low, low / divisor), max(column.high, high / divisor)
+            column.low = min(column.low, low / divisor)
+            column.high = max(column.high, high / divisor)
             for code, (count, line) in codes.items():
                 before, first, file = column.codes.get(code, (0, line, chunk.file))
                 column.codes[code] = (

@@ -42,16 +42,17 @@ class DateReader(ColumnReader):
 
     def narrow_orders(self, pieces: Iterable[Cells]) -> None:
         """Read on through the column until only one order of day, month and year suits it."""
-        for cells in pieces if len(self.orders) > 1 else ():
-            readings = {order: self._microseconds(cells, order)[0] for order in self.orders}
-            read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
-            self.orders = tuple(order for order, count in read.items() if count == max(read.values()))
-            if len(self.orders) == 1:
-                return
-            first, *others = (readings[order] for order in self.orders)
-            differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
-            if self._ambiguous_cell is None and differs.any():
-                self._ambiguous_cell = cells.text(int(differs.argmax()))
+        if len(self.orders) > 1:
+            for cells in pieces:
+                readings = {order: self._microseconds(cells, order)[0] for order in self.orders}
+                read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
+                self.orders = tuple(order for order, count in read.items() if count == max(read.values()))
+                if len(self.orders) == 1:
+                    return
+                first, *others = (readings[order] for order in self.orders)
+                differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
+                if self._ambiguous_cell is None and differs.any():
+                    self._ambiguous_cell = cells.text(int(differs.argmax()))
 
     def follow(self, suiting_all: set[str]) -> None:
         """Before any cell is read: where this file leaves a doubt, take the order that suits all files."""

@@ -170,7 +170,8 @@ def _exponents(cells: Cells, last_words: Ints) -> _Exponents | None:
     # Fortran writes D and always a sign, which tells 1D+2 from a label such as 1D2.
     sound = (letter == ord("e") ^ _ZERO | 0x20) | ((letter == ord("d") ^ _ZERO | 0x20) & signed)
     sound &= (count > 0) & (count <= 3)
-    values, ends = np.zeros(len(octets), np.int16), last_words[rows].view(np.uint8).reshape(-1, 8)
+    values = np.zeros(len(octets), np.int16)
+    ends = last_words[rows].view(np.uint8).reshape(-1, 8)
     for place in range(3):
         digit = ends[:, 7 - place] * (place < count)
         sound &= digit <= 9

@@ -33,7 +33,11 @@ class Cleaned(NamedTuple):
 def cleaned(cells: Cells, mark: str, certain: bool, missing: Missing) -> Cleaned:
     """Unless the decimal mark is `certain`, a cell that only the other mark explains is read with that."""
     cells = with_narrow_digits(cells)
-    texts, lengths, read, bad, forms = [], [np.zeros(1, int)], [np.zeros(0, int)], [], []
+    texts = []
+    lengths = [np.zeros(1, int)]
+    read = [np.zeros(0, int)]
+    bad = []
+    forms = []
     for raw_shape, rows, matrix in cells.shapes():
         shape = raw_shape.decode(cells.encoding, "replace")
         form = form_of(shape)

@@ -42,21 +42,22 @@ class _Table(NamedTuple):
     def find(self, firsts: Ints, seconds: Ints) -> Ints:
         """-1 for a key that it lacks."""
         places = self._homes(firsts, seconds)
-        found: Ints = self.slots.take(places).astype(np.intp)
-        numbers = found
+        stored: Ints = self.slots.take(places).astype(np.intp)
+        numbers = stored
         rows = None
         while True:
-            others = (self.firsts.take(found) != firsts) | (self.seconds.take(found) != seconds)
-            again = np.flatnonzero(others & (found >= 0))
+            others = (self.firsts.take(stored) != firsts) | (self.seconds.take(stored) != seconds)
+            again = np.flatnonzero(others & (stored >= 0))
             if not len(again):
                 return numbers
             rows = again if rows is None else rows[again]
             firsts, seconds, places = firsts[again], seconds[again], places[again] + 1
-            numbers[rows] = found = self.slots.take(places, mode="wrap")
+            numbers[rows] = stored = self.slots.take(places, mode="wrap")
 
     def store(self, start: int, firsts: Ints, seconds: Ints) -> None:
         """New and distinct keys, numbered from `start`. A reader finds each either whole or not at all."""
-        numbers, places = np.arange(start, start + len(firsts)), self._homes(firsts, seconds)
+        numbers = np.arange(start, start + len(firsts))
+        places = self._homes(firsts, seconds)
         self.firsts[numbers], self.seconds[numbers] = firsts, seconds
         while len(numbers):
             free = self.slots[places] < 0

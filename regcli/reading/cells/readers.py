@@ -29,7 +29,9 @@ class Readers:
     """A reader for each column that has been asked for, by the name that it was asked for by."""
 
     def __init__(self, file: str, options: ReadOptions, excluded: ExcludedLines | None = None) -> None:
-        self._file, self._options, self._excluded = file, options, excluded or ExcludedLines()
+        self._file = file
+        self._options = options
+        self._excluded = excluded or ExcludedLines()
         self.by_name: dict[str, ColumnReader] = {}
         # The dates that are not used as numbers of days.
         self.only_dates: Collection[str] = ()
@@ -101,6 +103,7 @@ class Readers:
     def notes(self) -> list[Phrase]:
         columns: dict[str, list[object]] = {}
         for name, reader in self.by_name.items():
-            for key in () if name in self.only_dates else reader.notes():
-                columns.setdefault(key, []).append(reader.column.name)
+            if name not in self.only_dates:
+                for key in reader.notes():
+                    columns.setdefault(key, []).append(reader.column.name)
         return [Phrase(key, columns=names) for key, names in columns.items()]

@@ -100,7 +100,8 @@ class _ByLines:
         lines: range | Ints = range(first, self.line)
         indented = np.flatnonzero(octets.take(starts) <= _SPACE).tolist()
         if blank := [row for row in indented if not data[edges[row] : edges[row + 1]].strip()]:
-            starts, lines = np.delete(starts, blank), np.delete(np.arange(first, self.line), blank)
+            starts = np.delete(starts, blank)
+            lines = np.delete(np.arange(first, self.line), blank)
         return JsonBlock(data[:end], starts, lines, first, len(blank)), data[end:]
 
     def finish(self, rest: bytes) -> Iterator[JsonBlock]:
@@ -141,7 +142,8 @@ class _ByBrackets:
 
     def _blank_between(self, text: Ints, starts: Ints, ends: Ints) -> None:
         """Only commas and white space may stand between records."""
-        firsts, lengths = np.append(0, ends), np.append(starts, len(text)) - np.append(0, ends)
+        firsts = np.append(0, ends)
+        lengths = np.append(starts, len(text)) - np.append(0, ends)
         between = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
         strays = np.append(
             between[~np.isin(text[between], _BETWEEN_RECORDS)], starts[text[starts] != ord("{")]

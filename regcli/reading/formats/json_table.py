@@ -120,7 +120,7 @@ class JsonTable:
         for block in self._blocks():
             self.blank_lines += block.blank_lines
             if len(block.lines):
-                yield block.lines, _Batch(self._text, block, paths, types)
+                yield block.lines, _JsonBatch(self._text, block, paths, types)
 
     def float_form(self, column: int) -> FloatForm:
         return FloatForm()
@@ -129,7 +129,7 @@ class JsonTable:
         return ()
 
 
-class _Batch(Mapping[int, Arrow]):
+class _JsonBatch(Mapping[int, Arrow]):
     """A block is parsed when it is first looked at, and so on a worker's thread."""
 
     def __init__(
@@ -141,11 +141,10 @@ class _Batch(Mapping[int, Arrow]):
     def _arrays(self) -> dict[int, Arrow]:
         """Arrow must be told each column's one type. Python reads a block that proves to have others."""
         widened = {index: pa.float64() if kind == "int64" else kind for index, kind in self._types.items()}
-        for types in (
-            (self._types, widened) if all(str(kind) in _SCALARS for kind in widened.values()) else ()
-        ):
-            if (arrays := self._by_arrow(types)) is not None:
-                return arrays
+        if all(str(kind) in _SCALARS for kind in widened.values()):
+            for types in (self._types, widened):
+                if (arrays := self._by_arrow(types)) is not None:
+                    return arrays
         leaves = [
             dict(_leaves(record)) for record in self._block.records(self._text.name, self._text.excluded)
         ]
@@ -218,10 +217,8 @@ def _nested(columns: Sequence[tuple[Path, Any]]) -> list[tuple[str, Any]]:
 
 def _array(cells: list[Any]) -> Arrow:
     """Cells of one type keep it, and a mixture is text. pyarrow's converter would load pandas."""
-    kinds, present = (
-        {type(cell) for cell in cells if cell is not None},
-        np.array([c is not None for c in cells]),
-    )
+    kinds = {type(cell) for cell in cells if cell is not None}
+    present = np.array([c is not None for c in cells])
     if not kinds:
         return pa.nulls(len(cells))
     if kinds <= {int, float, bool} and (bool not in kinds or len(kinds) == 1):
@@ -229,9 +226,10 @@ def _array(cells: list[Any]) -> Arrow:
         if numbers.dtype.kind in "bif":
             array = arrow.wrap(numbers.astype(np.int8) if bool in kinds else numbers, present)
             return array.cast(pa.bool_()) if bool in kinds else array
-    return arrow.text(
-        [
-            "" if cell is None else cell if isinstance(cell, str) else dumps(cell, ensure_ascii=False)
-            for cell in cells
-        ]
-    )
+    return arrow.text(list(map(_as_text, cells)))
+
+
+def _as_text(cell: object) -> str:
+    if cell is None:
+        return ""
+    return cell if isinstance(cell, str) else dumps(cell, ensure_ascii=False)

@@ -102,7 +102,7 @@ class MemoryTable:
         lines = range(1, self.rows + 1)
         for start in range(0, self.rows, step):
             part = slice(start, start + step)
-            yield lines[part], _Batch(self._array, columns, part)
+            yield lines[part], _MemoryBatch(self._array, columns, part)
 
     def float_form(self, column: int) -> FloatForm:
         """Short decimals if all the floats print so, and otherwise the binary numbers that they are."""
@@ -129,7 +129,7 @@ class MemoryTable:
         return dictionary_levels(arrow_field(self._raw[column]), self._array(column))
 
 
-class _Batch(Mapping[int, Array]):
+class _MemoryBatch(Mapping[int, Array]):
     """Some rows of some columns. A column is converted when it is first looked at."""
 
     def __init__(self, array: Callable[[int], Array], columns: Sequence[int], rows: slice) -> None:

@@ -60,34 +60,19 @@ def two_way_sheet(text: Text) -> tuple[TypedSheet, dict[str, list[float]]]:
         raise DataError("not_two_way", file=text.name)
     mark = text.options.decimal or ("," if dialect.delimiter == ";" else ".")
     rows = [row for row in head.rows if not row.blank]
-    top = next((index for index, pair in enumerate(pairwise(rows)) if _is_header(*pair, mark)), None)
-    if top is None:
-        raise DataError("not_two_way", file=text.name)
-    header, body = rows[top], rows[top + 1 :]
-    while body and len(body[-1].filled) == 1 and _midpoint(body[-1].cell(0), mark) is None:
-        body.pop()
-    # Aligned text and R's write.table leave out the corner.
-    if _midpoint(header.cell(0), mark) is not None:
-        header = Row(["", *header.cells], header.line)
+    header, body = _header_and_body(rows, mark, text.name)
     width = max(row.filled[-1] + 1 for row in (header, *body))
-    for row in body if dialect.gap else ():
-        if len(row.cells) != width:
+    for row in body:
+        if dialect.gap and len(row.cells) != width:
             raise text.misfit(row.line, len(row.cells), width, long=False)
-    counts = np.array([[_count(row, index, text) for index in range(1, width)] for row in body]).reshape(
-        -1, width - 1
-    )
+    cells = [_count(row, index, text) for row in body for index in range(1, width)]
+    counts = np.array(cells).reshape(-1, width - 1)
     x = _axis([(header.cell(index), header.line) for index in range(1, width)], mark, text.name)
     y = _axis([(row.cell(0), row.line) for row in body], mark, text.name)
     inner = counts[: len(y), : len(x)]
-    for margin, sums, lines in (
-        (counts[: len(y), len(x) :].T, inner.sum(axis=1), [row.line for row in body]),
-        (counts[len(y) :, : len(x)], inner.sum(axis=0), [row.line for row in body[-1:]] * len(x)),
-    ):
-        if margin.any() and (wrong := margin[0] != sums).any():
-            at = int(wrong.argmax())
-            raise DataError(
-                "margin", file=text.name, line=lines[at], margin=int(margin[0, at]), sum=int(sums[at])
-            )
+    lines = [row.line for row in body]
+    _require_margin(counts[: len(y), len(x) :].T, inner.sum(axis=1), lines, text.name)
+    _require_margin(counts[len(y) :, : len(x)], inner.sum(axis=0), lines[-1:] * len(x), text.name)
     y_name, x_name = _names(header.cell(0))
     down, across = (index.ravel() for index in np.indices(inner.shape))
     data = {x_name: np.array(x)[across], y_name: np.array(y)[down], COUNT: inner.ravel()}
@@ -100,10 +85,30 @@ def two_way_sheet(text: Text) -> tuple[TypedSheet, dict[str, list[float]]]:
         text=len(rows) - len(body) - 1,
         blank=len(head.rows) - len(rows),
     )
-    row_lines = np.array([row.line for row in body], int)[down]
+    row_lines = np.array(lines, int)[down]
     table = MemoryTable([RawColumn(*column) for column in data.items()])
     sheet = _CellSheet(text.name, table, row_lines, [*text.notes(), note], account)
     return sheet, {x_name: x, y_name: y}
+
+
+def _header_and_body(rows: list[Row], mark: str, file: str) -> tuple[Row, list[Row]]:
+    top = next((index for index, pair in enumerate(pairwise(rows)) if _is_header(*pair, mark)), None)
+    if top is None:
+        raise DataError("not_two_way", file=file)
+    header, body = rows[top], rows[top + 1 :]
+    while body and len(body[-1].filled) == 1 and _midpoint(body[-1].cell(0), mark) is None:
+        body.pop()
+    # Aligned text and R's write.table leave out the corner.
+    if _midpoint(header.cell(0), mark) is not None:
+        header = Row(["", *header.cells], header.line)
+    return header, body
+
+
+def _require_margin(margin: Ints, sums: Ints, lines: list[int], file: str) -> None:
+    """Totals that the table gives must be right."""
+    if margin.any() and (wrong := margin[0] != sums).any():
+        at = int(wrong.argmax())
+        raise DataError("margin", file=file, line=lines[at], margin=int(margin[0, at]), sum=int(sums[at]))
 
 
 def _is_header(row: Row, below: Row, mark: str) -> bool:

@@ -216,7 +216,8 @@ class TypedSheet:
             tally.count(Verdict.FILTERED, len(rows.lines) - len(lines))
         labels = self._labels(wanted.labels, rows)
         spare = partial(self._spare, wanted, rows) if wanted.spare else None
-        text, odd = rows if wanted.text else None, self.readers.odd_cells(written, None, lines)
+        text = rows if wanted.text else None
+        odd = self.readers.odd_cells(written, None, lines)
         return [Chunk(self.name, lines, numbers, labels, text, 0, True, spare, kept, compared, odd)]
 
     def _sift(

@@ -177,7 +177,9 @@ def _with_durations(cells: list[Any]) -> list[Any]:
 def _in_days(cell: Any) -> Any:
     if isinstance(cell, time):
         cell = datetime.combine(date.min, cell) - datetime.min
-    return cell / _DAY if isinstance(cell, timedelta) else float(cell) if type(cell) is _Hours else cell
+    if isinstance(cell, timedelta):
+        return cell / _DAY
+    return float(cell) if type(cell) is _Hours else cell
 
 
 def _clock(span: timedelta) -> str:

@@ -103,7 +103,8 @@ class SheetXml:
 
     def _occupied(self) -> tuple[list[int], list[int]]:
         places = [match.group(2, 3) for match in _CELL.finditer(self.xml)]
-        rows, columns = {int(row) - 1 for _, row in places}, {letters for letters, _ in places}
+        rows = {int(row) - 1 for _, row in places}
+        columns = {letters for letters, _ in places}
         return sorted(rows), sorted(map(_column_number, columns))
 
     def squeezed(self, name: str) -> tuple[IO[bytes], list[int], list[int]]:

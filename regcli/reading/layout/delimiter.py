@@ -117,8 +117,8 @@ def find_dialect(text: bytes, delimiter: str | None, quotes: bool) -> Dialect:
         if mark == " ":
             spaced = delimiter or b" " in text or b"\t" in text or "\u3000".encode() in text
             wide = b"  " in text or "\u3000".encode() in text
-            candidates += [Dialect("\t", gap=2, quotes=quotes)] * wide
-            candidates += [Dialect(" ", gap=1, quotes=quotes)] * bool(spaced)
+            candidates += [Dialect("\t", gap=2, quotes=quotes)] if wide else []
+            candidates += [Dialect(" ", gap=1, quotes=quotes)] if spaced else []
         elif mark == "|" and _is_boxed(text):
             candidates.append(Dialect(mark, boxed=True, quotes=quotes))
         elif delimiter or mark.encode() in text:

@@ -80,11 +80,14 @@ class Text(NamedTuple):
 
     def notes(self) -> list[Phrase]:
         detected = not self.options.encoding and self.encoding.name not in (None, "utf-8")
-        return [*self.origin, *[Phrase("read.encoding", encoding=self.encoding.name)] * detected]
+        if detected:
+            return [*self.origin, Phrase("read.encoding", encoding=self.encoding.name)]
+        return list(self.origin)
 
     def misfit(self, line: int, fields: int, width: int, long: bool) -> DataError:
         """For a record with too many fields, or too few."""
-        problem, exclude = "long_record" if long else "short_record", self.excluded.word(line)
+        problem = "long_record" if long else "short_record"
+        exclude = self.excluded.word(line)
         return DataError(problem, file=self.name, line=line, fields=fields, width=width, exclude=exclude)
 
     def head(self, size: int = _HEAD_BYTES) -> Head:

@@ -104,7 +104,9 @@ def _from_head(text: Text, head: Head) -> Layout:
 
 
 def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> Layout:
-    dialect, body, data = head.dialect, heading.body, _data(head.rows[heading.start :], heading)
+    dialect = head.dialect
+    body = heading.body
+    data = _data(head.rows[heading.start :], heading)
     if not data:
         if head.excluded:
             raise DataError("all_excluded", file=file)
@@ -120,12 +122,8 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
     notes = _heading_notes(heading, preamble, options)
     if len(header) == 1 and not dialect.gap and names.is_one_short(header, data):
         header = [names.with_unnamed_time(header[0], data)]
-    unnamed = None
-    if header and names.is_one_short(header, data):
-        if options.row_names is None:
-            unnamed = names.unnamed_column(header[-1], data, dialect.delimiter, file)
-        else:
-            unnamed = 0 if options.row_names else len(header[-1])
+    unnamed = _unnamed_column(header, data, dialect, options, file)
+    if unnamed is not None:
         notes.append(Phrase("read.unnamed_last" if unnamed else "read.row_names"))
         header = [[*cells[:unnamed], "", *cells[unnamed:]] for cells in header]
     count = names.column_count(header, data, body.width)
@@ -135,19 +133,14 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
     if folds := find_folds(header):
         notes.append(Phrase("read.folds", count=folds.blocks))
         header, data = [cells[: folds.width] for cells in header], folds.sample(data)
-        header_rows, count, width = [Row(cells) for cells in header], folds.width, folds.width
+        header_rows = [Row(cells) for cells in header]
+        count = folds.width
+        width = folds.width
     samples = _samples(data, count, [] if folds else head.excluded)
     columns = describe(names.named_columns(header, count, unnamed == 0), samples, dialect.delimiter, options)
     first_line = above[-1].last_line + 1 if above else head.first_line
     spaced = 2 * sum(cell.startswith(" ") for row in data for cell in row.cells[1:2]) > len(data)
-    comments = sum(row.marked for row in preamble)
-    account = Account(
-        filtered=sum(row.line < first_line for row in head.excluded),
-        header=len(heading.header),
-        comment=comments,
-        text=len(preamble) - comments + head.declaration,
-        blank=sum(row.blank for row in above),
-    )
+    account = _account_above(head, heading, preamble, first_line)
     return Layout(
         dialect,
         columns,
@@ -160,6 +153,28 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
         head.complete,
         spaced,
         notes,
+    )
+
+
+def _unnamed_column(
+    header: list[list[str]], data: Sequence[Row], dialect: Dialect, options: ReadOptions, file: str
+) -> int | None:
+    """If the header is one name short, the column that lacks it."""
+    if not header or not names.is_one_short(header, data):
+        return None
+    if options.row_names is None:
+        return names.unnamed_column(header[-1], data, dialect.delimiter, file)
+    return 0 if options.row_names else len(header[-1])
+
+
+def _account_above(head: Head, heading: Heading, preamble: Sequence[Row], first_line: int) -> Account:
+    comments = sum(row.marked for row in preamble)
+    return Account(
+        filtered=sum(row.line < first_line for row in head.excluded),
+        header=len(heading.header),
+        comment=comments,
+        text=len(preamble) - comments + head.declaration,
+        blank=sum(row.blank for row in head.rows[: heading.start]),
     )
 
 

@@ -36,7 +36,7 @@ class Key(NamedTuple):
         return self._replace(label="") if self.affix else self
 
 
-class Labelled(NamedTuple):
+class LabelledRows(NamedTuple):
     """The rows of a block under each key, and those whose label --exclude names."""
 
     by_label: Sequence[tuple[Key, Ints]] = ()
@@ -53,7 +53,7 @@ class LabelFinder:
         self._exclude = {shape(each.label) for each in options.exclude if each.label}
         self._observed = wanted.observed
 
-    def find(self, fields: Fields, converted: Sequence[Converted]) -> Labelled:
+    def find(self, fields: Fields, converted: Sequence[Converted]) -> LabelledRows:
         """In a column of numbers that is in use, a label is a bad cell."""
         sought = [(index, each.cells, each.bad) for index, each in zip(self._used, converted)]
         for column in self._columns:
@@ -69,7 +69,7 @@ class LabelFinder:
                     excluded.append(rows[among])
                 elif key := self._key(index, label, cells.text(rows[among[0]]).strip()):
                     by_label.append((key, rows[among]))
-        return Labelled(by_label, excluded)
+        return LabelledRows(by_label, excluded)
 
     def _key(self, column: int, label: str, example: str) -> Key | None:
         means = meaning(example) if label else ("", "")

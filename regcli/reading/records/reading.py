@@ -1,6 +1,6 @@
 """One reading of a text table from top to bottom: blocks in, chunks of its rows of data out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -16,13 +16,9 @@ from regcli.reading.cells.readers import Readers
 from regcli.reading.chunk import Chunk, Wanted
 from regcli.reading.layout.head import Text
 from regcli.reading.layout.layout import Layout
-from regcli.reading.records.candidates import LabelFinder, Labelled
-from regcli.reading.records.evidence import Evidence
-from regcli.reading.records.ledger import Entry, Ledger
-from regcli.reading.records.passed_over import PassedOver
+from regcli.reading.records.candidates import LabelFinder, LabelledRows
 from regcli.reading.records.quotes import swallowing_records
 from regcli.reading.records.row_text import TextRows
-from regcli.reading.records.tables import Boundary
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.verdicts import Judge, Verdict, without_number
 from regcli.reading.scan.blocks import TextBlock
@@ -30,9 +26,7 @@ from regcli.reading.scan.fields import Fields
 from regcli.reading.sieve import Sifted
 from regcli.threads import Turn
 
-# So many columns are evidence enough that a row is a total.
-_MOST_EVIDENCE = 8
-_NO_ROWS = np.empty(0, int)
+NO_PLACES = np.empty(0, int)
 
 
 class Parsed(NamedTuple):
@@ -41,12 +35,12 @@ class Parsed(NamedTuple):
     fields: Fields
     columns: Mapping[str, Converted]
     verdicts: Ints
-    labelled: Labelled
+    labelled: LabelledRows
     compared: Mapping[str, Converted]
     sifted: Sifted | None
 
 
-class Findings(NamedTuple):
+class Settled(NamedTuple):
     """What only a whole reading shows: the summaries and the end of the table, each by its fold and line."""
 
     summaries: Ints
@@ -82,7 +76,7 @@ class Reading:
         compared = {name: every[name] for name in wanted.sieve.numbers} if wanted.sieve else {}
         sifted = self._sifted(fields, compared)
         verdicts = self._judge.verdicts(fields, self._pardoned(columns, sifted))
-        labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else Labelled()
+        labelled = self._finder.find(fields, list(columns.values())) if self._seeks_labels else LabelledRows()
         if self._text.excluded:
             verdicts[self._text.excluded.among(fields.lines)] = Verdict.FILTERED
         for rows in labelled.excluded:
@@ -139,7 +133,7 @@ class Reading:
 
     def _swallowing(self, fields: Fields) -> Ints:
         trusted = self._text.options.quotes is not None
-        return _NO_ROWS if trusted else swallowing_records(fields, self._layout.width, self._numeric)
+        return NO_PLACES if trusted else swallowing_records(fields, self._layout.width, self._numeric)
 
     def _chunk(self, parsed: Parsed) -> Chunk:
         fields, verdicts, wanted = parsed.fields, parsed.verdicts, self._wanted
@@ -155,8 +149,9 @@ class Reading:
             numbers = {name: column.take(rows) for name, column in numbers.items()}
             compared = {name: column.take(rows) for name, column in compared.items()}
             labels = {name: arrow.take(column, rows) for name, column in labels.items()}
-        for name, column in labels.items() if self._text.is_workbook and not wanted.lenient else ():
-            self._refuse_error_cells(name, column, lines)
+        if self._text.is_workbook and not wanted.lenient:
+            for name, column in labels.items():
+                self._refuse_error_cells(name, column, lines)
         text = TextRows(fields, verdicts, len(self._layout.columns)) if wanted.text else None
         spare = partial(self._spare, fields, rows) if wanted.spare else None
         odd = self._readers.odd_cells(parsed.columns, data, fields.lines) if wanted.lenient else {}
@@ -169,7 +164,8 @@ class Reading:
             return None
         rows, options = places if kept is None else kept[places], self._text.options
         if column.kind is Kind.TEXT:
-            cells, missing = fields.cells([column.index], rows), cache(Missing(options.na))
+            cells = fields.cells([column.index], rows)
+            missing = cache(Missing(options.na))
             labels = (cells.text(row) for row in range(len(cells)))
             return np.array(["" if missing(label) else label for label in labels], object)
         readers = Readers(self._text.name, options)
@@ -190,140 +186,16 @@ class Reading:
 
 
 class LaterReading(Reading):
-    """Follows the first reading's findings, so that every row comes in its place."""
+    """Follows what the first reading settled, so that every row comes in its place."""
 
-    def read(self, block: TextBlock, findings: Findings, turn: Turn) -> list[Chunk]:
+    def read(self, block: TextBlock, settled: Settled, turn: Turn) -> list[Chunk]:
         turn.skip()
         parsed = self.parse(self.fields(block))
-        lines, (folds, summaries) = parsed.fields.lines, findings.summaries.T
+        lines, (folds, summaries) = parsed.fields.lines, settled.summaries.T
         if len(summaries):
             parsed.verdicts[np.isin(as_array(lines), summaries[folds == block.fold])] = Verdict.SUMMARY
-        if findings.end and block.fold >= findings.end[0]:
-            first = findings.end[1] if block.fold == findings.end[0] else 0
+        if settled.end and block.fold >= settled.end[0]:
+            first = settled.end[1] if block.fold == settled.end[0] else 0
             parsed.verdicts[as_array(lines) >= first] = Verdict.TEXT
         self._sift(parsed)
         return [self._chunk(parsed)]
-
-
-class FirstReading(Reading):
-    """Settles the verdicts that need the whole table. A row that was held back may come in a later chunk."""
-
-    def __init__(
-        self, readers: Readers, text: Text, layout: Layout, wanted: Wanted, names: Sequence[str]
-    ) -> None:
-        super().__init__(readers, text, layout, wanted)
-        self._names, self._seeks_labels = names, True
-        self._boundary, self._ledger, self._tally = (
-            Boundary(layout),
-            Ledger(text.name, text.excluded),
-            Tally(),
-        )
-        self._passed_over = PassedOver([] if layout.complete else wanted.passed_over)
-        numeric = [name for name, column in wanted.numbers.items() if column.kind is not Kind.DATE]
-        self._evidence = numeric[-_MOST_EVIDENCE:]
-        self._end: tuple[int, int] | None = None
-        self.findings: Findings | None = None
-
-    def read(self, block: TextBlock, turn: Turn) -> list[Chunk]:
-        parsed = self.parse(self.fields(block))
-        with turn:
-            settled = [*self._settle(parsed, block), parsed]
-            for each in settled:
-                self._take(each)
-            if block.last:
-                self._finish(int(block.lines[-1]) if len(block.lines) else self._layout.first_line)
-        return list(map(self._chunk, settled))
-
-    def _settle(self, parsed: Parsed, block: TextBlock) -> list[Parsed]:
-        """Returns the rows of earlier blocks that have now turned out to be data."""
-        fields, columns, verdicts, labelled, _, sifted = parsed
-        counted = np.ones(len(fields), bool)
-        counted[without_number(columns)] = False
-        # A label in a column of numbers makes a stray, whose fate the arithmetic decides.
-        pending = [
-            rows[counted[rows] & (verdicts[rows] == Verdict.STRAY)]
-            for key, rows in labelled.by_label
-            if key.role
-        ]
-        end = self._boundary.find_end(
-            verdicts, fields, np.concatenate([_NO_ROWS, *pending]), partial(self._fault, parsed)
-        )
-        if self._end is None and self._boundary.end is not None:
-            self._end = block.fold, self._boundary.end
-        if verdicts.any() or end < len(fields):
-            outside = verdicts[end:]
-            outside[~np.isin(outside, (Verdict.BLANK, Verdict.COMMENT, Verdict.FILTERED))] = Verdict.TEXT
-            counted &= (verdicts <= Verdict.FILTERED) | (verdicts == Verdict.STRAY)
-            counted[np.concatenate([_NO_ROWS, *labelled.excluded])] = False
-        evidence = Evidence([columns[name] for name in self._evidence])
-        excluded = verdicts == Verdict.FILTERED.value
-        if sifted:
-            excluded |= sifted.rejected
-        entry = Entry(fields, evidence, counted, excluded, labelled.by_label, block.fold)
-        held, late = self._ledger.enter(entry, block.last)
-        verdicts[held] = Verdict.HELD
-        if not late:
-            return []
-        lines = np.concatenate([np.arange(each.line, each.last_line + 1) for each in late])
-        return [self.parse(Fields(b"".join(each.record + b"\n" for each in late), fields.delimiter, lines))]
-
-    def _take(self, parsed: Parsed) -> None:
-        """Checks and counts rows whose verdicts are final."""
-        fields, verdicts, data = parsed.fields, parsed.verdicts, None
-        if verdicts.any():
-            for row in np.flatnonzero(verdicts == Verdict.STRAY).tolist():
-                if fault := self._fault(parsed, row):
-                    raise fault
-        self._take_compared(parsed)
-        self._sift(parsed)
-        if verdicts.any():
-            data = verdicts <= Verdict.LABEL.value
-        self._readers.learn(parsed.columns, data, fields.lines)
-        self._passed_over.see(fields, data)
-        self._tally.add(verdicts, fields.lines)
-        if (marked := fields.start_with_hash) is not None:
-            if self._layout.columns[0].kind is Kind.TEXT:
-                marked = marked & (fields.records.octets.take(fields.records.starts + 1) == ord(" "))
-            self._tally.note("marked_data", as_array(fields.lines)[marked & (verdicts == Verdict.DATA)])
-        if (fields.width or 0) < (count := len(self._layout.columns)):
-            short = (fields.widths < count) & (verdicts == Verdict.DATA)
-            self._tally.note("short_rows", as_array(fields.lines)[short])
-
-    def _take_compared(self, parsed: Parsed) -> None:
-        """A cell that a row was judged by must have been read rightly, whatever the outcome."""
-        if (sifted := parsed.sifted) is None:
-            return
-        lines, data = (
-            parsed.fields.lines,
-            (parsed.verdicts <= Verdict.LABEL.value) | (parsed.verdicts == Verdict.STRAY.value),
-        )
-        if len(faulty := sifted.faulty[data[sifted.faulty]]):
-            raise self._readers.error(parsed.compared, lines, int(faulty[0]))
-        self._readers.learn(parsed.compared, data, lines)
-        if len(sifted.undecided):
-            self._tally.note("undecided", as_array(lines)[sifted.undecided[data[sifted.undecided]]])
-
-    def _fault(self, parsed: Parsed, row: int) -> DataError | None:
-        """Why a stray does not fit, unless it is harmless."""
-        if self._is_harmless(parsed, row):
-            return None
-        fields, file, count = parsed.fields, self._text.name, len(self._layout.columns)
-        line, width = int(fields.lines[row]), int(fields.widths[row])
-        if row in self._swallowing(fields):
-            return DataError("swallowing_quote", file=file, line=line)
-        bad = any(column.bad is not None and row in column.bad for column in parsed.columns.values())
-        if bad and self._judge.has_shape(fields.row(row)):
-            return self._readers.error(parsed.columns, fields.lines, row)
-        return self._text.misfit(line, width, count, long=width > count)
-
-    def _finish(self, last_line: int) -> None:
-        self._boundary.check(self._names, self._text.name, self._text.excluded)
-        self._tally.note("other_table", np.array(self._boundary.other_tables(), int))
-        self._passed_over.check(self._text.name)
-        if not self._layout.restack and self._text.options.window.last is None:
-            self._text.excluded.require_within(last_line)
-        summaries = np.array(self._ledger.summaries, int).reshape(-1, 2)
-        self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries[:, 1])
-        self._tally.note("unproved", np.array(self._ledger.doubtful_lines, int))
-        self._tally.note("sum_like", np.array(self._ledger.sum_like_lines, int))
-        self.findings = Findings(summaries, self._end, self._tally)

@@ -17,7 +17,8 @@ from regcli.reading.layout.head import Text
 from regcli.reading.layout.layout import Layout, find_layout
 from regcli.reading.layout.restack import Sideways
 from regcli.reading.options import Lines
-from regcli.reading.records.reading import FirstReading, LaterReading, Reading
+from regcli.reading.records.first_reading import FirstReading
+from regcli.reading.records.reading import LaterReading, Reading
 from regcli.reading.records.tables import Boundary, Outline
 from regcli.reading.records.tally import Tally
 from regcli.reading.records.unfolding import unfolded
@@ -64,7 +65,7 @@ class TextSheet:
 
     @property
     def _tally(self) -> Tally:
-        return self._first.findings.tally if self._first and self._first.findings else Tally()
+        return self._first.settled.tally if self._first and self._first.settled else Tally()
 
     def account(self) -> Account:
         return Account(text=self._lines_above) + self._layout.account + self._tally.account()
@@ -76,8 +77,10 @@ class TextSheet:
         return Form("text", self._text.encoding.name or "utf-8", self.delimiter, line)
 
     def notes(self) -> list[Phrase]:
-        above = [Phrase("read.title", lines=str(self._above), count=self._lines_above)] * bool(
-            self._lines_above
+        above = (
+            [Phrase("read.title", lines=str(self._above), count=self._lines_above)]
+            if self._lines_above
+            else []
         )
         return [*self._text.notes(), *above, *self._layout.notes, *self._tally.notes(), *self.readers.notes()]
 
@@ -102,13 +105,13 @@ class TextSheet:
         self.readers.only_dates = wanted.only_dates
 
     def jobs(self, wanted: Wanted) -> Iterator[Job]:
-        findings = self._first.findings if self._first else None
+        settled = self._first.settled if self._first else None
         # A table that is turned is one block, so it is always settled before any of its rows is given.
-        if findings is None or isinstance(self._layout.restack, Sideways):
+        if settled is None or isinstance(self._layout.restack, Sideways):
             self._first = first = FirstReading(self.readers, self._text, self._layout, wanted, self._names)
             return (partial(first.read, block) for block in self._blocks())
         later = LaterReading(self.readers, self._text, self._layout, wanted)
-        return (partial(later.read, block, findings) for block in self._blocks())
+        return (partial(later.read, block, settled) for block in self._blocks())
 
     def other_table(self, names: Sequence[str]) -> int | None:
         """The line at which a table with those columns starts."""
@@ -118,11 +121,9 @@ class TextSheet:
         numeric = [column for column in self.columns if column.kind in VALUES][-_COLUMNS_SEARCHED:]
         wanted = Wanted({column.name: column for column in numeric if len(column.date_orders) == 1}, {})
         self.prepare(wanted)
-        reading, boundary, size = (
-            Reading(self.readers, self._text, self._layout, wanted),
-            Boundary(self._layout),
-            0,
-        )
+        reading = Reading(self.readers, self._text, self._layout, wanted)
+        boundary = Boundary(self._layout)
+        size = 0
         for block in self._blocks():
             parsed = reading.parse(reading.fields(block))
             boundary.find_end(parsed.verdicts, parsed.fields, np.empty(0, int), lambda _: None)

@@ -24,7 +24,7 @@ _TABLES_SHOWN = 6
 
 
 @dataclass
-class Table:
+class TableSpan:
     """Of its `rows`, those `fitting` would be data in the table that is being read."""
 
     first: int
@@ -54,12 +54,12 @@ class Table:
 class Outline:
     """The tables among rows that are not being read."""
 
-    tables: list[Table] = field(default_factory=list)
+    tables: list[TableSpan] = field(default_factory=list)
     heading: list[Row] = field(default_factory=list)
     gap: bool = True
 
     @property
-    def inside(self) -> Table | None:
+    def inside(self) -> TableSpan | None:
         return self.tables[-1] if self.tables and not self.heading and not self.gap else None
 
     def add(self, row: Row, fits: bool = False) -> None:
@@ -76,7 +76,7 @@ class Outline:
             headers = [each for each in self.heading if _could_head(each, row)]
             names = {fold(cell) for each in (*headers, row) for cell in each.cells}
             self.tables.append(
-                Table(
+                TableSpan(
                     (self.heading or [row])[0].line,
                     0,
                     len(row.cells),

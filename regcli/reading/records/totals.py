@@ -158,7 +158,8 @@ class Totals:
             if unproved and (len(judged) >= _ENOUGH_ROWS or has_other_key):
                 failing.append(key)
         for family, group in self._grouped(lambda key: key.family).items():
-            labels, proved = {each.key for each in group}, {each.key for each in group if each.summary}
+            labels = {each.key for each in group}
+            proved = {each.key for each in group if each.summary}
             if len(labels) >= _ENOUGH_LABELS and 4 * len(proved) < len(labels):
                 failing.append(family)
         return failing

@@ -65,7 +65,9 @@ class Positions(NamedTuple):
         if any(len(cell) > 1 for cell in numbers) or not any(kind(cell) in VALUES for (cell,) in numbers):
             return None
         settled = is_padded(line) or all(cells[index] for index in self.numeric)
-        return [*map(" ".join, cells), *[" ".join(remark)] * bool(remark)] if settled else None
+        if not settled:
+            return None
+        return list(map(" ".join, [*cells, remark] if remark else cells))
 
     def _label_before(self, word: Word) -> list[int]:
         """The column of text that a word between columns carries on, if there is one."""
@@ -132,8 +134,10 @@ def _out_of_place(data: bytes, later_words: Ints, positions: Positions) -> Ints:
     if not data.isascii():
         # A character of two or three bytes takes up one place less than that, as a rule.
         saved = np.append(0, np.cumsum(octets(data) >= 0xC0))
-        later_words, line_starts = later_words - saved[later_words], line_starts - saved[line_starts]
-    for column in range(1, len(spans)) if len(later_words) else ():
-        places = later_words.take(firsts[:-1] + column - 1, mode="clip") - line_starts[:-1]
-        wrong |= (places < spans[column - 1][1]) | (places > spans[column][1] + 1)
+        later_words = later_words - saved[later_words]
+        line_starts = line_starts - saved[line_starts]
+    if len(later_words):
+        for column in range(1, len(spans)):
+            places = later_words.take(firsts[:-1] + column - 1, mode="clip") - line_starts[:-1]
+            wrong |= (places < spans[column - 1][1]) | (places > spans[column][1] + 1)
     return np.flatnonzero(wrong)

@@ -30,7 +30,7 @@ class Dialect:
         """The bytes after which a quote opens a field, before normalising."""
         if not self.quotes:
             return b""
-        return b" \t" if self.gap else self.delimiter.encode() + b" " * self.padded
+        return b" \t" if self.gap else self.delimiter.encode() + (b" " if self.padded else b"")
 
     @property
     def needs_utf8(self) -> bool:

@@ -49,7 +49,8 @@ class Fields:
             if (ends & hidden).any():
                 closing = np.flatnonzero(~hidden[ends])
                 every = as_array(self.lines)
-                self.lines, self.last_lines = every[np.append(0, closing + 1)[:-1]], every[closing]
+                self.lines = every[np.append(0, closing + 1)[:-1]]
+                self.last_lines = every[closing]
                 count = len(closing)
                 ends &= ~hidden
         self._starts = np.flatnonzero(breaks)
@@ -107,7 +108,8 @@ class Fields:
                 self._before_cr(ends[:, -1])
             return Cells(self._buffer, starts, ends.ravel())
         chosen = slice(None) if rows is None else rows
-        wanted, lasts = self._firsts[:-1][chosen, None] + columns, self._firsts[1:][chosen, None] - 1
+        wanted = self._firsts[:-1][chosen, None] + columns
+        lasts = self._firsts[1:][chosen, None] - 1
         fields = np.minimum(wanted, lasts).ravel()
         stops = self._before_cr(self._starts[1:].take(fields) - 1)
         return Cells(

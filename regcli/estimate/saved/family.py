@@ -1,4 +1,4 @@
-"""What a saved fit holds of a family. Anything amiss in it is a ValueError, a TypeError or a LookupError."""
+"""What a saved fit holds of a family."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,39 +10,33 @@ from regcli.design.comparisons import Names
 from regcli.design.expressions import written
 from regcli.design.parser import parse_expression
 from regcli.design.terms import Model
-from regcli.estimate.families.fitted import REASONS, Likelihood
+from regcli.estimate.families.fitted import REASONS, FamilyFitted, Likelihood
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.model_sums import ModelSums
+from regcli.estimate.saved.fields import as_texts, require
+from regcli.estimate.saved.saved_fit import Storage
 from regcli.reading.columns import quoted
 
 _NUMBERS = Likelihood._fields[:-1]
 
 
-def family_document(model: Model, likelihood: Likelihood) -> dict[str, Any]:
-    """Numbers are strings, as JSON has no NaN."""
+def _document(model: Model, likelihood: Likelihood) -> dict[str, Any]:
     return {
         "name": model.family,
         "trials_column": model.trials,
         "event": model.event,
         "offset": model.offset and written(model.offset, quoted),
-        **{
-            key: np.frompyfunc(repr, 1, 1)(getattr(likelihood, key).astype(object)).tolist()
-            for key in _NUMBERS
-        },
+        **{key: as_texts(getattr(likelihood, key)) for key in _NUMBERS},
         "reasons": list(likelihood.reasons),
     }
 
 
-def loaded_family(document: dict[str, Any], names: Names, sums: ModelSums) -> tuple[Model, Likelihood]:
-    trials, event, reasons = document["trials_column"], document["event"], list(document["reasons"])
-    texts = all(isinstance(each, str | None) for each in (trials, event))
-    if not (
-        texts
-        and document["name"] in FAMILIES
-        and set(reasons) <= {"", *REASONS}
-        and len(reasons) == len(sums.groups)
-    ):
-        raise ValueError
+def _loaded(document: dict[str, Any], names: Names, sums: ModelSums) -> tuple[Model, Likelihood]:
+    trials = document["trials_column"]
+    event = document["event"]
+    reasons = list(document["reasons"])
+    require(all(isinstance(each, str | None) for each in (trials, event)) and document["name"] in FAMILIES)
+    require(set(reasons) <= {"", *REASONS} and len(reasons) == len(sums.groups))
     offset = parse_expression(document["offset"], names) if document["offset"] else None
     groups, size = len(reasons), len(FittedModel(sums).names)
     shapes = {"coordinates": (groups, size), "information": (groups, size, size)}
@@ -50,3 +44,6 @@ def loaded_family(document: dict[str, Any], names: Names, sums: ModelSums) -> tu
     np.linalg.cholesky(numbers[1])
     model = replace(sums.model, family=document["name"], trials=trials, event=event, offset=offset)
     return model, Likelihood(*numbers, reasons)  # type: ignore[call-arg]
+
+
+STORAGE = Storage(_document, _loaded, FamilyFitted)
