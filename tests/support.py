@@ -19,6 +19,7 @@ DATA, SAMPLES = ROOT / "tests" / "data", ROOT / "samples"
 SO2, PARTS, HALD, STANDARDS = (
     SAMPLES / f"{name}.csv" for name in ("so2_no2", "parts", "hald_cement", "standards")
 )
+PARTS_HEADER, *PARTS_ROWS = (line.split(",") for line in PARTS.read_text().split())
 REFERENCE = json.loads((DATA / "reference.json").read_text())
 ENV = {"LC_ALL": "C.UTF-8", "COLUMNS": "80", "REGCLI_DEBUG": "1", "TERM": "xterm"}
 for name in ("FORCE_COLOR", "NO_COLOR"):
@@ -68,6 +69,17 @@ def process(*words, env=None, **settings):
 
 def estimates(document):
     return [item["estimate"] for item in document["coefficients"]]
+
+
+def terms(document):
+    return [item["term"] for item in document["coefficients"]]
+
+
+def leaves(node):
+    """Every value in a part of a document, in order."""
+    if not isinstance(node, dict | list):
+        return [node]
+    return [leaf for each in (node.values() if isinstance(node, dict) else node) for leaf in leaves(each)]
 
 
 def without(document, *keys):

@@ -22,9 +22,9 @@ from regcli.reading.columns import fold
 from regcli.reading.dataset import Dataset
 from regcli.reading.options import ReadOptions
 from regcli.results.calibrate import Calibration
-from regcli.results.calibrating import Analysis, calibration_of
 from regcli.results.model import ModelResult
 from regcli.results.predict import per_unit
+from regcli.results.read_back import Analysis, calibration_of
 from regcli.words.calls import Option
 from regcli.words.phrase import Phrase
 

@@ -174,7 +174,10 @@ class Accumulator:
         return spans
 
     def finish(self, widths: Sequence[int] = (), groups: int = 1) -> Sums:
-        """The sums, with each set's columns side by side. There may be classes that no row reached."""
+        """The sums, with each set's columns side by side. There may be classes that no row reached.
+
+        It is called once: the counters are given up as they are read, to make room for the big integers.
+        """
         widths = list(map(max, self._widths, widths or self._widths))
         groups = max(groups, self._groups)
         starts = [0, *accumulate(widths)]

@@ -23,16 +23,33 @@ _FRACTION_BITS = _SLICE_BITS + 62
 _NOISE = 2.0**-50
 
 
+def _orthogonal_axes(fit: Solution) -> tuple[BigInts, BigInts]:
+    """Combinations of the columns, and their sums of squares."""
+    axes = np.delete(np.arange(fit.kept.shape[1]), list(fit.levels))
+    return fit.factors.rows[:, axes] * fit.kept[:, axes, None].astype(object), fit.factors.pivots[:, axes]
+
+
+def _repeats(fit: Solution) -> tuple[BigInts, BigInts]:
+    """Likewise, of a fit with no groups. A column with no spread has none."""
+    matrix, lost = fit.products.matrix, np.flatnonzero(~fit.kept[0])
+    spreads = matrix[:, lost, lost]
+    if fit.intercept:
+        spreads = fit.products.clean(spreads - matrix[:, 0, lost] ** 2 // matrix[:, 0, :1])
+    return fit.factors.rows[:, lost] * (spreads != 0)[:, :, None].astype(object), spreads
+
+
 class Projection:
     """Outputs are the fitted value, the residual and, with `coordinates`, the row in an orthonormal basis.
 
     The squared length of those coordinates, times the row's weight, is its leverage. Those along the
     levels of a category that was taken first are left out, since each row has only one.
+
+    With `repeats`, the coordinates are instead how far a row is from repeating earlier columns, for each
+    column that does so in the fit. They are scaled as if by that column's own spread.
     """
 
-    def __init__(self, fit: Solution, coordinates: bool) -> None:
+    def __init__(self, fit: Solution, coordinates: bool, repeats: bool = False) -> None:
         self._fit = fit
-        self._axes = np.delete(np.arange(fit.kept.shape[1]), list(fit.levels))
         products, factors = fit.products, fit.factors
         residual = factors.rows[:, -1:].copy()
         fitted = -residual
@@ -44,8 +61,9 @@ class Projection:
         )
         rows, squares = [fitted, residual], [spread, spread]
         if coordinates:
-            rows.append(factors.rows[:, self._axes] * fit.kept[:, self._axes, None].astype(object))
-            squares.append(factors.pivots[:, self._axes])
+            axes, self._axis_squares = _repeats(fit) if repeats else _orthogonal_axes(fit)
+            rows.append(axes)
+            squares.append(self._axis_squares)
         self._rows = np.concatenate(rows, axis=1)
         # 2^-gain is the typical size of an output in the scaled units of `products`.
         sizes = np.hstack(squares)
@@ -66,7 +84,7 @@ class Projection:
         products = self._fit.products
         scales = np.ldexp(1.0, self._response_bits - self._gains[:, :2].astype(int))
         if self.outputs > 2:
-            squares = self._fit.factors.pivots[:, self._axes] << np.maximum(2 * self._gains[:, 2:], 0)
+            squares = self._axis_squares << np.maximum(2 * self._gains[:, 2:], 0)
             whole = 1 << products.precision + np.maximum(-2 * self._gains[:, 2:], 0)
             scales = np.hstack([scales, np.nan_to_num(np.sqrt(ratio(whole, squares, 1 / products.weight)))])
         return scales.T

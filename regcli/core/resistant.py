@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regcli.arrays import Floats, Mask
+from regcli.arrays import Floats, Mask, middle
 from regcli.core.departures import Refit
 from regcli.core.distributions import f_critical
 from regcli.core.residual_tests import row_keys
@@ -11,12 +11,16 @@ from regcli.core.strata import RIDGE
 _STARTS = 40
 _STEPS = 3
 _ROWS_SEARCHED = 400
-# With more columns, a random start is unlikely to be clean, and the ordinary fit is the only one.
+# With more columns, a random start is unlikely to be clean, and a downweighted fit is the only one.
 _MOST_COLUMNS_SEARCHED = 20
 # So many stay with the rest, or one fewer if a single row is set aside.
 _FEWEST_DF = 3
 # So many times what any other row misses by.
 _CLEAR_GAP = 2.5
+_MOST_LONE_MISSES = 10
+_LEAST_VARIANCE = 1e-16
+# A row that misses by so many times the median has half weight.
+_HALF_WEIGHT = 3.5
 
 
 def outlying(fit: Refit, level: float, least_sd: float, total: int) -> Mask:
@@ -35,7 +39,20 @@ def outlying(fit: Refit, level: float, least_sd: float, total: int) -> Mask:
         if squares.min() >= together:
             break
         clean[suspects[squares < alone] if squares.min() < alone else suspects[squares.argmin()]] = True
-    return ~clean
+    return _with_lone_misses(fit, ~clean, most, level / total, least_sd)
+
+
+def _with_lone_misses(fit: Refit, outliers: Mask, most: int, tail: float, least_sd: float) -> Mask:
+    """The other rows may still hold one, if all the rows that could check it were set aside with it."""
+    for _ in range(min(most - int(outliers.sum()), _MOST_LONE_MISSES)):
+        rest = fit.of_rows(~outliers)
+        worst = int(np.abs(rest.standardised).argmax())
+        removed = rest.standardised[worst] ** 2 * rest.squares / rest.df
+        variance = max((rest.squares - removed) / (rest.df - 1), least_sd**2, _LEAST_VARIANCE)
+        if removed / variance < f_critical(np.array([tail]), 1, rest.df - 1)[0]:
+            break
+        outliers[np.flatnonzero(~outliers)[worst]] = True
+    return outliers
 
 
 def clearly_apart(fit: Refit, outliers: Mask) -> Mask:
@@ -52,9 +69,23 @@ def _trimmed(fit: Refit, kept: int) -> Mask:
     if fit.rank <= _MOST_COLUMNS_SEARCHED and not fit.strata.count:
         step = -(-fit.n // _ROWS_SEARCHED)
         misses = misses - fit.basis @ _best_start(fit.basis[::step], misses[::step], -(-kept // step))
+    else:
+        misses = _downweighted(fit)
     for _ in range(_STEPS):
         misses = _misses(fit, _least(np.abs(misses)[None], kept)[0], scaled=False)
     return _least(np.abs(misses)[None], kept)[0]
+
+
+def _downweighted(fit: Refit) -> Floats:
+    """Residuals from a fit with Cauchy's weights. In the ordinary fit, a slip drags its whole level along."""
+    misses = fit.residuals
+    for _ in range(_STEPS):
+        scale = _HALF_WEIGHT * middle(np.abs(misses))
+        if not scale:
+            break
+        weighted = fit.reweighted(1 + (misses / scale) ** 2)
+        misses = weighted.residuals * fit.roots / weighted.roots
+    return misses
 
 
 def _best_start(basis: Floats, residuals: Floats, kept: int) -> Floats:
@@ -99,4 +130,6 @@ def _misses(fit: Refit, clean: Mask, scaled: bool = True) -> Floats:
 def _squared_misses(fit: Refit, clean: Mask, least_sd: float) -> tuple[Floats, int]:
     """t² for each row that is not clean, and its degrees of freedom."""
     misses, df = _misses(fit, clean), int(clean.sum()) - fit.rank
-    return misses[~clean] ** 2 / max(float(misses[clean] @ misses[clean]) / df, least_sd**2, 1e-16), df
+    return misses[~clean] ** 2 / max(
+        float(misses[clean] @ misses[clean]) / df, least_sd**2, _LEAST_VARIANCE
+    ), df

@@ -14,6 +14,9 @@ from regcli.core.f_test import f_statistics
 from regcli.core.rounding import ratio, root
 from regcli.core.sums import Sums
 
+# Far more than a double holds, and no more than the least precision of the sums.
+_LOADING_BITS = 192
+
 
 class Loadings(NamedTuple):
     """Coefficient j of group g is units[j] · Σ_k matrices[g, k, j] · (Σ w · y · orthonormal coordinate k).
@@ -123,7 +126,7 @@ class Solution:
     def loadings(self) -> Loadings:
         products, factors = self.products, self.factors
         lengths = np.sqrt(ratio(factors.reciprocals[:, :-1], 1 << products.precision))
-        rows = ratio(factors.rows[:, :-1, :-1] >> products.precision - 192, 1 << 192)
+        rows = ratio(factors.rows[:, :-1, :-1] >> products.precision - _LOADING_BITS, 1 << _LOADING_BITS)
         units = [float(1 / scale) / math.sqrt(products.weight) for scale in products.scales[:-1]]
         sums = products.clean(
             (factors.rows[:, :-1] * products.matrix[:, None, -1]).sum(axis=2) >> products.precision

@@ -15,6 +15,8 @@ from regcli.core.solution import Solution
 _BATCH = 1 << 20
 # Shares of a sum of squares are found to so many binary places.
 _SHARE_BITS = 400
+# Of a number that a double can hold.
+_LARGEST_LOG = 700
 
 
 class Submodel(NamedTuple):
@@ -128,7 +130,7 @@ class Submodels:
 def _inflation(alone: _Reduced, given_others: _Reduced, terms: Sequence[int]) -> float:
     first, last = alone.fit_out(terms, [])[1], given_others.fit_out(terms, [])[1]
     defined = len(last) and len(last) == len(first)
-    return math.exp(min(first.sum() - last.sum(), 700)) if defined else math.nan
+    return math.exp(min(first.sum() - last.sum(), _LARGEST_LOG)) if defined else math.nan
 
 
 def _subsets(reduced: _Reduced) -> Iterator[tuple[Ints, Floats]]:

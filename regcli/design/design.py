@@ -66,7 +66,7 @@ class Design:
             for term in model.terms
             if term.categories
         }
-        self._combined = Combinations(self._group_levels) if len(self.by) > 1 else None
+        self._combinations = Combinations(self._group_levels) if len(self.by) > 1 else None
         numeric = {category.name: encoder for category, encoder in levels.items() if category.numeric}
         self.decimal_commas = frozenset(
             name for name, each in {**group_levels, **numeric}.items() if each.mark == ","
@@ -74,13 +74,10 @@ class Design:
 
     @classmethod
     def for_fitting(cls, choice: Choice, data: Dataset) -> "Design":
-        model, columns = choice.model, {column.name: column for column in data.columns}
+        model, columns = choice.model, {column.name for column in data.columns}
 
         def levels(name: str) -> Levels:
-            if name not in columns:
-                return Levels(ReadOptions())
-            mark = columns[name].notation.mark or data.options.decimal or "."
-            return Levels(data.options, mark)
+            return Levels(data.options, data.decimal_mark(name)) if name in columns else Levels(ReadOptions())
 
         guessed = [
             category
@@ -147,7 +144,7 @@ class Design:
 
     @property
     def groups(self) -> list[tuple[str, ...]]:
-        return (self._combined or self._group_levels[0]).keys if self.by else [()]
+        return (self._combinations or self._group_levels[0]).keys if self.by else [()]
 
     def request(self) -> Request:
         model = self.model
@@ -190,15 +187,13 @@ class Design:
         levels = {category: self._level_codes(category, chunk) for category in self.levels}
         for category in self._guessed:
             self.levels[category].count(levels[category])
-        group_levels = [
-            self._encode(encoder, chunk, name) for encoder, name in zip(self._group_levels, self.by)
-        ]
+        group_levels = [encoder.of_column(chunk, name) for encoder, name in zip(self._group_levels, self.by)]
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
         labelled = [*((c.name, codes) for c, codes in levels.items()), *zip(self.by, group_levels)]
-        clusters = self._encode(self.clusters, chunk, self._cluster) if self.clusters else None
+        clusters = self.clusters.of_column(chunk, self._cluster) if self.clusters else None
         absorbed = clusters if self.absorbed is self.clusters else None
         if self.absorbed and absorbed is None:
-            absorbed = self._encode(self.absorbed, chunk, self.model.absorb or "")
+            absorbed = self.absorbed.of_column(chunk, self.model.absorb or "")
         for name, codes in [*labelled, (self._cluster, clusters), (self.model.absorb or "", absorbed)]:
             if codes is not None and codes.min(initial=0) < 0:
                 gaps[name] = (codes < 0) | gaps.get(name, False)
@@ -222,7 +217,7 @@ class Design:
 
     def _level_codes(self, category: Category, chunk: Chunk) -> Ints:
         if category.source is None or category.name in chunk.labels:
-            return self._encode(self.levels[category], chunk, category.name)
+            return self.levels[category].of_column(chunk, category.name)
         values = self._sources[category].values(chunk.numbers, chunk.labels, chunk.typed, len(chunk))
         if is_condition(category.source):
             labels = arrow.take(arrow.text(["false", "true", ""]), np.nan_to_num(values, nan=2).astype(int))
@@ -245,17 +240,10 @@ class Design:
     def _group_codes(self, columns: Sequence[Ints]) -> "Ints | None":
         if not self.by:
             return None
-        codes = self._combined.encode(columns) if self._combined else columns[0]
+        codes = self._combinations.encode(columns) if self._combinations else columns[0]
         if len(self.groups) > limits.GROUPS:
             raise DataError("groups", columns=self.by, limit=limits.GROUPS)
         return codes
-
-    @staticmethod
-    def _encode(encoder: Levels, chunk: Chunk, name: str) -> Ints:
-        try:
-            return encoder.encode(chunk.labels[name], chunk.typed)
-        except UnicodeDecodeError as error:
-            raise DataError("encoding", file=chunk.file, encoding="utf-8") from error
 
 
 def _accounted_once(replicates: list[Rows], names: Sequence[str]) -> list[Rows]:

@@ -21,7 +21,8 @@ from regcli.estimate.estimator import Ability, LeastSquares
 from regcli.estimate.fitted import FittedModel, Origin
 from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.projector import Projector
-from regcli.estimate.sandwich import Clusters, level_numbers
+from regcli.estimate.sandwich import Clusters
+from regcli.estimate.spellings import level_numbers
 from regcli.estimate.summation import Summation
 from regcli.lazy import lazy
 from regcli.reading.dataset import Reducer

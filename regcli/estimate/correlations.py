@@ -70,7 +70,7 @@ def usable_rows(chunk: Chunk, question: Question, gaps: Mapping[str, Mask]) -> "
     return np.flatnonzero(~unusable)
 
 
-class _ChunkSums(NamedTuple):
+class _ChunkFacts(NamedTuple):
     """`values` are kept for ranks and signs, with any counts last."""
 
     missing: dict[str, int]
@@ -88,7 +88,7 @@ class _Correlating:
         self._groups: list[Ints] = []
         self._missing, self._unusable = Counter[str](), 0
 
-    def add(self, chunk: Chunk) -> _ChunkSums:
+    def add(self, chunk: Chunk) -> _ChunkFacts:
         question, grouping = self._question, self._grouping
         gaps = {name: column.gaps for name, column in chunk.numbers.items() if not column.complete}
         labels = grouping.labels(chunk) if grouping else {}
@@ -108,14 +108,14 @@ class _Correlating:
         missing = {name: int(np.count_nonzero(cells)) for name, cells in gaps.items()}
         unusable = len(chunk) - len(columns[0])
         if question.method != "pearson":
-            return _ChunkSums(missing, unusable, [column.values.copy() for column in columns], groups)
+            return _ChunkFacts(missing, unusable, [column.values.copy() for column in columns], groups)
         frequencies = columns.pop() if question.counts else None
         self._sums.add(
             columns, frequencies, Codes(groups, grouping.count) if grouping and groups is not None else None
         )
-        return _ChunkSums(missing, unusable, [], groups)
+        return _ChunkFacts(missing, unusable, [], groups)
 
-    def merge(self, part: _ChunkSums) -> None:
+    def merge(self, part: _ChunkFacts) -> None:
         self._missing.update(part.missing)
         self._unusable += part.unusable
         for pieces, values in zip(self._values, part.values):

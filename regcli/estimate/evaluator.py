@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from regcli.arrays import Floats
+from regcli.arrays import Floats, Ints
 from regcli.core.influence import Influence, influence
 from regcli.design.design import Design
 from regcli.design.rows import Rows
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.group_finder import GroupFinder
+from regcli.estimate.projector import Projector
 
 _NUMBERS_PER_SLICE = 1 << 17
 _FEWEST_ROWS, _MOST_ROWS = 256, 16384
@@ -22,6 +23,17 @@ class RowValues(NamedTuple):
     fitted: Floats
     residual: Floats
     leverage: Floats
+
+
+def slices_of(rows: Rows, projector: Projector, groups: "Ints | int") -> Iterator[tuple[slice, Floats]]:
+    """The projector's outputs, for a few rows at a time."""
+    step = min(max(_NUMBERS_PER_SLICE // projector.outputs, _FEWEST_ROWS), _MOST_ROWS)
+    for first, portion in rows.portions():
+        for start in range(0, len(portion), step):
+            end = min(start + step, len(portion))
+            part = slice(first + start, first + end)
+            own = groups if isinstance(groups, int) else groups[part]
+            yield part, projector.apply(portion, slice(start, end), own)
 
 
 class Evaluator:
@@ -39,15 +51,7 @@ class Evaluator:
         return self._projector.outputs - 2
 
     def slices(self, rows: Rows) -> Iterator[tuple[slice, Floats]]:
-        """The projector's outputs, for a few rows at a time."""
-        groups = self.groups(rows)
-        step = min(max(_NUMBERS_PER_SLICE // self._projector.outputs, _FEWEST_ROWS), _MOST_ROWS)
-        for first, portion in rows.portions():
-            for start in range(0, len(portion), step):
-                end = min(start + step, len(portion))
-                part = slice(first + start, first + end)
-                own = groups if isinstance(groups, int) else groups[part]
-                yield part, self._projector.apply(portion, slice(start, end), own)
+        return slices_of(rows, self._projector, self.groups(rows))
 
     def apply(self, rows: Rows, look: Callable[[slice, Floats], None] | None = None) -> RowValues:
         """`look` is shown each slice of outputs on the way."""

@@ -1,7 +1,6 @@
 """A model's sums, solved: the estimates and their covariance."""
 
 from collections.abc import Mapping, Sequence
-from copy import copy
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -82,6 +81,9 @@ class FittedModel:
     loaded, merged or pickled has no `origin`. `inputs` are the files that it came from.
     """
 
+    # The lazy values that depend on the covariance.
+    _OF_THE_SANDWICH = "_robust_errors", "f", "p_value"
+
     # Where a curve's search ended. A linear model needs none.
     point: "CurveSolution | None" = None
     # What is known of the levels that were absorbed, if any were.
@@ -152,10 +154,10 @@ class FittedModel:
         return few and self.origin is not None and len(self.names) <= limits.CHECKED_COEFFICIENTS
 
     def with_sandwich(self, sandwich: Sandwich) -> "FittedModel":
-        robust = copy(self)
-        vars(robust).update(vars(self), sandwich=sandwich)
-        for cached in ("_robust_errors", "f", "p_value"):
-            vars(robust).pop(cached, None)
+        """Keeps the origin, which a plain copy would lose, and all that is solved so far."""
+        robust = object.__new__(type(self))
+        kept = {name: value for name, value in vars(self).items() if name not in self._OF_THE_SANDWICH}
+        vars(robust).update(kept, sandwich=sandwich)
         return robust
 
     def with_terms(self, terms: Sequence[Term]) -> "FittedModel":

@@ -7,7 +7,7 @@ import numpy as np
 from regcli import limits
 from regcli.arrays import Ints
 from regcli.errors import DataError
-from regcli.reading.cells.labels import Combinations, Levels, one_spelling
+from regcli.reading.cells.labels import Combinations, Levels
 from regcli.reading.chunk import Chunk
 from regcli.reading.dataset import Dataset
 
@@ -15,8 +15,7 @@ from regcli.reading.dataset import Dataset
 class Grouping:
     def __init__(self, data: Dataset, by: Sequence[str]) -> None:
         self.by, self._data = by, data
-        marks = [data.find(name).notation.mark or data.options.decimal or "." for name in by]
-        self._levels = [Levels(data.options, mark) for mark in marks]
+        self._levels = [Levels(data.options, data.decimal_mark(name)) for name in by]
         self._combinations = Combinations(self._levels)
         self._met: dict[int, None] = {}
 
@@ -27,10 +26,7 @@ class Grouping:
 
     def labels(self, chunk: Chunk) -> dict[str, Ints]:
         """Each column's codes: -1 where its label is missing."""
-        return {
-            name: levels.encode(chunk.labels[name], chunk.typed)
-            for name, levels in zip(self.by, self._levels)
-        }
+        return {name: levels.of_column(chunk, name) for name, levels in zip(self.by, self._levels)}
 
     def codes(self, labels: dict[str, Ints]) -> Ints:
         codes = self._combinations.encode(list(labels.values()))
@@ -47,9 +43,7 @@ class Grouping:
     def finish(self) -> tuple[list[tuple[str, ...]], Ints]:
         """The groups as they came, and each code's place among them. Equal numbers are one group."""
         spellings = [
-            {}
-            if self._data.typed and self._data.is_text(name)
-            else one_spelling([label for (label,) in levels.keys], levels.mark, plainest=False)
+            {} if self._data.typed and self._data.is_text(name) else levels.spellings(plainest=False)
             for name, levels in zip(self.by, self._levels)
         ]
         groups: dict[tuple[str, ...], int] = {}

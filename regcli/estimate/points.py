@@ -7,6 +7,7 @@ import numpy as np
 
 from regcli import arrow
 from regcli.core.numbers import Numbers, Scaled, Zoned
+from regcli.days import MICROSECONDS_PER_DAY, SECONDS_PER_DAY
 from regcli.errors import UsageError
 from regcli.estimate.model_sums import ModelSums
 from regcli.estimate.prediction import Predictor, weight_columns
@@ -81,8 +82,10 @@ def _in_zone(moments: Numbers, cells: Sequence[str], zone: float) -> Numbers:
     zoned = np.array(
         [bool(re.search(r"(?i):\d\d(\.\d+)? ?(z|utc|[-+]\d\d(:?\d\d)?)$", cell)) for cell in cells]
     )
-    microseconds = np.rint((moments.values - zone * ~zoned) * 86_400e6)
-    return Zoned(Scaled(microseconds, 6, 86_400), np.where(zoned, moments.local - moments.values, zone))
+    microseconds = np.rint((moments.values - zone * ~zoned) * MICROSECONDS_PER_DAY)
+    return Zoned(
+        Scaled(microseconds, 6, SECONDS_PER_DAY), np.where(zoned, moments.local - moments.values, zone)
+    )
 
 
 def written_point(point: Mapping[str, str]) -> str:

@@ -1,5 +1,6 @@
 """Predicted values and their intervals."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,15 +15,19 @@ from regcli.design.expressions import Variable, inverse, variables
 from regcli.design.rows import Rows
 from regcli.design.terms import Model
 from regcli.errors import DataError, UsageError
-from regcli.estimate.evaluator import Evaluator
+from regcli.estimate.evaluator import Evaluator, slices_of
 from regcli.estimate.fitted import FittedModel
 from regcli.estimate.leverage import leverage_limit
+from regcli.estimate.projector import LinearProjector
+from regcli.lazy import lazy
 from regcli.reading.chunk import Chunk
 from regcli.reading.options import ReadOptions
 from regcli.words.phrase import first_of
 
 _LEVELS_SHOWN = 20
 _ROUNDING = 1e-7
+# In SDs of the term, as when a point is typed to fewer digits than the rows have.
+_SLIGHT_DEPARTURE = 0.01
 
 
 class Bands(NamedTuple):
@@ -148,8 +153,8 @@ class Predictor:
         return Bands(fitted, *ends)
 
     def extrapolated(self, rows: Rows) -> Mask:
-        """Outside a variable's range, at a new combination of levels, or of more leverage than any row."""
-        fitted, outside = self._fitted, self._unseen(rows)
+        """Outside a variable's range, at a combination that no row has, or of more leverage than any row."""
+        fitted, outside = self._fitted, self._unseen(rows) | self._undetermined(rows)
         for name in fitted.model.variables:
             own = fitted.group_ranges.get(name)
             low, high = fitted.sums.ranges[name] if own is None else own[:, self._evaluator.groups(rows)]
@@ -157,6 +162,22 @@ class Predictor:
         if (largest := leverage_limit(self._fitted)) is not None:
             outside |= self._evaluator.apply(rows).leverage > largest * (1 + _ROUNDING)
         return outside
+
+    @lazy
+    def _repeats(self) -> LinearProjector | None:
+        fitted = self._fitted
+        if fitted.sums.by or fitted.model.curve or fitted.estimates.kept.all():
+            return None
+        return LinearProjector(fitted.solution, fitted.sums, fitted.columns, self.design, True, repeats=True)
+
+    def _undetermined(self, rows: Rows) -> Mask:
+        """Where a term does not repeat the others as it did in every row, its unknown effect would count."""
+        if self._repeats is None:
+            return np.zeros(len(rows), bool)
+        largest = np.zeros(len(rows))
+        for part, outputs in slices_of(rows, self._repeats, 0):
+            largest[part] = np.abs(outputs[2:]).max(axis=0)
+        return largest * math.sqrt(self._fitted.products.value(0, 0)) > _SLIGHT_DEPARTURE
 
     def _unseen(self, rows: Rows) -> Mask:
         """At levels that no row of the fit, or of the row's group, had together."""

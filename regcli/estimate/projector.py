@@ -30,8 +30,9 @@ class LinearProjector:
         columns: Sequence[DesignColumn],
         design: Design,
         coordinates: bool,
+        repeats: bool = False,
     ) -> None:
-        self._projection = Projection(solution, coordinates)
+        self._projection = Projection(solution, coordinates, repeats)
         self._sums = sums
         self._design = design
         self._places = {column: index for index, column in enumerate(columns, sums.model.intercept)}

@@ -12,13 +12,13 @@ from regcli.design.rows import Rows
 from regcli.errors import DataError
 from regcli.estimate.evaluator import Evaluator
 from regcli.estimate.fitted import FittedModel
-from regcli.reading.cells.labels import Levels, one_spelling
+from regcli.estimate.spellings import level_numbers
 from regcli.reading.cells.numbering import PairNumbers
-from regcli.reading.dataset import Dataset
 
 Part = TypeVar("Part")
 
 _MOST_SCORES_HELD = 1 << 22
+_WHOLE_LEVERAGE = 1 - 1e-12
 
 
 class _Slice(NamedTuple):
@@ -92,7 +92,7 @@ class UnequalVariances(_Residuals):
                 self._kind, residuals, leverage, estimates.n[groups], estimates.df_residual[groups]
             )
             # A level's only row has no part in the slopes.
-            squares[of_levels[part] > 1 - 1e-12] = 0
+            squares[of_levels[part] > _WHOLE_LEVERAGE] = 0
             _add_products(
                 middle,
                 groups,
@@ -168,18 +168,6 @@ class NeweyWest(_Residuals):
         self._add_windows(self._carried_groups if self._design.by else 0, np.zeros(self._carried.shape))
         factors = self._estimates.n / self._df / (self._lags + 1)
         return Sandwich("hac", self._middle * factors[:, None, None], lags=self._lags)
-
-
-def level_numbers(levels: Levels, data: Dataset, name: str) -> Ints:
-    """For each code, a number that it shares with any other spelling of the same level."""
-    labels = [label for (label,) in levels.keys]
-    spellings = (
-        {} if levels.only_typed and data.is_text(name) else one_spelling(labels, levels.mark, plainest=True)
-    )
-    if not spellings:
-        return np.arange(len(labels))
-    numbers: dict[str, int] = {}
-    return np.array([numbers.setdefault(spellings.get(label, label), len(numbers)) for label in labels])
 
 
 class Clusters(_Residuals):

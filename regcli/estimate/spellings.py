@@ -1,6 +1,6 @@
 """In a column of labels that are all short numbers, 2 and 2.0 are one level, or one group.
 
-So are True and TRUE in a category.
+So are True and TRUE.
 """
 
 from collections.abc import Iterable, Sequence
@@ -9,11 +9,12 @@ from typing import TypeVar
 
 import numpy as np
 
-from regcli.arrays import BigInts
+from regcli.arrays import BigInts, Ints
 from regcli.core.sums import Sums
 from regcli.design.terms import Category
 from regcli.estimate.model_sums import ModelSums
-from regcli.reading.cells.labels import one_case, one_spelling
+from regcli.reading.cells.labels import Levels, one_case, one_spelling
+from regcli.reading.dataset import Dataset
 
 Item = TypeVar("Item")
 
@@ -31,9 +32,11 @@ def unified(sums: ModelSums) -> ModelSums:
     for owner, texts in labels.items():
         name = owner.name if isinstance(owner, Category) else owner
         mark = "," if name in sums.decimal_commas else "."
-        is_category = isinstance(owner, Category)
-        numeric = owner.numeric if isinstance(owner, Category) else True
-        if names := one_spelling(texts, mark, plainest=is_category) if numeric else one_case(texts):
+        if isinstance(owner, Category):
+            names = one_spelling(texts, mark, plainest=True) if owner.numeric else one_case(texts)
+        else:
+            names = one_spelling(texts, mark, plainest=False) or one_case(texts)
+        if names:
             spellings[owner] = names
     return _added_up(replace(sums, spelled=sums, spellings=spellings)) if spellings else sums
 
@@ -69,3 +72,13 @@ def _added(array: BigInts, parts: Sequence[Sequence[int]], axis: int = 0) -> Big
         return array
     starts = np.cumsum([0, *map(len, parts[:-1])])
     return np.add.reduceat(array.take(np.concatenate(parts), axis), starts, axis)
+
+
+def level_numbers(levels: Levels, data: Dataset, name: str) -> Ints:
+    """For each code, a number that it shares with any other spelling of the same level."""
+    labels = [label for (label,) in levels.keys]
+    spellings = {} if levels.only_typed and data.is_text(name) else levels.spellings(plainest=True)
+    if not spellings:
+        return np.arange(len(labels))
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(spellings.get(label, label), len(numbers)) for label in labels])

@@ -12,19 +12,9 @@ from regcli.words.calls import Option
 from regcli.words.phrase import Style, printable, some
 
 # The keys of these lists need not be preceded by the list's own name.
-_MAIN_LISTS = (
-    "tests",
-    "quasi",
-    "coefficients",
-    "derived",
-    "terms",
-    "pairs",
-    "predictions",
-    "in_spec",
-    "estimates",
-    "columns",
-    "groups",
-)
+_LISTS_OF_A_FIT = "tests", "quasi", "coefficients", "derived", "terms"
+_OTHER_LISTS = "pairs", "predictions", "in_spec", "estimates", "columns", "groups"
+_MAIN_LISTS = *_LISTS_OF_A_FIT, *_OTHER_LISTS
 _SCALARS = str, int, float, datetime, type(None)
 
 
@@ -81,9 +71,13 @@ def _values(holder: Any, key: str) -> Iterator[tuple[Sequence[str], Any]]:
             except _Missing:
                 continue
     elif not isinstance(holder, Mapping) and len(holder):
-        several = len(holder) > 1
+        headings = [_heading(each) for each in holder] if len(holder) > 1 else [[]]
         return iter(
-            [([*_heading(each) * several, *labels], v) for each in holder for labels, v in _values(each, key)]
+            [
+                ([*heading, *labels], value)
+                for heading, each in zip(headings, holder)
+                for labels, value in _values(each, key)
+            ]
         )
     raise _Missing
 
@@ -142,14 +136,16 @@ def _name(item: Any) -> str:
 def _examples(result: Result[Any]) -> Iterator[str]:
     entries = result.entries()
     for each in entries.get("coefficients", [])[-1:]:
-        yield from ("slope",) * (len(entries["coefficients"]) == 2 and "anova" in entries)
+        if len(entries["coefficients"]) == 2 and "anova" in entries:
+            yield "slope"
         yield from (each.term, f"{each.term}.p_value")
-    for name in _MAIN_LISTS[5:]:
+    for name in _OTHER_LISTS:
         if len(entries.get(name, ())):
             yield from _numeric_keys(next(iter(entries[name])))
     yield from _numeric_keys(result)
     for name, inner in entries.items():
-        yield from (f"{name}.{key}" for key in (_numeric_keys(inner) if isinstance(inner, Record) else ()))
+        if isinstance(inner, Record):
+            yield from (f"{name}.{key}" for key in _numeric_keys(inner))
 
 
 def _numeric_keys(record: Record) -> list[str]:

@@ -109,6 +109,8 @@ def write_file(path: str, pieces: Iterable[Piece], screen_encoding: str = "utf-8
                 _write(device, pieces, "utf-8")
             return
         target = os.path.realpath(path)
+        if os.path.exists(target) and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
         draft = os.path.join(os.path.dirname(target), f".regcli-{os.urandom(6).hex()}.tmp")
         try:
             with open(draft, "xb") as file:

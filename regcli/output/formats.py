@@ -61,7 +61,7 @@ def _text(result: "Result[Any]", style: Style, medium: Medium) -> Iterator[Piece
         return rows.render(result.row_table)
     from regcli.render import screen, text
 
-    return text.render(page(result), style, screen.Screen(*medium))
+    return text.render(page(result), style, screen.Screen(**medium._asdict()))
 
 
 def _json(result: "Result[Any]", style: Style, _medium: Medium) -> Iterator[Piece]:

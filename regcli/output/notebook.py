@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from regcli.output.destination import as_text
-from regcli.output.formats import Medium, page
+from regcli.output.formats import page
 from regcli.render import html, screen, text
 from regcli.report.blocks import Block, Table
 from regcli.report.page import Page
@@ -25,7 +25,7 @@ def result_text(result: Result[Any]) -> str:
     presentation = result.presentation
     if presentation.format or presentation.get:
         return as_text(result)
-    medium = screen.Screen(*Medium(ascii_only=presentation.ascii))
+    medium = screen.Screen(ascii_only=presentation.ascii)
     return "".join(text.render(_short_page(result), presentation.style, medium)).removesuffix("\n")
 
 

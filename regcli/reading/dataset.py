@@ -18,6 +18,7 @@ from regcli.reading.cells.codes import CodeWatch
 from regcli.reading.cells.consensus import agree, final_checks
 from regcli.reading.cells.converted import ColumnReader
 from regcli.reading.cells.grammar import Kind, value
+from regcli.reading.cells.units import require_one_header_unit
 from regcli.reading.chunk import Chunk, Job, Request, Sheet, Wanted
 from regcli.reading.columns import Column, find_column, matching
 from regcli.reading.options import ReadOptions
@@ -102,6 +103,9 @@ class Dataset:
     def is_text(self, name: str) -> bool:
         return self.find(name).kind is Kind.TEXT
 
+    def decimal_mark(self, name: str) -> str:
+        return self.find(name).notation.mark or self.options.decimal or "."
+
     def declared_levels(self, name: str) -> Sequence[str] | None:
         return self.sheets[0].declared_levels(self.find(name))
 
@@ -178,9 +182,7 @@ class Dataset:
         piece_bytes = _piece_bytes(request, self.columns)
         for entry in self.inputs:
             entry.piece_bytes = piece_bytes
-        plans = [self._wanted(sheet, request) for sheet in self.sheets]
-        for sheet, wanted in zip(self.sheets, plans):
-            sheet.prepare(wanted)
+        plans = self._prepared(request)
         readers = [self._readers(name) for name in plans[0].all_numbers]
         for alike in readers:
             agree(alike)
@@ -210,6 +212,17 @@ class Dataset:
         self._require_unchanged()
         self._check_whole_columns(readers, watch, request.lenient)
         self._passes += 1
+
+    def _prepared(self, request: Request) -> list[Wanted]:
+        """What is wanted of each sheet."""
+        plans = [self._wanted(sheet, request) for sheet in self.sheets]
+        for sheet, wanted in zip(self.sheets, plans):
+            sheet.prepare(wanted)
+        if len(plans) > 1:
+            for name in plans[0].all_numbers:
+                columns = {sheet.name: wanted.all_numbers[name] for sheet, wanted in zip(self.sheets, plans)}
+                require_one_header_unit(columns)
+        return plans
 
     @property
     def _has_only_small_files(self) -> bool:

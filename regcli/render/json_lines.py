@@ -56,8 +56,10 @@ def _parts(value: Any) -> Iterator[Pieces | str]:
         else:
             yield Pieces(arrow.text(list(map(encoded, value.cells))), value.places)
     elif isinstance(value, dict) or is_dataclass(value):
-        for number, (key, item) in enumerate((value if isinstance(value, dict) else vars(value)).items()):
-            yield f"{', ' if number else '{'}{encoded(key)}: "
+        entries = value if isinstance(value, dict) else vars(value)
+        yield "{"
+        for number, (key, item) in enumerate(entries.items()):
+            yield f"{', ' if number else ''}{encoded(key)}: "
             yield from _parts(item)
         yield "}"
     elif isinstance(value, list) and value:

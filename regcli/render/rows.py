@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from regcli import arrow, quoting
 from regcli.render.lines import Pieces, lines, numerals, separated
 from regcli.report.page import RowBatch, RowStream
+from regcli.report.rows import are_flags, flag_places
 
 
 def render(stream: RowStream, delimiter: str | None = None) -> Iterator[bytes | memoryview]:
@@ -34,8 +33,8 @@ def render(stream: RowStream, delimiter: str | None = None) -> Iterator[bytes | 
 def _new_cells(values: Any, delimiter: str, decimal: str) -> Pieces:
     # Between spaces an empty cell would vanish.
     missing = "NA" if delimiter == " " else ""
-    if values.dtype == np.int8:
-        return Pieces(arrow.text([missing, "false", "true"]), values.astype(np.int32) + 1)
+    if are_flags(values):
+        return Pieces(arrow.text([missing, "false", "true"]), flag_places(values))
     texts, places = numerals(values, missing)
     if decimal != ".":
         texts = arrow.compute("replace_substring", texts, pattern=".", replacement=decimal)

@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from regcli.arrays import Floats
+from regcli.days import SECONDS_PER_DAY
 from regcli.report.blocks import Chart, Curve, Series
 
 
@@ -78,7 +79,7 @@ class Scale:
 
     def _label(self, value: float, step: float) -> str:
         if self.dates:
-            moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * 86400))
+            moment = datetime(1970, 1, 1) + timedelta(seconds=round(value * SECONDS_PER_DAY))
             if step >= 1:
                 return moment.strftime("%Y-%m-%d")
             return moment.strftime("%m-%d %H:%M" if step >= 1 / 1440 else "%H:%M:%S")

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from regcli import arrow
+from regcli.arrays import Ints
 from regcli.report.page import RecordColumn, RowBatch, RowStream
+
+NO_FLAG = -1
 
 
 def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
@@ -14,11 +17,19 @@ def _old_cells(stream: RowStream, batch: RowBatch) -> Iterator[tuple[str, ...]]:
     return zip(*[cells] * len(stream.names))
 
 
+def are_flags(values: Any) -> bool:
+    """Whether a new column is of 0 for false, 1 for true and NO_FLAG."""
+    return bool(values.dtype == np.int8)
+
+
+def flag_places(flags: Ints) -> Ints:
+    """Among empty, false and true."""
+    return flags.astype(np.int32) - NO_FLAG
+
+
 def new_column(values: Any) -> RecordColumn:
     return (
-        RecordColumn([None, False, True], values.astype(np.int32) + 1)
-        if values.dtype == np.int8
-        else RecordColumn(values)
+        RecordColumn([None, False, True], flag_places(values)) if are_flags(values) else RecordColumn(values)
     )
 
 
@@ -28,7 +39,7 @@ def _new_values(batch: RowBatch) -> Iterator[tuple[Any, ...]]:
     return zip(*columns)
 
 
-def objects(stream: RowStream, batch: RowBatch) -> Iterator[dict[str, Any]]:
+def row_dicts(stream: RowStream, batch: RowBatch) -> Iterator[dict[str, Any]]:
     for line, cells, values in zip(batch.lines.tolist(), _old_cells(stream, batch), _new_values(batch)):
         yield {"line": line, **dict(zip(stream.new_names, values)), "cells": dict(zip(stream.names, cells))}
 

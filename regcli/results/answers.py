@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from regcli.core.distributions import INFINITE_DF, t_critical
+from regcli.core.distributions import INFINITE_DF, f_tail, t_critical
 from regcli.core.f_test import FTest, f_test, p_values
 from regcli.core.rounding import nearest
 from regcli.estimate.fitted import FittedModel
@@ -116,6 +116,15 @@ def replicate_variations(fitted: FittedModel) -> RecordList[ReplicateVariation]:
             ReplicateVariation("pure_error", nearest(pure), df_pure, nearest(pure / df_pure), None, None),
         ]
     )
+
+
+def against_pure_error(
+    ms: float | None, df: int, pure: ReplicateVariation
+) -> tuple[float | None, float | None]:
+    """F and p."""
+    if ms is None or not pure.ms:
+        return None, None
+    return ms / pure.ms, float(f_tail(ms / pure.ms, df, pure.df))
 
 
 def comparison_of(fitted: FittedModel, level: float) -> Comparison | None:

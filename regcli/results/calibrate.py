@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 from regcli.estimate.fitted import FittedModel
 from regcli.reading.account import Account
@@ -12,9 +11,6 @@ from regcli.results.any_fit import SomeFit
 from regcli.results.findings import Finding
 from regcli.results.records import Notice, Record, RecordList
 from regcli.results.result import Result
-
-if TYPE_CHECKING:
-    pass
 
 TOLERATED_PERCENT = 15
 SLIPS = "outliers", "influence"

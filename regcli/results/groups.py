@@ -61,7 +61,7 @@ class GroupTable(ColumnTable[Any]):
         return places.pop()
 
     def __contains__(self, key: object) -> bool:
-        return _labels(key) in self._places
+        return super().__contains__(key) if isinstance(key, Record) else _labels(key) in self._places
 
     @lazy
     def _places(self) -> dict[tuple[str, ...], int]:

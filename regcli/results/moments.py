@@ -3,6 +3,8 @@
 import math
 from datetime import datetime, timedelta, timezone
 
+from regcli.days import SECONDS_PER_DAY
+
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -14,11 +16,11 @@ def answered(value: float, clock: float | None) -> float | datetime | None:
     if clock is None or not math.isfinite(value):
         return value if math.isfinite(value) else None
     try:
-        moment = _EPOCH + timedelta(milliseconds=round((value + clock) * 86_400_000))
+        moment = _EPOCH + timedelta(milliseconds=round((value + clock) * (SECONDS_PER_DAY * 1000)))
     except OverflowError:
         return None
     return (
-        moment.replace(tzinfo=timezone(timedelta(seconds=round(clock * 86_400))))
+        moment.replace(tzinfo=timezone(timedelta(seconds=round(clock * SECONDS_PER_DAY))))
         if 0 < abs(clock) < 1
         else moment
     )

@@ -1,6 +1,7 @@
 """A correlation, a test and an interval for each pair of columns."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -81,12 +82,19 @@ class PairTable(ColumnTable[Pair]):
         wanted = [
             names.index(name) if name in names else -1 for name in ((key,) if isinstance(key, str) else key)
         ]
-        if not self._question.by and len(wanted) <= 2:
+        if not self._question.by and 0 < len(wanted) <= 2:
             for spelling in (wanted, wanted[::-1]):
                 matches = np.all([own == place for own, place in zip(self._places, spelling)], axis=0)
                 if matches.any():
                     return int(matches.argmax())
         raise not_among(key, [(pair.a, pair.b) for pair in self[:LONGEST_SHOWN]])
+
+    def __contains__(self, key: object) -> bool:
+        if isinstance(key, str | tuple):
+            with suppress(KeyError):
+                return self.place_of(key) >= 0
+            return False
+        return super().__contains__(key)
 
     def shape(self, part: slice) -> Pair:
         numbers, question = self.numbers, self._question

@@ -10,14 +10,16 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from regcli import arrow, quoting
-from regcli.arrays import Arrow, Ints, as_array
+from regcli.arrays import Arrow, Floats, Ints, as_array
+from regcli.days import MICROSECONDS_PER_DAY
 from regcli.lazy import lazy
+from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import Kind
-from regcli.reading.chunk import Chunk, InputRows, Request
+from regcli.reading.chunk import Chunk, InputRows, Request, Sheet
 from regcli.reading.columns import Column, matching
-from regcli.reading.dataset import ROW_NUMBER, Dataset
+from regcli.reading.dataset import Dataset
 from regcli.report.page import Formatted
-from regcli.report.rows import objects
+from regcli.report.rows import NO_FLAG, are_flags, row_dicts
 from regcli.results.records import Record, Tabular
 from regcli.results.result import Result
 
@@ -34,11 +36,10 @@ class _Batch:
 
     rows: InputRows
     places: "Ints | None"
-    own_width: int
     delimiter: str
     lines: Ints
     new: Sequence[Any]
-    parsed: dict[str, Any]
+    sheet: Sheet
 
     def records(self) -> Arrow:
         if self.places is None:
@@ -48,11 +49,24 @@ class _Batch:
     def beyond(self) -> Arrow:
         return self.rows.beyond()
 
+    def numbers(self, names: Sequence[str]) -> dict[str, Floats]:
+        """Read again from the text, since rows that were filtered out have numbers too."""
+        readers = self.sheet.readers
+
+        def cells_of(indexes: Sequence[int]) -> Cells:
+            return Cells.from_arrow(self.rows.column(indexes[0])).trimmed()
+
+        return {
+            name: readers.read([name], cells_of, len(self.lines))[name].numbers.values
+            for name in names
+            if name in readers.by_name
+        }
+
     def cells(self) -> Arrow:
         cells = self.rows.cells()
         if self.places is None:
             return cells
-        index = np.arange(0, len(cells), self.own_width)[:, None] + self.places
+        index = np.arange(0, len(cells), len(self.sheet.columns))[:, None] + self.places
         index[:, self.places < 0] = len(cells)
         return arrow.take(arrow.joined_arrays([cells, arrow.text([""])]), index.ravel())
 
@@ -89,11 +103,8 @@ class RowTable(Tabular):
         rows, number = chunk.text, chunk.input_number
         assert rows is not None
         new = [_with_filtered_rows(column, rows) for column in self._compute(chunk)]
-        parsed = {} if self._data.typed else chunk.numbers
-        width = len(self._data.sheets[number].columns)
-        return _Batch(
-            rows, self._places[number], width, self.delimiter, as_array(rows.lines), new, dict(parsed)
-        )
+        sheet = self._data.sheets[number]
+        return _Batch(rows, self._places[number], self.delimiter, as_array(rows.lines), new, sheet)
 
     def batches(self, formatted: Callable[[_Batch], Formatted]) -> Iterator[Formatted]:
         if self._held is not None:
@@ -101,7 +112,7 @@ class RowTable(Tabular):
         return self._data.map(self._request, lambda chunk: formatted(self._batch(chunk)))
 
     def __iter__(self) -> Iterator[RowRecord]:
-        for items in self.batches(lambda batch: list(objects(self, batch))):
+        for items in self.batches(lambda batch: list(row_dicts(self, batch))):
             yield from (RowRecord(**item) for item in items)
 
     def __len__(self) -> int:
@@ -155,7 +166,7 @@ class RowTable(Tabular):
 
         from regcli.reading.formats.typed_cells import text_of
 
-        own = list(map(batch.rows.column, range(batch.own_width)))
+        own = list(map(batch.rows.column, range(len(batch.sheet.columns))))
         if not self._data.typed:
             own = list(map(text_of, own))
         arrays = (
@@ -163,12 +174,10 @@ class RowTable(Tabular):
             if batch.places is None
             else [own[at] if at >= 0 else pa.nulls(len(batch.lines)) for at in batch.places]
         )
-        for name, numbers in batch.parsed.items():
-            column = self._data.find(name)
-            values = _with_filtered_rows(numbers.values, batch.rows)
-            if column is ROW_NUMBER:
-                continue
-            arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)
+        if not self._data.typed:
+            for name, values in batch.numbers(self._request.numbers).items():
+                column = self._data.find(name)
+                arrays[column.index] = _moments(values) if column.kind is Kind.DATE else _new_array(values)
         return [*arrays, *map(_new_array, batch.new)]
 
     def to_pandas(self) -> Any:
@@ -226,19 +235,19 @@ def _with_filtered_rows(column: Any, rows: InputRows) -> Any:
     """A column with empty cells for the rows that were filtered out."""
     if rows.used is None:
         return column
-    cells = np.full(len(rows.lines), -1 if column.dtype == np.int8 else math.nan, column.dtype)
+    cells = np.full(len(rows.lines), NO_FLAG if are_flags(column) else math.nan, column.dtype)
     cells[rows.used] = column
     return cells
 
 
 def _new_array(column: Any) -> Arrow:
-    if column.dtype == np.int8:
-        return arrow.wrap(column, column >= 0).cast("bool")
+    if are_flags(column):
+        return arrow.wrap(column, column != NO_FLAG).cast("bool")
     return arrow.wrap(column, np.isfinite(column))
 
 
 def _moments(days: Any) -> Arrow:
-    microseconds = np.rint(np.nan_to_num(days) * 86_400e6).astype(np.int64)
+    microseconds = np.rint(np.nan_to_num(days) * MICROSECONDS_PER_DAY).astype(np.int64)
     return arrow.wrap(microseconds, np.isfinite(days)).cast("timestamp[us]")
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from regcli.core.distributions import f_tail
 from regcli.report.blocks import Block, Paragraph, Table
+from regcli.results.answers import against_pure_error
 from regcli.results.fit import Fit
 from regcli.results.model import SingleFit
 from regcli.views.shared import (
@@ -20,7 +20,13 @@ from regcli.views.shared import (
 from regcli.words.phrase import Phrase, percent
 
 if TYPE_CHECKING:
-    from regcli.results.answers import Comparison, Difference, HypothesisTest, ReplicateVariation, Stationary
+    from regcli.results.answers import (
+        Comparison,
+        Difference,
+        HypothesisTest,
+        ReplicateVariation,
+        Stationary,
+    )
     from regcli.results.groups import GroupedFit
 
 
@@ -103,43 +109,40 @@ def group_test_table(fit: GroupedFit) -> Table:
 
 
 def curve_replicate_table(replicates: Sequence[ReplicateVariation]) -> Table:
+    return Table.from_rows(Phrase("curve.replicates"), _split_headers(), _split_rows(replicates))
+
+
+def _split_headers() -> list[object]:
+    return [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p"]
+
+
+def _split_rows(replicates: Sequence[ReplicateVariation]) -> list[list[object]]:
     misfit, pure = replicates
     test = starred(misfit.statistic, misfit.p_value), probability(misfit.p_value)
-    rows: list[list[object]] = [
+    return [
         [Phrase("replicates.lack_of_fit"), misfit.ss, misfit.df, misfit.ms, *test],
         [Phrase("replicates.within"), pure.ss, pure.df, pure.ms, "", ""],
     ]
-    headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p"]
-    return Table.from_rows(Phrase("curve.replicates"), headers, rows)
 
 
 def replicate_table(fit: Fit) -> Table:
     """The textbook's, in which the regression too is tested against pure error."""
     assert fit.replicates
     (regression, _, total), (misfit, pure) = fit.anova, fit.replicates
-    f = regression.ms / pure.ms if pure.ms and regression.ms is not None else None
-    p = None if f is None else float(f_tail(f, regression.df, pure.df))
+    f, p = against_pure_error(regression.ms, regression.df, pure)
     between, df_between = regression.ss + misfit.ss, regression.df + misfit.df
+    lack_of_fit, within = _split_rows(fit.replicates)
+    total_key = "total" if fit.detail.fitted.model.intercept else "total.uncentred"
     rows: list[list[object]] = [
         [Phrase("regression"), regression.ss, regression.df, regression.ms, starred(f, p), probability(p)],
-        [
-            Phrase("replicates.lack_of_fit"),
-            *(misfit.ss, misfit.df, misfit.ms),
-            *(starred(misfit.statistic, misfit.p_value), probability(misfit.p_value)),
-        ],
+        lack_of_fit,
         [Phrase("replicates.between"), between, df_between, between / df_between, "", ""],
-        [Phrase("replicates.within"), pure.ss, pure.df, pure.ms, "", ""],
-        [
-            Phrase("total" if fit.detail.fitted.model.intercept else "total.uncentred"),
-            total.ss,
-            total.df,
-            "",
-            "",
-            "",
-        ],
+        within,
+        [Phrase(total_key), total.ss, total.df, "", "", ""],
     ]
-    headers = [Phrase("source"), Phrase("ss"), Phrase("df"), Phrase("ms"), "F₀", "p"]
-    return Table.from_rows(Phrase("replicates.title"), headers, rows, Phrase("replicates.legend"), total=True)
+    return Table.from_rows(
+        Phrase("replicates.title"), _split_headers(), rows, Phrase("replicates.legend"), total=True
+    )
 
 
 def comparison_sentence(comparison: Comparison) -> Phrase | None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from regcli.core.distributions import SIGNIFICANCE_LEVELS
 from regcli.errors import DataError, UsageError
+from regcli.estimate.correlations import Question
 from regcli.reading.cells.grammar import Kind
 from regcli.report.blocks import Block, Chart, ChartGrid, Paragraph, Shaded, Table
 from regcli.results.corr import Correlations
@@ -52,11 +53,13 @@ def page_blocks(result: Correlations) -> Iterator[Block]:
 
     yield from source(result)
     yield from blocks(result)
-    try:
+    question = result.detail.question
+    if result.detail.data is not None and len(question.names) <= _most_drawn(question):
         yield from picture_blocks(result)
-    except (DataError, UsageError) as error:
-        if error.phrase.key == "error.log_value":
-            raise
+
+
+def _most_drawn(question: Question) -> int:
+    return _MOST_AGAINST_ONE if question.against_last else _MOST_DRAWN
 
 
 def picture_blocks(result: Correlations) -> Iterator[Block]:
@@ -65,11 +68,12 @@ def picture_blocks(result: Correlations) -> Iterator[Block]:
     question, data, look = result.detail.question, result.detail.data, result.presentation.look
     if data is None:
         raise UsageError("no_rows_kept", command="corr")
-    if len(names := question.names) > (most := _MOST_AGAINST_ONE if question.against_last else _MOST_DRAWN):
+    if len(names := question.names) > (most := _most_drawn(question)):
         raise DataError("matrix_columns", limit=most)
     # In a matrix, a column is on both axes.
     shared = len(names) > 2 and not question.against_last
-    logged = [name for name in names if look.log and (shared or "xy"[name == names[-1]] in look.log)]
+    axes = dict.fromkeys(names, "x") | {names[-1]: "y"}
+    logged = [name for name, axis in axes.items() if look.log and (shared or axis in look.log)]
     charts, places = [], list(zip(*(each.tolist() for each in question.places)))
     for place, ((a, b), drawing) in enumerate(zip(places, pair_drawings(data, question, logged))):
         pairs = result.pairs[place :: len(places)]

@@ -1,4 +1,7 @@
-"""Writes the benchmark's inputs: python inputs.py FOLDER NAME SEED"""
+"""Writes one of the benchmark's inputs, unless it is there, and prints its path.
+
+python inputs.py FOLDER NAME SEED ROWS, where ROWS may be empty for the input's usual number.
+"""
 
 import sys
 from pathlib import Path
@@ -8,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 BATCH = 500_000
+PARTS, ROWS_OF_A_PART = 1_000, 200
 STATIONS = ["東京", "大阪", "名古屋", "札幌", "福岡", "仙台", "広島", "那覇"]
 ASCII_STATIONS = ["Tokyo", "Osaka", "Nagoya", "Sapporo", "Fukuoka", "Sendai", "Hiroshima", "Naha"]
 
@@ -95,11 +99,6 @@ def folded(rng, rows):
     return narrow(rng, rows) | {f"{name} ": cells for name, cells in narrow(rng, rows).items()}
 
 
-def far_apart(rng, rows):
-    x = rng.uniform(1, 9, rows) * np.where(np.arange(rows) % 2, 1e-300, 1e7)
-    return {"x": pa.array(np.char.mod("%.5e", x)), "y": fixed(rng.normal(0, 1, rows))}
-
-
 def very_wide(rng, rows):
     return {f"c{j}": fixed(rng.normal(50, 12, rows)) for j in range(4998)} | narrow(rng, rows)
 
@@ -164,25 +163,38 @@ INPUTS = {
     "square_gaps": (1_000, correlated(1_000, missing=0.02)),
     "ranks_gaps": (2_000, correlated(100, missing=0.02)),
     "folded": (500_000, folded),
-    "far_apart": (50, far_apart),
     "very_wide": (4_000, very_wide),
 }
 
 
 def write(path, seed, rows, make, delimiter=",", encoding="utf-8", line_end="\n"):
+    if path.exists():
+        return
+    path.parent.mkdir(exist_ok=True)
     rng = np.random.default_rng(seed)
     draft = path.with_suffix(".part")
     with open(draft, "w", encoding=encoding, newline=line_end) as file:
         for start in range(0, rows, BATCH):
             columns = make(rng, min(BATCH, rows - start))
             if not start and any(columns):
-                file.write(delimiter.join(columns) + "\n")
+                file.write(delimiter.join(map(str.strip, columns)) + "\n")
             file.write(
                 "\n".join(pc.binary_join_element_wise(*columns.values(), delimiter).to_pylist()) + "\n"
             )
     draft.rename(path)
 
 
+def made(folder, name, seed, rows):
+    if name == "parts":
+        for number in range(PARTS):
+            write(folder / "parts" / f"{number}.csv", [seed, number], ROWS_OF_A_PART, narrow)
+        return folder / "parts" / "*.csv"
+    usual, *form = INPUTS[name]
+    path = folder / f"{name}{rows}.csv"
+    write(path, seed, int(rows or usual), *form)
+    return path
+
+
 if __name__ == "__main__":
-    folder, name, seed = sys.argv[1:]
-    write(Path(folder) / f"{name}.csv", int(seed), *INPUTS[name])
+    folder, name, seed, rows = sys.argv[1:]
+    print(made(Path(folder), name, int(seed), rows))

@@ -29,6 +29,15 @@ def duckdb(*statements):
     return python(code + "\nprint(len(r), r[:1])", "duckdb")
 
 
+def pandas_pairs(method):
+    """Only r, with no counts, tests or intervals."""
+    return python(
+        f"import numpy as np, pandas as pd\nr = pd.read_csv(f).corr({method!r})\n"
+        "r.where(np.triu(np.ones(r.shape, bool), 1)).stack().dropna().to_csv(f + '.out')",
+        "pandas",
+    )
+
+
 R_LM = rscript("print(summary(lm(y ~ ., d)))")
 MILLER = miller("stats2", "-a", "linreg-ols,r2", "-f", "x,y")
 MILLER_GROUPS = miller("stats2", "-a", "linreg-ols,r2", "-f", "x,y", "-g", "g")

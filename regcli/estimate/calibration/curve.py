@@ -174,10 +174,10 @@ class CalibrationCurve:
         errors[~np.isfinite(x)] = np.nan
         reach = self._predictor.t * errors
         low, high = x - reach, x + reach
-        doubt = self._fiellers_g(x) if self._polynomial else np.full(len(x), np.inf)
-        endless = (reach > 0) & (doubt >= 1) & self.is_straight
+        fiellers_g = self._fiellers_g(x) if self._polynomial else np.full(len(x), np.inf)
+        endless = (reach > 0) & (fiellers_g >= 1) & self.is_straight
         low[endless], high[endless] = -np.inf, np.inf
-        if (rows := (reach > 0) & ~(doubt <= _WELL_DETERMINED) & ~endless).any():
+        if (rows := (reach > 0) & ~(fiellers_g <= _WELL_DETERMINED) & ~endless).any():
             low[rows], high[rows] = (
                 self._band_edges(x[rows], side * reach[rows], y[rows], scatter[rows]) for side in (-1, 1)
             )

@@ -65,7 +65,7 @@ class _SampleReader:
         among_standards: bool,
     ) -> None:
         self._name, self._dilution = (each and data.find(each).name for each in (name, dilution))
-        self._mark = (dilution and data.find(dilution).notation.mark) or data.options.decimal or "."
+        self._mark = data.decimal_mark(dilution) if dilution else "."
         self._model = fitted.model
         self._by = [data.find(each).name for each in fitted.sums.by]
         self._signals = {each: data.find(each).name for each in fitted.model.response_columns}
@@ -108,7 +108,7 @@ class _SampleReader:
         return float(number.text)
 
     def _labels(self, chunk: Chunk, name: str) -> list[str]:
-        codes = self._levels[name].encode(chunk.labels[name], chunk.typed)
+        codes = self._levels[name].of_column(chunk, name)
         labels = [*(label for (label,) in list(self._levels[name].keys)), ""]
         return [labels[code] for code in codes.tolist()]
 

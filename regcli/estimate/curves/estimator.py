@@ -157,7 +157,7 @@ def _require_fit(solution: CurveSolution, base: FittedModel) -> None:
             parameters
         )
         if (name := base.model.curve.name) and reason != "too_few_rows":
-            needs = Phrase(f"error.needs.{name.replace('5', '4')}")
+            needs = Phrase("error.needs.4pl" if name == "5pl" else f"error.needs.{name}")
             raise DataError("curve.shape", curve=name, names=some(names), needs=needs)
         key = "idle" if reason == "unidentified" and len(names) == 1 else reason
         raise DataError(f"curve.{key}", names=some(names), count=len(parameters))

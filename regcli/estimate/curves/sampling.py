@@ -46,7 +46,8 @@ class CurveSampling:
 
     def _prune(self) -> Floats:
         table = np.hstack(self._pieces)
-        table = table[:, np.lexsort(table[1::-1])]
+        groups, places = table[:2]
+        table = table[:, np.lexsort([places, groups])]
         ranks = np.arange(table.shape[1]) - np.searchsorted(table[0], table[0])
         bars = np.full(int(table[0].max(initial=0)) + 1, np.inf)
         last = table[:, ranks == MOST_ROWS - 1]
@@ -62,6 +63,7 @@ class CurveSampling:
         """Groups of like size together, by their `places` in the fit."""
         table = self._prune()
         groups = places.take(table[0].astype(int))
+        # By the first input, then y and the weight, so that the order of the rows does not matter.
         table = table[:, np.lexsort([*table[2:5], groups])]
         sizes = np.bincount(groups)
         starts, classes = np.cumsum(sizes) - sizes, np.frexp(sizes)[1]

@@ -41,9 +41,11 @@ def _loaded(document: dict[str, Any], names: Names, sums: ModelSums) -> tuple[Mo
     groups, size = len(reasons), len(FittedModel(sums).names)
     shapes = {"coordinates": (groups, size), "information": (groups, size, size)}
     numbers: list[Any] = [np.array(document[key], float).reshape(shapes.get(key, groups)) for key in _NUMBERS]
-    np.linalg.cholesky(numbers[1])
+    likelihood = Likelihood(*numbers, reasons)  # type: ignore[call-arg]
+    # This raises a kind of ValueError unless the information is positive definite.
+    np.linalg.cholesky(likelihood.information)
     model = replace(sums.model, family=document["name"], trials=trials, event=event, offset=offset)
-    return model, Likelihood(*numbers, reasons)  # type: ignore[call-arg]
+    return model, likelihood
 
 
 STORAGE = Storage(_document, _loaded, FamilyFitted)

@@ -14,8 +14,9 @@ from regcli.reading.account import Account
 Value = TypeVar("Value")
 FORMAT = "regcli-fit"
 VERSION = 4
-SECONDS_PER_DAY = 86_400
-_FRACTION = re.compile(r"-?\d{1,4000}(/[1-9]\d{0,3999})?", re.ASCII)
+# Python turns no more than 4,300 digits into an integer.
+MOST_DIGITS = 4000
+_FRACTION = re.compile(rf"-?\d{{1,{MOST_DIGITS}}}(/[1-9]\d{{0,{MOST_DIGITS - 1}}})?", re.ASCII)
 _ZERO = Fraction(0)
 
 

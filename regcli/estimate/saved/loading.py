@@ -13,6 +13,7 @@ from regcli.choices import ROBUST_KINDS
 from regcli.core.covariance import Sandwich
 from regcli.core.elimination import Products
 from regcli.core.sums import Sums
+from regcli.days import SECONDS_PER_DAY
 from regcli.design.comparisons import Names
 from regcli.design.expressions import Expression, variables
 from regcli.design.formula import parse_formula
@@ -23,7 +24,6 @@ from regcli.estimate.fitted import BeyondSums, FittedModel
 from regcli.estimate.model_sums import DesignColumn, ModelSums
 from regcli.estimate.saved.fields import (
     FORMAT,
-    SECONDS_PER_DAY,
     VERSION,
     account_document,
     checksum,

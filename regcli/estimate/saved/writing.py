@@ -1,22 +1,18 @@
 """From a SavedFit to the text of its file."""
 
 import json
+import math
 from fractions import Fraction
 
 import numpy as np
 
 from regcli.core.covariance import Sandwich
 from regcli.core.sums import Sums
+from regcli.days import SECONDS_PER_DAY
 from regcli.design.expressions import PI, Call, is_condition, parts, written
 from regcli.design.terms import Model
 from regcli.estimate.model_sums import ModelSums
-from regcli.estimate.saved.fields import (
-    FORMAT,
-    SECONDS_PER_DAY,
-    account_document,
-    as_texts,
-    checksum,
-)
+from regcli.estimate.saved.fields import FORMAT, MOST_DIGITS, account_document, as_texts, checksum
 from regcli.estimate.saved.saved_fit import SavedFit, storage_of
 from regcli.reading.columns import quoted
 
@@ -108,6 +104,6 @@ def _needs_version_4(model: Model) -> bool:
 
 
 def _written(value: Fraction) -> str:
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > 13_000:
+    if max(value.numerator.bit_length(), value.denominator.bit_length()) > MOST_DIGITS * math.log2(10) - 1:
         raise OverflowError
     return str(value)

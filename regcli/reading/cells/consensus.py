@@ -10,8 +10,9 @@ from functools import partial
 from regcli.reading.cells.converted import ColumnReader, Place
 from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.dates import ORDERS
+from regcli.reading.cells.messy import UNIT
 from regcli.reading.cells.notation import MARKS
-from regcli.reading.cells.number_reader import NumberReader
+from regcli.reading.cells.number_reader import FRACTION, LARGE, NumberReader
 
 
 def agree(alike: Sequence[ColumnReader]) -> None:
@@ -50,9 +51,13 @@ def final_checks(columns: Sequence[Sequence[ColumnReader]]) -> Iterator[Callable
 
 
 def _require_one_unit(alike: Sequence[NumberReader]) -> None:
-    units: dict[str, Place] = {}
+    seen: dict[str, Place] = {}
     for reader in reversed(alike):
-        units |= reader.units_seen
+        seen |= reader.forms_seen
+    units = {form: place for form, place in seen.items() if form.startswith(UNIT)}
+    # 0.05 beside 7% is five per cent, or a twentieth of one.
+    if UNIT + "%" in seen and FRACTION in seen and LARGE not in seen:
+        units[FRACTION] = seen[FRACTION]
     if len(units) > 1:
         one, another = sorted(units.values())[:2]
         raise another.error("mixed_units", other=one.cell)

@@ -7,6 +7,7 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Numbers, Scaled, Zoned
+from regcli.days import SECONDS_PER_DAY
 from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.reading.cells import dates
@@ -19,7 +20,6 @@ from regcli.reading.options import ReadOptions
 from regcli.words.calls import Option
 
 _ZERO = ord("0")
-_SECONDS_PER_DAY = 86400
 
 
 class DateReader(ColumnReader):
@@ -33,7 +33,7 @@ class DateReader(ColumnReader):
     @lazy
     def missing_days(self) -> Floats:
         """The dates that the user has called missing, however they are written."""
-        return self._missing_moments / (1e6 * _SECONDS_PER_DAY)
+        return self._missing_moments / (1e6 * SECONDS_PER_DAY)
 
     @lazy
     def _missing_moments(self) -> Floats:
@@ -84,9 +84,9 @@ class DateReader(ColumnReader):
             cells = Cells(
                 cells.buffer, np.minimum(cells.starts, clock.starts), np.maximum(cells.ends, clock.ends)
             )
-        days: Numbers = Scaled(moments, 6, _SECONDS_PER_DAY)
+        days: Numbers = Scaled(moments, 6, SECONDS_PER_DAY)
         if zones.any():
-            days = Zoned(days, zones * 60 / _SECONDS_PER_DAY)
+            days = Zoned(days, zones * 60 / SECONDS_PER_DAY)
         return Converted(cells, days, union(bad), np.array([-6]))
 
     def _microseconds(

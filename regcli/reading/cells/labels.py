@@ -4,16 +4,20 @@ import re
 import threading
 from collections.abc import Collection, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from regcli import arrow
 from regcli.arrays import Arrow, Ints
+from regcli.errors import DataError
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.grammar import Missing, either_plain, is_number_like
 from regcli.reading.cells.numbering import PairNumbers, TextNumbers
 from regcli.reading.options import ReadOptions
+
+if TYPE_CHECKING:
+    from regcli.reading.chunk import Chunk
 
 _UNSEEN = -2
 _PLAIN_WHOLE = re.compile("0|[1-9][0-9]*")
@@ -44,6 +48,12 @@ class Levels:
         self._truths = {label.lower(): label for label in known if label.lower() in TRUTHS}
         self.mark, self._numeric = mark, numeric
         self.counts = np.zeros(0, int)
+
+    def of_column(self, chunk: "Chunk", name: str) -> Ints:
+        try:
+            return self.encode(chunk.labels[name], chunk.typed)
+        except UnicodeDecodeError as error:
+            raise DataError("encoding", file=chunk.file, encoding="utf-8") from error
 
     def encode(self, array: Arrow, typed: bool = False) -> Ints:
         """Raises UnicodeDecodeError for a label that is not text."""
@@ -77,6 +87,11 @@ class Levels:
                 return None
             label = self._truths.get(label.lower(), label)
         return (self._numeric and short_number(label, self.mark)) or label
+
+    def spellings(self, plainest: bool) -> dict[str, str]:
+        """The name of each label that is another spelling of a level."""
+        labels = [label for (label,) in self.keys]
+        return one_spelling(labels, self.mark, plainest) or one_case(labels)
 
     @property
     def only_typed(self) -> bool:

@@ -1,5 +1,6 @@
 """Reading a column of cells as numbers, and holding it to one way of writing them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from regcli.reading.options import ReadOptions
 # Below this, no cell can be beyond the range of a double.
 _SAFE_EXPONENT = 200
 # Numbers with no unit: between -1 and 1, and beyond.
-_FRACTION, _LARGE = "fraction", "large"
+FRACTION, LARGE = "fraction", "large"
 
 
 class NumberReader(ColumnReader):
@@ -57,13 +58,13 @@ class NumberReader(ColumnReader):
         numbers = decimals.simplified()
         if self._missing.codes and (coded := np.isin(numbers.values, self._missing.codes)).any():
             numbers = decimals.without(np.flatnonzero(coded)).simplified()
-        if _LARGE not in self._seen:
+        if LARGE not in self._seen:
             size = np.abs(numbers.rough[0])
             for form, among in forms:
                 if form.startswith(UNIT):
                     size[among] = 0
             large = size > numbers.rough[1]
-            forms += [(_LARGE, large), (_FRACTION, (size > 0) & ~large)]
+            forms += [(LARGE, large), (FRACTION, (size > 0) & ~large)]
         return Converted(cells, numbers, union(bad), decimals.exponents, forms)
 
     def _plain_forms(self, decimals: Decimals) -> "list[tuple[str, Ints | Mask]]":
@@ -96,14 +97,9 @@ class NumberReader(ColumnReader):
         return [mark for mark in MARKS if mark in self._seen]
 
     @property
-    def units_seen(self) -> dict[str, Place]:
-        """The first cell with each."""
-        seen = self._seen
-        units = {form: place for form, place in seen.items() if form.startswith(UNIT)}
-        # 0.05 beside 7% is five per cent, or a twentieth of one.
-        if UNIT + "%" in seen and _FRACTION in seen and _LARGE not in seen:
-            units[_FRACTION] = seen[_FRACTION]
-        return units
+    def forms_seen(self) -> Mapping[str, Place]:
+        """The first cell of each."""
+        return self._seen
 
     def check_mark(self, elsewhere: set[str]) -> None:
         """After the last cell: raise if the whole column, or others, say other than its first rows did."""

@@ -65,7 +65,7 @@ def two_way_sheet(text: Text) -> tuple[TypedSheet, dict[str, list[float]]]:
     for row in body:
         if dialect.gap and len(row.cells) != width:
             raise text.misfit(row.line, len(row.cells), width, long=False)
-    cells = [_count(row, index, text) for row in body for index in range(1, width)]
+    cells = [_count(row, index, text, mark) for row in body for index in range(1, width)]
     counts = np.array(cells).reshape(-1, width - 1)
     x = _axis([(header.cell(index), header.line) for index in range(1, width)], mark, text.name)
     y = _axis([(row.cell(0), row.line) for row in body], mark, text.name)
@@ -139,9 +139,11 @@ def _axis(labels: Sequence[tuple[str, int]], mark: str, file: str) -> list[float
     return midpoints
 
 
-def _count(row: Row, index: int, text: Text) -> int:
+def _count(row: Row, index: int, text: Text, mark: str) -> int:
     cell = row.cell(index)
-    number = 0.0 if grammar.Missing(text.options.na)(cell) or cell in ("·", "・") else grammar.value(cell)
+    number = (
+        0.0 if grammar.Missing(text.options.na)(cell) or cell in ("·", "・") else grammar.value(cell, mark)
+    )
     if number is None or not 0 <= number < 1e15 or number % 1:
         place = Phrase("place.cell", file=text.name, line=row.line, column=str(index + 1))
         raise DataError("count", place=place, value=cell)

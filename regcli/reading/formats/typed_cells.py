@@ -9,6 +9,7 @@ import numpy as np
 from regcli import arrow
 from regcli.arrays import Arrow, Floats, Ints
 from regcli.core.numbers import Doubles, Numbers, Scaled, Zoned, decimal_places, from_integers
+from regcli.days import SECONDS_PER_DAY
 from regcli.reading.cells.buffers import Cells
 from regcli.reading.cells.digits import read_digits
 from regcli.reading.cells.grammar import Kind
@@ -16,7 +17,7 @@ from regcli.reading.cells.grammar import Kind
 # An Arrow array; or a NumPy array of integers or floats, which needs no pyarrow.
 Array: TypeAlias = Any
 
-_SECONDS_PER_DAY = 86400
+
 _PLACES_OF_SECOND = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 _IDLE_ZEROS = (r"\.0+(\D|$)", r"\1"), (" 00:00:00$", "")
 
@@ -93,11 +94,11 @@ def numbers_of(array: Array, form: FloatForm) -> Numbers:
     unit = "ms" if pa.types.is_date64(kind) else getattr(kind, "unit", None)
     if unit is None:
         return from_integers(stored, nulls)
-    days = from_integers(stored, nulls, _PLACES_OF_SECOND[unit], _SECONDS_PER_DAY)
+    days = from_integers(stored, nulls, _PLACES_OF_SECOND[unit], SECONDS_PER_DAY)
     if getattr(kind, "tz", None) in (None, "UTC"):
         return days
     ahead = arrow.filled(arrow.compute("local_timestamp", array), np.int64, 0) - stored
-    return Zoned(days, ahead / (10 ** _PLACES_OF_SECOND[unit] * _SECONDS_PER_DAY))
+    return Zoned(days, ahead / (10 ** _PLACES_OF_SECOND[unit] * SECONDS_PER_DAY))
 
 
 def _from_floats(floats: Floats, form: FloatForm) -> Numbers:

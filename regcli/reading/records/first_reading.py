@@ -140,7 +140,8 @@ class FirstReading(Reading):
         if not self._layout.restack and self._text.options.window.last is None:
             self._text.excluded.require_within(last_line)
         summaries = np.array(self._ledger.summaries, int).reshape(-1, 2)
-        self._tally.add(np.full(len(summaries), Verdict.SUMMARY, np.uint8), summaries[:, 1])
+        self._tally.count(Verdict.SUMMARY, len(summaries))
+        self._tally.note("total", np.array(sorted(set(summaries[:, 1].tolist())), int))
         self._tally.note("unproved", np.array(self._ledger.doubtful_lines, int))
         self._tally.note("sum_like", np.array(self._ledger.sum_like_lines, int))
         self.settled = Settled(summaries, self._end, self._tally)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ class Ledger:
         self._last: Candidate | None = None
         # The first row and the last, whatever their labels.
         self._ends: list[tuple[int, Span]] = []
+        self._fold_ends: dict[int, tuple[int, Span]] = {}
         self.doubtful_lines: list[int] = []
         self.sum_like_lines: list[int] = []
 
@@ -77,6 +79,7 @@ class Ledger:
                 self._total_rows[key] += int(np.count_nonzero(~entry.excluded[rows]))
         ends = [(int(entry.fields.lines[row]), entry.evidence.row(row)) for row in _ends(entry.counted)]
         self._ends = [(self._ends or ends)[0], ends[-1]]
+        self._fold_ends[entry.fold] = ends[-1]
 
     def _hold_all(self, entry: Entry, held: dict[Candidate, int]) -> list[Candidate]:
         """The candidates are settled after the same rows, however the table is cut into blocks."""
@@ -124,8 +127,11 @@ class Ledger:
         released += totals.release({each for each in totals.candidates if not each.summary})
         data = totals.data_below(-1)
         known = {*self.doubtful_lines, *(each.line for each in totals.candidates)}
-        alike = {line for line, row in self._ends if row.is_half_of(data) and line not in self._excluded}
-        self.sum_like_lines = sorted(alike - known)
+        alike = {line for line, row in self._ends if row.is_half_of(data)}
+        # Each fold may have a sum of its own.
+        if reduce(Span.plus, (row for _, row in self._fold_ends.values()), NO_ROWS).is_half_of(data):
+            alike |= {line for line, _ in self._fold_ends.values()}
+        self.sum_like_lines = sorted(line for line in alike - known if line not in self._excluded)
         return released
 
     def _require_proofs(self) -> None:

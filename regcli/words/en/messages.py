@@ -39,7 +39,7 @@ MESSAGES = {
     ),
     # Notices
     "notice.dropped": "{count:,} {count:row|rows} dropped for missing values ({lines:line|lines} {lines}).",
-    "notice.same_group": 'In {column}, equal numbers such as "{label}" and "{name}" are one group.',
+    "notice.same_group": 'In {column}, equal values such as "{label}" and "{name}" are one group.',
     "notice.weightless": (
         "{count:,} {count:row has|rows have} a weight of zero and {count:does|do} not count."
     ),
@@ -769,5 +769,9 @@ MESSAGES = {
     "error.term_digits": (
         "The values of {term} span more than {limit} digits, which is too many to sum exactly. Lower the "
         "degree, or look for values very near zero, such as 1e-300, that stand for 0."
+    ),
+    "error.header_units": (
+        "{column} is in {unit} in {first}, but in {other} in {file}.\n"
+        "Convert the files to one unit. If it is the same one, write it in the same way."
     ),
 }

@@ -34,7 +34,7 @@ MESSAGES = {
     "read.undecided": "[--where] の判定に必要な値がない {count:,} 行を除外（{lines} 行目）",
     # Notices
     "notice.dropped": "欠測値のある {count:,} 行を除外しました（{lines} 行目）。",
-    "notice.same_group": "{column} の「{label}」と「{name}」のように、等しい数値は同じ群としました。",
+    "notice.same_group": "{column} の「{label}」と「{name}」のように、等しい値は同じ群としました。",
     "notice.weightless": "重みがゼロの {count:,} 行は使っていません。",
     "notice.uncentred": (
         "原点を通る回帰なので、S_T と R² は平均を引かない値です。切片のある回帰とは比べられません。"
@@ -739,5 +739,9 @@ MESSAGES = {
     "error.term_digits": (
         "{term} の値は {limit} 桁を超える範囲にわたり、正確に合計できません。次数を下げるか、0 のつもりの "
         "1e-300 のような極端に小さい値がないか確かめてください。"
+    ),
+    "error.header_units": (
+        "列「{column}」の単位が、{first} では {unit}、{file} では {other} です。\n"
+        "単位をそろえてください。同じ単位なら、表記をそろえてください。"
     ),
 }
