@@ -46,7 +46,7 @@ if TYPE_CHECKING:
     from regcli.results.select import Selection as Selection
     from regcli.results.table import CorrelationTable as CorrelationTable
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # Each name loads on first use, so that `regcli --help` does not pay for NumPy, nor one command for another.
 _EXPORTS = {

@@ -9,7 +9,7 @@ import subprocess
 
 import click
 import pytest
-from support import COMMAND, ENV, ROOT, SAMPLES
+from support import COMMAND, ENV, ROOT, SAMPLES, text
 
 from regcli.cli.commands import program
 
@@ -17,9 +17,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MANUAL = {page: page.read_text(encoding="utf-8") for page in PAGES}
 
 
-def sessions(text):
+def sessions(page):
     """Each command in a console block, and the output shown under it, where ... stands for any lines."""
-    for block in re.findall(r"(?ms)^```console\n(.*?)^```", text):
+    for block in re.findall(r"(?ms)^```console\n(.*?)^```", page):
         for entry in re.split(r"(?m)^\$ ", block)[1:]:
             yield entry.split("\n", 1)
 
@@ -42,6 +42,14 @@ def test_commands_print_what_is_shown(page, tmp_path):
         assert done.returncode == 0, done.stderr
         pattern = "(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
         assert re.fullmatch(pattern, done.stdout), f"{command}\n{done.stdout}"
+
+
+@pytest.mark.parametrize("command", re.findall(r"(?m)^\| .* \| `regcli (.*)` \|$", MANUAL[PAGES[0]]))
+def test_the_readmes_table_of_commands(command, tmp_path, monkeypatch):
+    shutil.copytree(SAMPLES, tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    words = shlex.split(command)
+    assert text(*words) or (tmp_path / words[-1]).stat().st_size
 
 
 def test_python_examples(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import numpy as np
 from regcli import limits
 from regcli.arrays import Ints
 from regcli.errors import DataError
-from regcli.reading.cells.labels import Combinations, Levels
+from regcli.reading.cells.labels import Combinations, Levels, one_spelling
 from regcli.reading.chunk import Chunk
 from regcli.reading.dataset import Dataset
 
@@ -43,7 +43,9 @@ class Grouping:
     def finish(self) -> tuple[list[tuple[str, ...]], Ints]:
         """The groups as they came, and each code's place among them. Equal numbers are one group."""
         spellings = [
-            {} if self._data.typed and self._data.is_text(name) else levels.spellings(plainest=False)
+            {}
+            if self._data.typed and self._data.is_text(name)
+            else one_spelling(levels.labels, levels.mark, plainest=False)
             for name, levels in zip(self.by, self._levels)
         ]
         groups: dict[tuple[str, ...], int] = {}

@@ -1,6 +1,6 @@
 """In a column of labels that are all short numbers, 2 and 2.0 are one level, or one group.
 
-So are True and TRUE.
+So are True and TRUE in a category or among clusters. Groups are listed, so there the difference shows.
 """
 
 from collections.abc import Iterable, Sequence
@@ -35,7 +35,7 @@ def unified(sums: ModelSums) -> ModelSums:
         if isinstance(owner, Category):
             names = one_spelling(texts, mark, plainest=True) if owner.numeric else one_case(texts)
         else:
-            names = one_spelling(texts, mark, plainest=False) or one_case(texts)
+            names = one_spelling(texts, mark, plainest=False)
         if names:
             spellings[owner] = names
     return _added_up(replace(sums, spelled=sums, spellings=spellings)) if spellings else sums
@@ -76,8 +76,12 @@ def _added(array: BigInts, parts: Sequence[Sequence[int]], axis: int = 0) -> Big
 
 def level_numbers(levels: Levels, data: Dataset, name: str) -> Ints:
     """For each code, a number that it shares with any other spelling of the same level."""
-    labels = [label for (label,) in levels.keys]
-    spellings = {} if levels.only_typed and data.is_text(name) else levels.spellings(plainest=True)
+    labels = levels.labels
+    spellings = (
+        {}
+        if levels.only_typed and data.is_text(name)
+        else one_spelling(labels, levels.mark, plainest=True) or one_case(labels)
+    )
     if not spellings:
         return np.arange(len(labels))
     numbers: dict[str, int] = {}

@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -381,3 +382,10 @@ def test_rows_keep_the_values_that_they_were_computed_from():
     predicted = regcli.fit(X, Y).predict(new)
     new[:] = 0
     assert predicted["x"].tolist() == [1, 2]
+
+
+def test_a_notebook_shows_tables_as_text_and_html():
+    fit, printer = regcli.fit(PARTS, "size", x="speed", by="line"), mock.Mock()
+    fit._repr_pretty_(printer, False)
+    sd = f"{fit.groups['B'].residual_sd:.6g}"
+    assert sd in printer.text.call_args[0][0] and sd in fit.groups._repr_html_()

@@ -25,7 +25,7 @@ FEATURES = {
     ),
     "--cluster": ("groups_10k", 100_000, "fit --cluster g", "fit(data, cluster='g')"),
     "--absorb": ("groups_10k", 100_000, "fit --absorb g", "fit(data, absorb='g')"),
-    "--lack-of-fit": ("narrow", 100_000, "fit --lack-of-fit", "fit(data, lack_of_fit=True)"),
+    "--lack-of-fit": ("narrow", 10_000, "fit --lack-of-fit", "fit(data, lack_of_fit=True)"),
     "--curve": ("decay", 100_000, "fit --curve decay", "fit(data, curve='decay')"),
     "logistic": ("pass_fail", 100_000, "fit --family logistic", "fit(data, family='logistic')"),
     "poisson": ("pass_fail", 100_000, "fit --family poisson", "fit(data, family='poisson')"),

@@ -237,3 +237,11 @@ def test_groups_of_blanks_alone_are_drawn_without_a_curve():
     assert (
         regcli.plot({"g": ["a"], "x": [0], "y": [1]}, by="g", curve="4pl").groups[0].reason == "too_few_rows"
     )
+
+
+def test_e_to_a_power_is_exp():
+    data = table("xy", [(x, round(5 * np.exp(-0.3 * x) + x % 3 / 50, 3)) for x in range(12)])
+    powered, called = (
+        result("fit", "--curve", f"y = a*{each}", data=data) for each in ("e^(-k*x)", "exp(-k*x)")
+    )
+    assert powered["coefficients"] == called["coefficients"]

@@ -93,14 +93,16 @@ def test_amounts_in_different_units_are_different_groups():
     assert len(result("fit", "-g", "g", data=table("gxy", rows))["groups"]) == 3
 
 
-def test_true_in_two_cases_is_one_group_and_one_cluster():
+@pytest.mark.parametrize("option", ["--cluster", "--absorb"])
+def test_true_in_two_cases_is_one_cluster_or_level(option):
     labels = ["TRUE", "true", "FALSE"] * 4
     mixed, plain = (
         table("gxy", [(case(g), x, x * x % 7) for x, g in enumerate(labels)]) for case in (str, str.lower)
     )
-    for words, key in ((["fit", "--cluster", "g"], "coefficients"), (["corr", "-g", "g"], "pairs")):
-        assert result(*words, data=mixed)[key] == result(*words, data=plain)[key]
-    assert [group["n"] for group in result("fit", "-g", "g", data=mixed)["groups"]] == [8, 4]
+    assert (
+        result("fit", option, "g", data=mixed)["coefficients"]
+        == result("fit", option, "g", data=plain)["coefficients"]
+    )
 
 
 @pytest.mark.parametrize("command", ["fit", "corr"])

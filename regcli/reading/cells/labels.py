@@ -88,10 +88,9 @@ class Levels:
             label = self._truths.get(label.lower(), label)
         return (self._numeric and short_number(label, self.mark)) or label
 
-    def spellings(self, plainest: bool) -> dict[str, str]:
-        """The name of each label that is another spelling of a level."""
-        labels = [label for (label,) in self.keys]
-        return one_spelling(labels, self.mark, plainest) or one_case(labels)
+    @property
+    def labels(self) -> list[str]:
+        return [label for (label,) in self.keys]
 
     @property
     def only_typed(self) -> bool:
