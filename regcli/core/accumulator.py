@@ -51,8 +51,8 @@ class _Counter:
         return low + (high.astype(object) << 32) if high.any() else low
 
 
-class _Limb(NamedTuple):
-    """A limb of a set of columns. Limbs of one slot have the same place value in every chunk."""
+class _LimbSlot(NamedTuple):
+    """A limb of a set of columns. Equal ones have the same place value in every chunk."""
 
     column_set: int
     numerator: int
@@ -65,12 +65,12 @@ class _Limb(NamedTuple):
         return top // (self.denominator * unit.numerator * weight.numerator)
 
 
-def _slots(index: int, values: Exact) -> list[_Limb]:
+def _slots(index: int, values: Exact) -> list[_LimbSlot]:
     numerator, denominator = values.unit.as_integer_ratio()
-    return [_Limb(index, numerator, denominator, place) for place in range(len(values.limbs))]
+    return [_LimbSlot(index, numerator, denominator, place) for place in range(len(values.limbs))]
 
 
-def _limbs(index: int, values: Exact) -> Iterator[tuple[_Limb, Floats]]:
+def _limbs(index: int, values: Exact) -> Iterator[tuple[_LimbSlot, Floats]]:
     return zip(_slots(index, values), values.limbs)
 
 
@@ -88,9 +88,9 @@ class Accumulator:
         # For each set, the units of its chunks and the most limbs that each came with.
         self._units: list[dict[Fraction, int]] = [{} for _ in range(column_sets)]
         self._weight_units: set[Fraction] = set()
-        self._slots: tuple[dict[_Limb, int], dict[_Limb, int]] = {}, {}
+        self._slots: tuple[dict[_LimbSlot, int], dict[_LimbSlot, int]] = {}, {}
         self._plain = _Counter(2)
-        self._coded: dict[tuple[_Limb, _Limb], _Counter] = {}
+        self._coded: dict[tuple[_LimbSlot, _LimbSlot], _Counter] = {}
 
     def add(
         self, column_sets: Sequence[ColumnSet], weights: Exact | None = None, groups: Codes | None = None
@@ -185,7 +185,7 @@ class Accumulator:
         weight = common_unit(self._weight_units)
         matrix = np.zeros((groups, starts[self._leading], starts[-1]), object)
 
-        def multiple(slot: _Limb, weighted: bool) -> int:
+        def multiple(slot: _LimbSlot, weighted: bool) -> int:
             return slot.in_units(units[slot.column_set], weight if weighted else ONE)
 
         # A row for each limb of the left factors, then for each of their columns, and likewise across.
@@ -220,7 +220,7 @@ class ClassTotals:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._counters: dict[_Limb, _Counter] = {}
+        self._counters: dict[_LimbSlot, _Counter] = {}
 
     def add(self, column_sets: Sequence[ColumnSet], weights: Exact | None, classes: Codes) -> None:
         for index, (values, codes) in enumerate(column_sets):
@@ -246,7 +246,7 @@ class ClassTotals:
         return totals
 
 
-def _places(known: dict[_Limb, int], slots: Sequence[_Limb]) -> list[int]:
+def _places(known: dict[_LimbSlot, int], slots: Sequence[_LimbSlot]) -> list[int]:
     return [known.setdefault(slot, len(known)) for slot in slots]
 
 

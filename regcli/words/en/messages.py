@@ -767,8 +767,8 @@ MESSAGES = {
     ),
     "error.family.offset": "the offset also needs {names}, at each point to predict at.",
     "error.term_digits": (
-        "The values of {term} span more than {limit} digits, which is too many to sum exactly. Lower the "
-        "degree, or look for values very near zero, such as 1e-300, that stand for 0."
+        "The values of {term} span over {limit:,} digits, too many to sum exactly.\n"
+        "Lower the degree, or write 0 for any values such as 1e-300 that stand for it."
     ),
     "error.header_units": (
         "{column} is in {unit} in {first}, but in {other} in {file}.\n"

@@ -191,7 +191,7 @@ REPORTS = {
     "corr.wave.negative": "a negative correlation at the {level} level",
     "corr.wave.none": "no correlation at the {level} level",
     "corr.only_strongest": (
-        "These are the {count} strongest of the {total} pairs. For them all, add [--format csv]."
+        "These are the {count} strongest of the {total:,} pairs. For them all, add [--format csv]."
     ),
     # Charts
     "chart.scatter": "Scatter diagram",

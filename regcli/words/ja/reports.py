@@ -184,7 +184,7 @@ REPORTS = {
     "corr.wave.negative": "有意水準{level}で負の相関があります",
     "corr.wave.none": "有意水準{level}で相関があるとはいえません",
     "corr.only_strongest": (
-        "全 {total} 組のうち、相関の強い {count} 組を示します。すべて見るには [--format csv] "
+        "全 {total:,} 組のうち、相関の強い {count} 組を示します。すべて見るには [--format csv] "
         "を付けてください。"
     ),
     # Charts
