@@ -130,7 +130,7 @@ class Accumulator:
             products = (
                 np.vecdot(a[:, :, None], b[:, None]) if a.shape[1] * b.shape[1] <= _FEW_PRODUCTS else a @ b.mT
             )
-            total += products.astype(np.int64).sum(axis=0)
+            total += products.sum(axis=0, dtype=np.int64)
         with self._lock:
             above = _places(
                 self._slots[0], [slot for index in leading for slot in _slots(index, left[index])]
@@ -139,7 +139,7 @@ class Accumulator:
                 self._slots[1], [slot for index in plain for slot in _slots(index, right[index])]
             )
             sums = self._plain.room([len(known) for known in self._slots], rows)
-            sums[np.array(above)[:, None], across] += total
+            sums[_block(above, across)] += total
 
     def _add_coded(
         self, column_sets: Sequence[ColumnSet], left: Sequence[Exact], groups: Codes | None
@@ -190,15 +190,11 @@ class Accumulator:
 
         # A row for each limb of the left factors, then for each of their columns, and likewise across.
         left, right = self._slots
-        by_column = np.zeros((matrix.shape[1], len(right)), object)
-        for slot, place in left.items():
-            _add_multiple(
-                by_column[starts[slot.column_set]],
-                self._plain.total((place, slice(len(right)))),
-                multiple(slot, True),
-            )
-        for slot, place in right.items():
-            _add_multiple(matrix[0, :, starts[slot.column_set]], by_column[:, place], multiple(slot, False))
+        plain = self._plain.total((slice(len(left)), slice(len(right))))
+        for slots, weighted, count in ((left, True, matrix.shape[1]), (right, False, matrix.shape[2])):
+            targets = [starts[slot.column_set] for slot in slots]
+            plain = _combined(plain, targets, [multiple(slot, weighted) for slot in slots], count).T
+        matrix[0] = plain
         while self._coded:
             (slot_a, slot_b), counter = self._coded.popitem()
             a, b = slot_a.column_set, slot_b.column_set
@@ -248,6 +244,25 @@ class ClassTotals:
 
 def _places(known: dict[_LimbSlot, int], slots: Sequence[_LimbSlot]) -> list[int]:
     return [known.setdefault(slot, len(known)) for slot in slots]
+
+
+def _block(rows: list[int], columns: list[int]) -> Any:
+    """An index. Slices are several times as fast, and will do while every chunk has the same limbs."""
+    runs = [range(places[0], places[0] + len(places)) for places in (rows, columns)]
+    if [rows, columns] == list(map(list, runs)):
+        return tuple(slice(run.start, run.stop) for run in runs)
+    return np.ix_(rows, columns)
+
+
+def _combined(parts: BigInts, targets: Sequence[int], multiples: Sequence[int], count: int) -> BigInts:
+    """`count` rows, each the sum of the multiples of the parts that have it as their target."""
+    rows = np.zeros((count, parts.shape[1]), object)
+    started = set()
+    for part, target, multiple in zip(parts, targets, multiples):
+        scaled = part if multiple == 1 else part * multiple
+        rows[target] = rows[target] + scaled if target in started else scaled
+        started.add(target)
+    return rows
 
 
 def _add_multiple(sums: BigInts, values: BigInts, multiple: int) -> None:

@@ -38,8 +38,11 @@ class Correlation:
         explained, whole, df = xy * xy, xx * yy, n - 2 - given
         signs, left = np.where(xy < 0, -1, 1), whole - explained
         r = signs * root(explained, whole)
-        bounded = np.maximum(left, explained >> _LEAST_SHARE_BITS)
-        t = signs * np.where(left == 0, np.inf, root(explained * np.maximum(df, 0).astype(object), bounded))
+        near = np.flatnonzero(np.abs(r) == 1)
+        perfect = near[left[near] == 0]
+        left[near] = np.maximum(left[near], explained[near] >> _LEAST_SHARE_BITS)
+        t = signs * root(explained * np.maximum(df, 0).astype(object), left)
+        t[perfect] = signs[perfect] * np.inf
         t[np.isnan(r) | (df < 1)] = np.nan
         return cls(n, r, t, t_tails(t, df), np.zeros(len(n), bool), given)
 

@@ -13,7 +13,7 @@ from regcli.core.elimination import Products
 from regcli.core.exact import ONE, Exact
 from regcli.core.numbers import Numbers
 from regcli.core.rounding import nearest
-from regcli.core.sums import Codes, ColumnSet, Sums
+from regcli.core.sums import Codes, ColumnSet, Sums, whole_numbers
 from regcli.core.wide_products import shifted_product
 
 # The square of a partial correlation is right to so many binary places.
@@ -48,8 +48,7 @@ class PairTotals(NamedTuple):
         """With the `units` of each x and y, it has its sums too."""
         count = self.count
         centred = count * self.xx - self.x**2, count * self.yy - self.y**2, count * self.xy - self.x * self.y
-        n = (count * weight.numerator // weight.denominator).astype(np.int64)
-        correlation = Correlation.of(n, *centred)
+        correlation = Correlation.of(whole_numbers(count, weight), *centred)
         if units is not None:
             x, y = units
             sums = np.array(centred) * [x * x, y * y, x * y] * weight / np.maximum(count, 1)
@@ -120,7 +119,7 @@ class PairSums:
         scaled = factors.rows.mT * factors.reciprocals[:, None] >> precision
         inverse = shifted_product(scaled, factors.rows, precision)
         inverse[(factors.pivots == 0).any(axis=1)] = 0
-        n = (sums.matrix[:, 0, 0] * sums.weight.numerator // sums.weight.denominator).astype(np.int64)
+        n = whole_numbers(sums.matrix[:, 0, 0], sums.weight)
         parts = PairTotals.of(inverse, places.a + 1, places.b + 1)
         # What differs from zero only by rounding is zero.
         across = np.where(parts.xy**2 > parts.xx * parts.yy >> _PARTIAL_BITS, -parts.xy, 0)

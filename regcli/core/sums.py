@@ -83,6 +83,11 @@ class Sums:
         return Sums(self.matrix[chosen], self.units, self.weight)
 
 
+def whole_numbers(multiples: BigInts, unit: Fraction) -> Ints:
+    """Counts of rows, from their sums."""
+    return (multiples if unit == 1 else multiples * unit.numerator // unit.denominator).astype(np.int64)
+
+
 def _scaled(top: int, bottom: int, units: Sequence[Fraction]) -> Fraction:
     """Reduced only once, which is most of the cost of a product of fractions."""
     for unit in units:

@@ -10,7 +10,7 @@ import numpy as np
 from regcli.arrays import BigInts, Ints
 from regcli.core.accumulator import Accumulator
 from regcli.core.exact import Exact
-from regcli.core.sums import ColumnSet, Sums
+from regcli.core.sums import ColumnSet, Sums, whole_numbers
 from regcli.design.design import Design
 from regcli.design.rows import Rows, require_summable
 from regcli.estimate.model_sums import DesignColumn, ModelSums
@@ -102,7 +102,7 @@ class Summation:
         """Each group's n, and the sum of the logs of its weights."""
         weighted = self._design.model.weights is not None
         plain = self._unweighted.finish(groups=len(self._design.groups)) if weighted else products
-        n = (plain.matrix[:, 0, 0] * plain.weight.numerator // plain.weight.denominator).astype(np.int64)
+        n = whole_numbers(plain.matrix[:, 0, 0], plain.weight)
         if not weighted:
             return n, np.zeros(len(n), object)
         return n, plain.matrix[:, 0, 1] * Fraction(plain.units[1] * plain.weight)
