@@ -58,7 +58,10 @@ def _with_lone_misses(fit: Refit, outliers: Mask, most: int, tail: float, least_
 def clearly_apart(fit: Refit, outliers: Mask) -> Mask:
     """Those of the outliers that are not merely the end of a long tail."""
     misses = np.abs(_misses(fit, ~outliers))
-    sizes = np.append(misses[~outliers].max(), np.sort(misses[outliers]))
+    # In a level of two or three rows, a residual is much smaller than the row's error.
+    rest = fit.of_rows(~outliers)
+    others = np.abs(rest.standardised).max() * np.sqrt(rest.squares / max(rest.df, 1))
+    sizes = np.append(others, np.sort(misses[outliers]))
     gaps = np.flatnonzero(sizes[1:] > _CLEAR_GAP * sizes[:-1])
     return outliers & (misses >= sizes[gaps[0] + 1]) if len(gaps) else np.zeros(len(outliers), bool)
 

@@ -157,8 +157,17 @@ class RowTable(Tabular):
         if not parts:
             return pa.table({name: pa.nulls(0, pa.float64()) for name in names})
         table = pa.concat_tables(parts, promote_options="permissive")
-        numeric = [name for name, column in zip(names, self._columns) if column.kind is Kind.NUMBER]
-        return table if self._data.typed else with_numbers(table, numeric)
+        if self._data.typed:
+            return table
+        # Beside decimal commas, 1.500 is not what Arrow would take it for. Such a column stays text.
+        every = (column for sheet in self._data.sheets for column in sheet.columns)
+        doubtful = {column.name for column in every if column.notation.mark != "."}
+        numeric = [
+            name
+            for name, column in zip(names, self._columns)
+            if column.kind is Kind.NUMBER and not (column.name in doubtful and _has_points(table[name]))
+        ]
+        return with_numbers(table, numeric)
 
     def _arrays(self, batch: _Batch) -> list[Arrow]:
         """The columns of a text file that were read as numbers or dates come as such."""
@@ -200,6 +209,12 @@ class RowTable(Tabular):
         for place, name in enumerate(self.new_names):
             cells[name] = self._joined(partial(_new_column, place)).to_pandas().array
         return pandas.DataFrame(cells, index)
+
+
+def _has_points(cells: Arrow) -> bool:
+    if cells.type != "string":
+        return False
+    return bool(arrow.compute("any", arrow.compute("match_substring", cells, pattern=".")).as_py())
 
 
 def _input_column(place: int, batch: _Batch) -> Arrow:

@@ -329,3 +329,13 @@ def test_a_slip_does_not_hide_behind_its_level(levels, each, slips):
     findings = regcli.diagnose(frame, formula="y ~ x + g").findings
     named = [line for finding in findings if finding.code == "outliers" for line in finding.lines]
     assert named == list(range(6, 6 + len(slips)))
+
+
+def test_duplicates_with_a_constant_cv_are_seldom_called_outliers():
+    alarms = 0
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        means = np.linspace(1, 100, 30).repeat(2)
+        data = {"g": [f"L{mean:.0f}" for mean in means], "y": (means * rng.normal(1, 0.03, 60)).round(3)}
+        alarms += any(each.code == "outliers" for each in regcli.fit(data, formula="y ~ g").findings)
+    assert alarms <= 3

@@ -45,14 +45,28 @@ def two_files(folder, first, second):
 def test_per_cent_and_fractions_are_not_pooled(tmp_path):
     files = two_files(tmp_path, "x,y\n1,2%\n2,4%\n3,7%\n", "x,y\n4,0.08\n5,0.11\n")
     assert "another unit" in refusal("fit", *files)
+    files[1].write_text("x,y\n,%\n4,0.5\n5,0.7\n")
+    assert result("fit", *files)["n"] == 5
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("mm", "cm"), ("(mg/L)", "(ug/L)"), ("°C", "degF"), ("min", "sec")]
+    ("one", "other"),
+    [
+        ("mm", "cm"),
+        ("(mg/L)", "(ug/L)"),
+        ("°C", "degF"),
+        ("min", "sec"),
+        ("Ω", "kΩ"),
+        ("N·m", "N.cm"),
+        ("1/s", "1/min"),
+        ("C", "F"),
+        ("mM", "uM"),
+        ("mm\n,Avg", "inch\n,Avg"),
+    ],
 )
 def test_headers_in_different_units_are_not_pooled(tmp_path, one, other):
     files = two_files(tmp_path, f"x,y\n,{one}\n1,2\n2,4\n3,6\n", f"x,y\n,{other}\n4,8\n5,10\n")
-    assert f"is in {one} in" in " ".join(refusal("fit", *files).split())
+    assert f"is in {one.split()[0]} in" in " ".join(refusal("fit", *files).split())
 
 
 @pytest.mark.parametrize(
@@ -65,6 +79,13 @@ def test_headers_in_different_units_are_not_pooled(tmp_path, one, other):
         ("hrs", "h"),
         ("(run 1)", "(run 2)"),
         ("mm", "-"),
+        ("N/mm2", "MPa"),
+        ("kohm", "kΩ"),
+        ("C", "°C"),
+        ("A", "B"),
+        ("mg/L", "mg L-1"),
+        ("Pa s", "Pa·s"),
+        ("m^2", "m²"),
     ],
 )
 def test_a_unit_that_is_only_spelled_otherwise_is_no_fault(tmp_path, one, other):

@@ -98,3 +98,8 @@ def test_a_frame_keeps_the_values_of_rows_that_were_left_out(tmp_path):
     assert list(frame.day) == list(pd.date_range("2026-01-01", periods=5))
     assert list(frame.y) == pytest.approx([1.5, 2.5, 3, np.nan, 4], nan_ok=True)
     assert list(frame.fitted.isna()) == [False, True, False, True, False]
+
+
+def test_a_frame_never_takes_thousands_for_decimals(tmp_path):
+    (tmp_path / "a.csv").write_text("x;y;z\n1;2,1;1.500\n2;3,9;1.250\n3;6,2;950\n")
+    assert list(regcli.residuals(tmp_path / "a.csv", x="x", y="y").to_pandas().z) == ["1.500", "1.250", "950"]

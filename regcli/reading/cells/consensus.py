@@ -10,6 +10,7 @@ from functools import partial
 from regcli.reading.cells.converted import ColumnReader, Place
 from regcli.reading.cells.date_reader import DateReader
 from regcli.reading.cells.dates import ORDERS
+from regcli.reading.cells.grammar import narrowed
 from regcli.reading.cells.messy import UNIT
 from regcli.reading.cells.notation import MARKS
 from regcli.reading.cells.number_reader import FRACTION, LARGE, NumberReader
@@ -53,7 +54,10 @@ def final_checks(columns: Sequence[Sequence[ColumnReader]]) -> Iterator[Callable
 def _require_one_unit(alike: Sequence[NumberReader]) -> None:
     seen: dict[str, Place] = {}
     for reader in reversed(alike):
-        seen |= reader.forms_seen
+        in_per_cent = any("%" in narrowed(label) for label in reader.column.labels)
+        seen |= {
+            form: place for form, place in reader.forms_seen.items() if form != FRACTION or not in_per_cent
+        }
     units = {form: place for form, place in seen.items() if form.startswith(UNIT)}
     # 0.05 beside 7% is five per cent, or a twentieth of one.
     if UNIT + "%" in seen and FRACTION in seen and LARGE not in seen:

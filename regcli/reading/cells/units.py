@@ -8,38 +8,43 @@ from regcli.errors import DataError
 from regcli.reading.columns import Column
 
 _SPELLINGS = {
-    "[uμ](?=[a-zA-Z])": "µ",
+    "[uμ](?=[a-zA-ZΩ])": "µ",
     r"(?<![a-zA-Z])([mµd]?)l\b": r"\1L",
     r"secs?\b|秒": "s",
     r"\bmins\b|分": "min",
     r"\b(hours?|hrs?)\b|時間": "h",
     r"\bdays?\b|日": "d",
-    "deg ?|° ": "°",
+    r"\b(deg ?)?(?=[CF]$)|° (?=[CF])": "°",
+    "°°": "°",
+    r"\binch(es)?\b": "in",
+    "[oO]hms?": "Ω",
+    "N/mm2": "MPa",
+    "[ .*・]": "·",
+    r"·(\w+)\^?[-−]1\b": r"/\1",
 }
 # Any other words in such a row may as well name the run or the lot.
-_UNIT = r"[kcdmnµMG]?(?:[mgsLNVAWJ]|Pa|Hz|mol|bar)[23]?|K|°[CF]|%|pp[mbt]|min|h|d|in|ft|lb|psi|[千万]?円"
-_KNOWN = re.compile(rf"({_UNIT})(/({_UNIT}))*")
+_PREFIXED = "[kcdhmnpµMG]?(?:[mgsLNVAWJSΩ]|Pa|Hz|mol|bar|Ah|Wh|eV|gf)"
+_OTHERS = "K|°[CF]|%|pp[mbt]|min|h|d|in|mil|ft|lbf?|psi|mmHg|rpm|deg|rad|[mµnp]M|[$€£]|[千万]?円"
+_UNIT = rf"(?:{_PREFIXED}|{_OTHERS})(?:\^?[-−]?[123])?"
+_KNOWN = re.compile(rf"(?:1/)?{_UNIT}(?:[/·]{_UNIT})*")
 
 
-def _unit(column: Column) -> str | None:
-    if len(column.labels) < 2:
-        return None
-    text = unicodedata.normalize("NFKC", column.labels[-1]).strip("()[] ")
+def _unit(label: str) -> str | None:
+    text = unicodedata.normalize("NFKC", label).strip("()[] ")
     for pattern, spelling in _SPELLINGS.items():
         text = re.sub(pattern, spelling, text)
-    return text if _KNOWN.fullmatch(text) else None
+    return text.replace("^", "") if _KNOWN.fullmatch(text) else None
 
 
 def require_one_header_unit(by_file: Mapping[str, Column]) -> None:
     """`by_file` has the same column of each file."""
-    units = {unit: (file, column) for file, column in by_file.items() if (unit := _unit(column))}
+    units: dict[str, tuple[str, str]] = {}
+    for file, column in by_file.items():
+        stated = [label for label in column.labels if label != column.name and _unit(label)]
+        if len(column.labels) > 1 and stated:
+            units.setdefault(_unit(stated[0]) or "", (file, stated[0]))
     if len(units) > 1:
-        (first, one), (file, other), *_ = units.values()
+        (first, unit), (file, other), *_ = units.values()
         raise DataError(
-            "header_units",
-            column=one.name,
-            first=first,
-            unit=one.labels[-1],
-            file=file,
-            other=other.labels[-1],
+            "header_units", column=by_file[first].name, first=first, unit=unit, file=file, other=other
         )
