@@ -32,6 +32,10 @@ _COLOURS = (
     "#20a8b8",
 )
 _MARKERS = "os^Dv<>PXh"
+# Areas, in square points.
+_LARGE_MARK, _SMALL_MARK, _BINNED_MARK = 24, 8, 3
+_MOST_LARGE_MARKS = 300
+_LEAST_SHARE, _LARGEST_SHARE = 0.4, 12
 # In inches.
 _LEGEND_LINE = 0.2
 # So many characters of levels' names fit across a chart.
@@ -171,9 +175,8 @@ def _plot(axes: Any, chart: Chart, lettering: Lettering, most_ticks: int) -> dic
             continue
         marks = _points(axes, series, index, chart.binned)
         if grouped:
-            handles[textwrap.fill(lettering.drawable(series_label(chart, index, lettering.style)), 90)] = (
-                marks
-            )
+            label = lettering.drawable(series_label(chart, index, lettering.style))
+            handles[textwrap.fill(label, 90)] = marks
     for index, curve in enumerate(chart.curves):
         colour = _COLOURS[index] if grouped and len(chart.curves) > 1 else _LINE
         handles |= _curve(axes, curve, colour, None if grouped else percent(chart.level), lettering)
@@ -215,11 +218,10 @@ def _set_axes(axes: Any, chart: Chart, lettering: Lettering, most_ticks: int) ->
 
 def _points(axes: Any, series: Series, index: int, binned: bool) -> Any:
     rows = np.maximum(series.counts, 1)
-    sizes = (
-        3
-        if binned
-        else (24 if len(rows) < 300 else 8) * np.maximum(rows / max(rows.max(initial=1) / 12, 1), 0.4)
-    )
+    usual = _LARGE_MARK if len(rows) < _MOST_LARGE_MARKS else _SMALL_MARK
+    # A mark's area follows its count, within bounds.
+    shares = np.maximum(rows / max(rows.max(initial=1) / _LARGEST_SHARE, 1), _LEAST_SHARE)
+    sizes = _BINNED_MARK if binned else usual * shares
     look = {
         "color": _COLOURS[index],
         "marker": _MARKERS[index],

@@ -11,6 +11,10 @@ from regcli.arrays import Floats
 from regcli.days import SECONDS_PER_DAY
 from regcli.report.blocks import Chart, Curve, Series
 
+# Days since 1970 that Python can write as dates.
+_FIRST_DAY, _LAST_DAY = -700_000, 2_000_000
+_MARGIN = 0.03
+
 
 @dataclass(frozen=True)
 class Scale:
@@ -29,8 +33,8 @@ class Scale:
         values = np.concatenate(list(columns))
         values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
         low, high = float(np.nanmin(values)), float(np.nanmax(values))
-        margin = max((high - low) * 0.03, abs(high) * 1e-14) if high > low else abs(high) * 0.1 or 1
-        return cls(low - margin, high + margin, dates and -700_000 < low <= high < 2_000_000, log)
+        margin = max((high - low) * _MARGIN, abs(high) * 1e-14) if high > low else abs(high) * 0.1 or 1
+        return cls(low - margin, high + margin, dates and _FIRST_DAY < low <= high < _LAST_DAY, log)
 
     def place(self, values: "Floats | float", cells: int) -> Floats:
         """Positions from 0 to `cells`."""

@@ -17,6 +17,8 @@ _GROUP_MARKS = "ox+#@%&=sv"
 # The bit of each dot in a Braille cell, by row from the top and by column.
 _DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _WIDEST = 110
+# Of rows: in one cell, and in the whole chart.
+_MOST_IN_DIGITS, _MOST_UNCROWDED = 9, 200
 
 
 class _Canvas:
@@ -81,8 +83,8 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
     grouped = len(chart.series) > 1
     grids = [canvas.tally(series.x, series.y, np.maximum(series.counts, 1)) for series in chart.series]
     most = grids[0].max() if chart.series[0].counts.any() else 1
-    dense = most > 9 and not grouped
-    crowded = dense or sum(series.counts.sum() for series in chart.series) > 200
+    dense = most > _MOST_IN_DIGITS and not grouped
+    crowded = dense or sum(series.counts.sum() for series in chart.series) > _MOST_UNCROWDED
     for guide in chart.guides:
         canvas.line(guide.x, guide.y, "dim", dotted=True)
     dots = "⠄ ⠄" if canvas.unicode else ". ."
@@ -103,7 +105,8 @@ def _draw(canvas: _Canvas, chart: Chart) -> list[Phrase]:
         canvas.put(
             counts > 0, np.array([" ", "•" if canvas.unicode else "o", *"23456789"], object)[counts], "cyan"
         )
-        legend += [Phrase("legend.overlap")] if most > 1 else []
+        if most > 1:
+            legend.append(Phrase("legend.overlap"))
     # Among many points a line must be on top to be seen, but it never hides a lone one.
     if crowded:
         lone, chars, styles = sum(grids) == 1, canvas.chars, canvas.styles
@@ -151,7 +154,8 @@ def _x_axis(canvas: _Canvas, indent: int, style: Style, screen: Screen) -> Itera
         elif canvas.x.levels:
             # A level's name is never left out, so it takes the first line with room.
             line = next((at for at, each in enumerate(labels) if start > width_of(each)), len(labels))
-            labels += [""] if line == len(labels) else []
+            if line == len(labels):
+                labels.append("")
             labels[line] += " " * (start - width_of(labels[line])) + label
     yield [(" " * (indent - 1), ""), (screen.adapt("└" + "".join(rule)), "dim")]
     yield from ([(line, "")] for line in labels)

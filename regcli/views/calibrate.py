@@ -58,10 +58,15 @@ def _measures(result: Calibration) -> Facts:
     return Facts(facts if result.addition else [*facts, *limits])
 
 
-def _addition_sentence(found: Estimate, level: float) -> Phrase:
-    key = "calibrate.addition.unbounded" if found.flags else "calibrate.addition"
+def _addition_sentence(amount: Estimate, level: float) -> Phrase:
+    key = "calibrate.addition.unbounded" if amount.flags else "calibrate.addition"
     return Phrase(
-        key, x=found.x, error=found.std_error, level=percent(level), low=found.conf_low, high=found.conf_high
+        key,
+        x=amount.x,
+        error=amount.std_error,
+        level=percent(level),
+        low=amount.conf_low,
+        high=amount.conf_high,
     )
 
 
@@ -177,13 +182,11 @@ def _standard_table(result: Calibration, x: str, y: str) -> Table:
     rows = [
         [
             *(each.group or {}).values(),
-            *(
-                each.line,
-                shown_x(each.x, extent),
-                each.signal,
-                shown_x(each.found, extent),
-                _recovery(each, slips),
-            ),
+            each.line,
+            shown_x(each.x, extent),
+            each.signal,
+            shown_x(each.found, extent),
+            _recovery(each, slips),
         ]
         for each in result.standards
     ]

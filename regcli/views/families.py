@@ -47,12 +47,10 @@ def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     if any(len(own) > 1 or len(term.factors) > 1 for term, own in zip(model.terms, fitted.term_columns)):
         yield term_table(fit.terms)
     yield _deviance_table(fit)
-    yield Facts(
-        [
-            ("AIC", fit.aic),
-            *([(Phrase("family.dispersion"), fit.dispersion)] if fit.dispersion is not None else []),
-        ]
-    )
+    measures: list[tuple[object, object]] = [("AIC", fit.aic)]
+    if fit.dispersion is not None:
+        measures.append((Phrase("family.dispersion"), fit.dispersion))
+    yield Facts(measures)
 
 
 def _plain_places(fitted: FittedModel) -> Iterator[int]:

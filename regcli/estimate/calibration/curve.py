@@ -117,8 +117,8 @@ class CalibrationCurve:
 
     def _at(self, expression: expressions.Expression, values: Mapping[str, Floats]) -> Floats:
         numbers = {name: Doubles(column) for name, column in values.items()}
-        found = evaluation.values(expression, numbers, len(values[self._signal]), strict=False)
-        return np.where(np.isfinite(found), found, np.nan)
+        results = evaluation.values(expression, numbers, len(values[self._signal]), strict=False)
+        return np.where(np.isfinite(results), results, np.nan)
 
     def _responses(self, signals: Floats) -> Floats:
         if self._model.family:
@@ -133,8 +133,8 @@ class CalibrationCurve:
         if weights is None:
             return np.ones(len(x))
         if set(expressions.variables(weights)) <= {self._name, self._signal}:
-            found = self._at(weights, {self._name: x, self._signal: signals})
-            return np.where(found > 0, found, np.nan)
+            own = self._at(weights, {self._name: x, self._signal: signals})
+            return np.where(own > 0, own, np.nan)
         if not len(standards.x):
             return np.full(len(x), np.nan)
         order = np.argsort(standards.x)

@@ -16,7 +16,13 @@ from regcli.estimate.curves.function import Bounds, CurveFunction
 _CELLS_AT_ONCE = 1 << 15
 # What is left of a column that repeats the others.
 _REPEATS = 1e-11
-_MOST_DAMPING = 1e9
+_LEAST_DAMPING, _FIRST_DAMPING, _MOST_DAMPING = 1e-14, 1e-3, 1e9
+# What the damping is multiplied by after a step down, and after a step up.
+_EASING, _STIFFENING = 0.15, 6
+# Shares of the sum of squares still to be gained: a probe stops at the first, and has settled at the second.
+_LEVEL, _SETTLED = 1e-14, 1e-7
+# The share of Σy² that rounding leaves in the residuals.
+_ROUNDING = 1e-30
 
 
 class CurveSample(NamedTuple):
@@ -115,9 +121,8 @@ class Surface:
         for part in self._batches(len(groups)):
             points, left, basis = self._projected(groups[part], free[part])
             data, _, roots, _ = self.sample.of(groups[part])
-            slopes = self.function.evaluate(list(points.parameters.T[:, :, None]), data, self.function.free)[
-                1
-            ]
+            parameters = list(points.parameters.T[:, :, None])
+            _, slopes = self.function.evaluate(parameters, data, self.function.free)
             columns = np.stack(
                 [_without(np.broadcast_to(each * roots, left.shape), basis)[0] for each in slopes], 1
             )
@@ -131,14 +136,15 @@ class Surface:
         if not len(groups):
             return starts
         points, products, gradients = self._linearised(groups, starts.parameters[:, free])
-        damping = np.full(len(groups), 1e-3)
+        damping = np.full(len(groups), _FIRST_DAMPING)
         going = np.flatnonzero(np.isfinite(points.squares))
-        floor = 1e-30 * np.vecdot(weighted := self.sample.y * self.sample.roots, weighted)[groups]
+        weighted = self.sample.y * self.sample.roots
+        floor = _ROUNDING * np.vecdot(weighted, weighted)[groups]
         for _ in range(steps):
             step, _ = _step(products[going], gradients[going], damping[going])
             gain = _step(products[going], gradients[going], np.zeros(len(going)))[1]
-            level = gain <= 1e-14 * points.squares[going] + floor[going]
-            points.settled[going] = level | (gain <= 1e-7 * points.squares[going])
+            level = gain <= _LEVEL * points.squares[going] + floor[going]
+            points.settled[going] = level | (gain <= _SETTLED * points.squares[going])
             moving = ~level & (damping[going] < _MOST_DAMPING)
             going, step = going[moving], step[moving]
             if not len(going):
@@ -147,7 +153,7 @@ class Surface:
                 groups[going], points.parameters[going][:, free] + step
             )
             better = tried.squares < points.squares[going]
-            damping[going] *= np.where(better, 0.15, 6)
+            damping[going] *= np.where(better, _EASING, _STIFFENING)
             moved = going[better]
             points.parameters[moved], points.squares[moved] = tried.parameters[better], tried.squares[better]
             products[moved], gradients[moved] = new_products[better], new_gradients[better]
@@ -161,7 +167,7 @@ def _step(products: Floats, gradients: Floats, damping: Floats) -> tuple[Floats,
     scaled, pull = products / sizes[:, :, None] / sizes[:, None], gradients / sizes
     sound = np.isfinite(scaled).all(axis=(1, 2)) & np.isfinite(pull).all(axis=1)
     scaled[~sound], pull[~sound] = 0, 0
-    damped = scaled + (damping[:, None, None] + 1e-14) * np.eye(products.shape[1])
+    damped = scaled + (damping[:, None, None] + _LEAST_DAMPING) * np.eye(products.shape[1])
     step = np.linalg.solve(damped, pull[:, :, None])[:, :, 0]
     return step / sizes, np.vecdot(step, pull)
 

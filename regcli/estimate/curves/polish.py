@@ -19,6 +19,12 @@ _SHORTEST_STEP = 2.0**-12
 _CLOSE, _NEAR = 1e-8, 1e-4
 # With residuals this small beside y, their own digits need more than doubles.
 _FINE = 1e-14
+# The share of Σy² that rounding leaves in the residuals: in doubles, and in long doubles.
+_NOISE, _FINE_NOISE = 1e-30, 1e-36
+# A sum of squares or a parameter that changes by no more than this share has not changed.
+_UNCHANGED = 1e-12
+# A gain of no more than so many times the noise is none.
+_NOISE_MARGIN = 1e4
 _ROWS_AT_ONCE = 1 << 14
 
 
@@ -109,8 +115,8 @@ class Polish:
             products = self._base.reduce(_Pass(self, tried, active, fine))
             line, squares = linearised(products, self.axes), products[:, -1, -1]
             gain = np.vecdot(line.effects, line.effects)
-            noise = (1e-36 if fine else 1e-30) * self._sizes
-            rounding = 1e-12 * squares + np.sqrt(squares * noise)
+            noise = (_FINE_NOISE if fine else _NOISE) * self._sizes
+            rounding = _UNCHANGED * squares + np.sqrt(squares * noise)
             taken = active & line.regular & self._allowed(tried) & (squares <= self.squares + rounding)
             self.parameters[taken], self.axes[taken] = tried[taken], line.axes[taken]
             self.steps[taken], self.squares[taken] = line.steps[taken], squares[taken]
@@ -118,7 +124,9 @@ class Polish:
                 fine, self.squares[active] = True, np.inf
                 continue
             distance = np.sqrt(gain / np.maximum(squares / self._df, 1e-300))
-            unmoved = (np.abs(line.steps) <= 1e-12 * np.abs(tried)).all(axis=1) | (gain <= 1e4 * noise)
+            unmoved = (np.abs(line.steps) <= _UNCHANGED * np.abs(tried)).all(axis=1) | (
+                gain <= _NOISE_MARGIN * noise
+            )
             done = taken & ((distance <= _CLOSE) | unmoved | ((distance <= _NEAR) & (distance >= left)))
             self.squares[done] = np.where(squares - gain > noise, squares - gain, 0)[done]
             self.parameters[done] += self.steps[done]

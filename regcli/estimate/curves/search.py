@@ -19,9 +19,13 @@ _SAME = 1e-7
 _NEARLY = 3.84
 # Two curves differ if the squares between them are this share of those about either.
 _OTHER = 0.02
+# Two values of a parameter differ if they are this share of their sum apart.
+_OTHER_VALUE = 0.05
+# Every probe takes the first so many steps, and the best go on for the second.
+_FIRST_STEPS, _LATER_STEPS = 20, 200
 
 
-class Found(NamedTuple):
+class Minima(NamedTuple):
     """For each group, NaN if there is none: the `best` parameters, and those of a `rival` minimum.
 
     A rival is nearly as good or, where the best is only the one that a guess led to, better.
@@ -32,9 +36,9 @@ class Found(NamedTuple):
     rival_is_better: Mask
 
 
-def search(surface: Surface, guess: Mapping[int, float]) -> Found:
+def search(surface: Surface, guess: Mapping[int, float]) -> Minima:
     with np.errstate(all="ignore"):
-        return _Search(surface).found(guess)
+        return _Search(surface).run(guess)
 
 
 class _Search:
@@ -45,10 +49,10 @@ class _Search:
         weighted = surface.sample.y * surface.sample.roots
         self._rounding = 1e-28 * np.vecdot(weighted, weighted)
 
-    def found(self, guess: Mapping[int, float]) -> Found:
+    def run(self, guess: Mapping[int, float]) -> Minima:
         if not self._free:
             points = self._surface.at(self._groups, np.empty((len(self._groups), 0)))
-            return Found(
+            return Minima(
                 self._by_group(points), points.parameters * np.nan, np.zeros(len(self._groups), bool)
             )
         points = self._rounds()
@@ -60,7 +64,7 @@ class _Search:
             led = self._in_one_turn(led.take(led.settled))
             is_better[led.groups] = self._lowest(best)[led.groups] < self._low(led)
             best = Probes.joined([led, best.take(~np.isin(best.groups, led.groups))])
-        return Found(self._by_group(best), self._by_group(self._rivals(points, best)), is_better)
+        return Minima(self._by_group(best), self._by_group(self._rivals(points, best)), is_better)
 
     def _rounds(self) -> Probes:
         points = self._explored(self._groups, {})
@@ -95,7 +99,8 @@ class _Search:
         return self._refined(self._least(points, 4 + 4 * size))
 
     def _refined(self, points: Probes) -> Probes:
-        return self._surface.descend(self._least(self._surface.descend(points, 20), 4 + len(self._free)), 200)
+        leaders = self._least(self._surface.descend(points, _FIRST_STEPS), 4 + len(self._free))
+        return self._surface.descend(leaders, _LATER_STEPS)
 
     def _changed(self, best: Probes) -> Probes:
         """With a few parameters drawn again, as one peak or wave may be wrong while the rest is right."""
@@ -160,7 +165,7 @@ class _Search:
         # One curve may have other parameters. It is no news if they only change places, signs or turns.
         theirs, ours = (np.sort(np.abs(each), axis=1) for each in pairs)
         tied = np.abs(near.squares - self._lowest(best)[near.groups]) <= _SAME * near.squares
-        other_values = tied & (np.abs(theirs - ours) > 0.05 * (theirs + ours)).any(axis=1)
+        other_values = tied & (np.abs(theirs - ours) > _OTHER_VALUE * (theirs + ours)).any(axis=1)
         return self._least(near.take(other_curve | (other_values & (not self._function.has_waves))), 1)
 
     def _low(self, points: Probes) -> Floats:

@@ -120,13 +120,9 @@ class Starts:
             self._assign(base, np.abs(wanted) ** (1 / self._value(exponent)) * self._decades(0, 0.7))
             return
         if steps[exponent].has_data and not steps[base].has_data:
-            self._assign(
-                base,
-                np.exp(
-                    self._signed(self._decades(-1, 1.3))
-                    / (self._size(exponent) if self._is_known(exponent) else 10)
-                ),
-            )
+            rate = self._signed(self._decades(-1, 1.3))
+            reach = self._size(exponent) if self._is_known(exponent) else 10
+            self._assign(base, np.exp(rate / reach))
         else:
             self._assign(base, self._decades(-0.7, 0.7))
         self._assign(exponent, self._signed(self._decades(-0.8, 0.9)))
