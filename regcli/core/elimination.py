@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from regcli.arrays import BigInts, Ints
-from regcli.core.sums import Sums
+from regcli.core.sums import Sums, centred_squares
 from regcli.core.wide_products import shifted_product
 
 # A column saved to 15 digits departs from its formula by about 10^-15 of its size. It repeats earlier
@@ -64,7 +64,7 @@ class Products(NamedTuple):
         noise = 1 << precision - bits - 96
         rounded = [column for column, exact in enumerate(unrounded) if not exact]
         sizes = matrix[:, rounded, rounded]
-        spreads = sizes - matrix[:, 0, rounded] ** 2 // np.maximum(matrix[:, 0, :1], 1)
+        spreads = centred_squares(matrix, rounded)
         slack = np.minimum(sizes * removed // _REPEATS_OF_SIZE, spreads // _REPEATS_OF_SPREAD)
         tolerances = np.full(matrix.shape[:2], noise, object)
         tolerances[:, rounded] = np.maximum(slack, noise)

@@ -14,7 +14,7 @@ from regcli.arrays import BigInts, Floats, Ints
 from regcli.core.exact import LIMB_BITS
 from regcli.core.rounding import bit_lengths, exponent, ratio
 from regcli.core.solution import Solution
-from regcli.core.sums import Codes, ColumnSet
+from regcli.core.sums import Codes, ColumnSet, centred_squares
 from regcli.lazy import lazy
 
 _SLICE_BITS = 22
@@ -34,7 +34,7 @@ def _repeats(fit: Solution) -> tuple[BigInts, BigInts]:
     matrix, lost = fit.products.matrix, np.flatnonzero(~fit.kept[0])
     spreads = matrix[:, lost, lost]
     if fit.intercept:
-        spreads = fit.products.clean(spreads - matrix[:, 0, lost] ** 2 // matrix[:, 0, :1])
+        spreads = fit.products.clean(centred_squares(matrix, lost.tolist()))
     return fit.factors.rows[:, lost] * (spreads != 0)[:, :, None].astype(object), spreads
 
 

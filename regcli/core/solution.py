@@ -12,7 +12,7 @@ from regcli.core.elimination import Factors, Products
 from regcli.core.estimates import Estimates
 from regcli.core.f_test import f_statistics
 from regcli.core.rounding import ratio, root
-from regcli.core.sums import Sums
+from regcli.core.sums import Sums, centred_squares
 
 # Far more than a double holds, and no more than the least precision of the sums.
 _LOADING_BITS = 192
@@ -88,9 +88,7 @@ class Solution:
 
     def _total_squares(self) -> BigInts:
         matrix = self.products.matrix
-        total = matrix[:, -1, -1]
-        if self.intercept:
-            total = total - matrix[:, 0, -1] ** 2 // np.maximum(matrix[:, 0, 0], 1)
+        total = centred_squares(matrix, [-1])[:, 0] if self.intercept else matrix[:, -1, -1]
         return self.products.clean(total)
 
     def _coefficients(self, df_residual: BigInts) -> tuple[Floats, Floats]:

@@ -83,6 +83,12 @@ class Sums:
         return Sums(self.matrix[chosen], self.units, self.weight)
 
 
+def centred_squares(matrix: BigInts, columns: Sequence[int]) -> BigInts:
+    """For each group, the columns' sums of squares about their means. Column 0 is the constant."""
+    squares: BigInts = matrix[:, columns, columns]
+    return squares - matrix[:, 0, columns] ** 2 // np.maximum(matrix[:, 0, :1], 1)
+
+
 def whole_numbers(multiples: BigInts, unit: Fraction) -> Ints:
     """Counts of rows, from their sums."""
     return (multiples if unit == 1 else multiples * unit.numerator // unit.denominator).astype(np.int64)

@@ -7,12 +7,12 @@ import numpy as np
 
 from regcli.arrays import Floats
 from regcli.core.numbers import Numbers
-from regcli.days import SECONDS_PER_DAY
+from regcli.days import MICROSECONDS_PER_DAY
 from regcli.reading.cells import dates
 from regcli.reading.cells.grammar import tidy
 
 _SECOND = 10**6
-_HOUR, _DAY = 3600 * _SECOND, SECONDS_PER_DAY * _SECOND
+_HOUR, _DAY = 3600 * _SECOND, MICROSECONDS_PER_DAY
 # 1970-01-01 was a Thursday.
 _DAYS_SINCE_MONDAY = 3
 # A column of times alone may pass 24:00, but not a year.

@@ -60,8 +60,8 @@ class Side(NamedTuple):
 def compared(operator: str, left: Side, right: Side, names: Names) -> Expression:
     if left.text is not None and right.text is None:
         return compared(_MIRRORED.get(operator, operator), right, left, names)
-    (name, kind) = left.column(names)
-    (other, other_kind) = right.column(names)
+    name, kind = left.column(names)
+    other, other_kind = right.column(names)
     text = right.text
     if kind is Kind.TEXT and other_kind is Kind.TEXT:
         return Quoted(name, operator, (), other=other)

@@ -55,8 +55,8 @@ def _labels(data: Dataset, name: str) -> list[str]:
     data.keep_pipes()
     for _ in data.map(Request(labels=(name,)), look):
         if len(levels.keys) > limits.TERMS:
-            raise DataError("family.levels", name=name, levels=some([label for (label,) in levels.keys]))
-    labels = [label for (label,) in list(levels.keys)]
+            raise DataError("family.levels", name=name, levels=some(levels.labels))
+    labels = levels.labels
     renamed = one_case(labels)
     return sorted_levels(
         list({renamed.get(each, each) for each in labels}), False, data.declared_levels(name) or ()

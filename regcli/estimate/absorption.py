@@ -130,7 +130,7 @@ class _Totals:
     def by_level(self, sums: ModelSums, numbers: Ints) -> Iterator[BigInts]:
         """For a few levels at a time, in the columns and units of `sums`."""
         design = self._design
-        places = {column: place for place, column in enumerate(sums.columns, 1)}
+        places = sums.places()
         keys = [design.classes[term].keys if term.categories else [()] for term in sums.model.terms]
         columns = [
             [0],
@@ -225,9 +225,9 @@ class _WithinProjector:
 
     def __init__(self, fitted: AbsorbedFitted, linear: Projector) -> None:
         self._linear, self.outputs, self._numbers = linear, linear.outputs, fitted.level_means.numbers
-        places = {column: place for place, column in enumerate(fitted.sums.columns, 1)}
+        places = fitted.sums.places()
         means = fitted.level_means.means
-        (matrices, units, _) = fitted.solution.loadings()
+        matrices, units, _ = fitted.solution.loadings()
         x = means[:, [places[column] for column in fitted.columns]].T
         effects = means[:, -1] - np.nan_to_num(fitted.estimates.coefficients[0]) @ x
         coordinates = (np.nan_to_num(matrices[0]) * fitted.solution.kept[0, :, None] * units) @ x

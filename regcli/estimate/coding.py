@@ -66,7 +66,7 @@ def _is_spanned_without(term: Term, category: Category, spanned: set[Term]) -> b
 
 def products_of(sums: ModelSums, columns: Sequence[DesignColumn]) -> Sums:
     """Of the constant, the columns and the response, with the same baselines in every group."""
-    return sums.products.columns([0, *map(_places(sums).get, columns), len(sums.columns) + 1])
+    return sums.products.columns([0, *map(sums.places().get, columns), len(sums.columns) + 1])
 
 
 def with_own_baselines(
@@ -76,7 +76,7 @@ def with_own_baselines(
     products = products_of(sums, columns)
     if not sums.by:
         return products
-    places = _places(sums)
+    places = sums.places()
     for term in [term for term in sums.model.terms if term.is_lone_category]:
         every = [DesignColumn(term, (level,)) for level in levels[term.categories[0]]]
         if every[0] not in columns:
@@ -86,7 +86,3 @@ def with_own_baselines(
                 place = columns.index(every[first[group]]) + 1
                 products.matrix[group, place, :] = products.matrix[group, :, place] = 0
     return products
-
-
-def _places(sums: ModelSums) -> dict[DesignColumn, int]:
-    return {column: index for index, column in enumerate(sums.columns, 1)}

@@ -41,7 +41,7 @@ class NumberSummary:
             latest = present.latest if isinstance(present, Zoned) else (high, 0.0)
             with self._lock:
                 self.latest = max(self.latest, latest)
-                self.n = self.n + len(present)
+                self.n += len(present)
                 self.low = min(self.low, low)
                 self.high = max(self.high, high)
 
@@ -101,7 +101,7 @@ class Describing:
                 labels.counts = None
         for name, (count, first) in part[1].items():
             numbers = self.numbers[name]
-            numbers.odd = numbers.odd + count
+            numbers.odd += count
             numbers.first_odd = numbers.first_odd or first
 
     def value(self) -> "Describing":

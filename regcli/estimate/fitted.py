@@ -130,7 +130,7 @@ class FittedModel:
         for category, levels in self.levels.items():
             own = {level: at for at, level in enumerate(levels)}
             renamed = self.sums.spellings.get(category, {})
-            labels = [renamed.get(label, label) for (label,) in list(design.levels[category].keys)]
+            labels = [renamed.get(label, label) for label in design.levels[category].labels]
             places[category] = np.array([own.get(label, -1) for label in labels], int)
         return places
 

@@ -79,6 +79,10 @@ class ModelSums:
     def all_dropped(self) -> int:
         return int(self.dropped.sum()) + self.ungrouped
 
+    def places(self) -> dict[DesignColumn, int]:
+        """Where each of `columns` stands in `products`."""
+        return {column: place for place, column in enumerate(self.columns, 1)}
+
     def only(self, terms: Sequence[Term]) -> "ModelSums":
         """The sums that the same rows would give for fewer terms."""
         kept = [index for index, column in enumerate(self.columns) if column.term in terms]

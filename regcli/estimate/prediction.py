@@ -72,7 +72,7 @@ class Predictor:
         rows = self.design.rows(chunk)
         for category, encoder in self.design.levels.items():
             known = self._fitted.levels[category]
-            labels = [label for (label,) in list(encoder.keys)]
+            labels = encoder.labels
             unknown = ~np.isin(labels, known)[rows.levels[category]]
             if unknown.any():
                 row = int(unknown.argmax())

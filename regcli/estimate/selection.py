@@ -136,22 +136,19 @@ class Selector:
         self, chosen: Sequence[int], current: Submodel, rule: Rule
     ) -> tuple[Move, Submodel] | None:
         """A square or an interaction with the terms that it builds on, which alone may explain nothing."""
+        if rule.method == "backward":
+            return None
         moves = []
-        if rule.method != "backward":
-            for term in self.submodels.terms:
-                if term not in chosen and (lacking := self._needs[term] - set(chosen)):
-                    entering = (*sorted(lacking), term)
-                    model = self.submodels.model([*chosen, *entering])
-                    if current.rank < model.rank < self._n:
-                        test = self.f_test(current, model)
-                        moves.append(
-                            (
-                                Move(
-                                    "add", entering, test.statistic, p_values([test])[0], self.measures(model)
-                                ),
-                                model,
-                            )
-                        )
+        for term in self.submodels.terms:
+            lacking = self._needs[term] - set(chosen)
+            if term in chosen or not lacking:
+                continue
+            entering = (*sorted(lacking), term)
+            model = self.submodels.model([*chosen, *entering])
+            if current.rank < model.rank < self._n:
+                test = self.f_test(current, model)
+                move = Move("add", entering, test.statistic, p_values([test])[0], self.measures(model))
+                moves.append((move, model))
         if rule.criterion == "f":
             strong = [move for move in moves if move[0].f >= rule.f_in and self._stays(chosen, move, rule)]
             return min(strong, key=lambda move: (move[0].p_value, -move[0].f), default=None)

@@ -56,8 +56,8 @@ class Wanted(NamedTuple):
     @property
     def only_dates(self) -> list[str]:
         """The dates that are only looked at, and not fitted as days."""
-        looked_at = [name for name in self.all_numbers if self.lenient or name not in self.numbers]
-        return [name for name in looked_at if self.all_numbers[name].kind is Kind.DATE]
+        dates = [name for name, column in self.all_numbers.items() if column.kind is Kind.DATE]
+        return [name for name in dates if self.lenient or name not in self.numbers]
 
 
 class InputRows(ABC):

@@ -219,9 +219,9 @@ class Dataset:
         for sheet, wanted in zip(self.sheets, plans):
             sheet.prepare(wanted)
         if len(plans) > 1:
+            by_file = {sheet.name: wanted.all_numbers for sheet, wanted in zip(self.sheets, plans)}
             for name in plans[0].all_numbers:
-                columns = {sheet.name: wanted.all_numbers[name] for sheet, wanted in zip(self.sheets, plans)}
-                require_one_header_unit(columns)
+                require_one_header_unit({file: columns[name] for file, columns in by_file.items()})
         return plans
 
     @property

@@ -168,7 +168,7 @@ def _table(table: Table, style: Style) -> Iterator[str]:
     numeric = [any(map(is_number, cells)) for cells in table.columns]
     rows, style = list(zip(*table.columns)), replace(style, subscripts=True)
     tails = ["" if table.grid else _longest_tail(cells, style) for cells in table.columns]
-    section = ' class="long"' * (len(rows) > _LONG_TABLE)
+    section = ' class="long"' if len(rows) > _LONG_TABLE else ""
     look = ' class="grid"' if table.grid else ""
     yield f"<section{section}>" + (f"<h2>{_shown(table.title, style)}</h2>\n" if table.title else "")
     yield f"<table{look}>\n<thead>{_row('th', table.headers, numeric, style)}</thead>\n"

@@ -103,7 +103,7 @@ def _column(column: Column, reducer: Describing, rows: int) -> DescribedColumn:
 
 
 def _numbers(column: Column, summary: NumberSummary, rows: int) -> DescribedColumn:
-    (mean, sd) = summary.mean_and_sd()
+    mean, sd = summary.mean_and_sd()
     clock = summary.latest[1] if column.kind is Kind.DATE else None
     low, middle, high = (answered(each, clock) for each in (summary.low, mean, summary.high))
     missing = rows - summary.n - summary.odd

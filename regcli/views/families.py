@@ -26,7 +26,7 @@ _DF_FOR_DISPERSION = 8
 def family_blocks(fit: SingleFit, charts: Sequence[Block]) -> Iterator[Block]:
     assert isinstance(fit, FamilyFit)
     fitted = fit.detail.fitted
-    model = fit.detail.fitted.model
+    model = fitted.model
     coefficients = fit.quasi or fit.coefficients
     slopes = coefficients[model.intercept :]
     if model.is_line and model.intercept and slopes[0].ratio is not None:

@@ -45,9 +45,10 @@ def _group_table(detail: FitDetail, level: float) -> Table:
             headers.append(Attached([Phrase("groups.error")]))
             columns.append(list(map(Rough, inference.std_error[:, place].tolist())))
     if fitted.model.family:
+        estimates = ratios(inference)[0]
         for place in range(fitted.model.intercept, len(fitted.names)):
             headers.append(Phrase("groups.ratio", name=fitted.names[place]))
-            columns.append(ratios(inference)[0, :, place].tolist())
+            columns.append(estimates[:, place].tolist())
     measures = fitted.measures()
     if "r_squared" in measures:
         headers.append("R²")

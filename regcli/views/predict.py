@@ -34,7 +34,7 @@ def _table(result: Predictions, response: str, prefix: str) -> Table:
     for each in result.predictions:
         value, *ends = (getattr(each, prefix + key) for key in Bands._fields)
         rows.append(
-            [*(each.at[name] for name in names), Marked(value, ("!" if each.extrapolated else "")), *ends]
+            [*(each.at[name] for name in names), Marked(value, "!" if each.extrapolated else ""), *ends]
         )
     title = Phrase("predict.title", name=response, level=percent(result.level))
     phrases = {key: Phrase(f"predict.{key}") for key in Bands._fields}

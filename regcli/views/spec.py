@@ -94,7 +94,7 @@ def _table(searches: Sequence[SpecSearch], title: Phrase) -> Table:
             rows.append(
                 [
                     *labels,
-                    *(Marked(_x(search, end), ("!" if search.is_beyond(end) else "")) for end in ends),
+                    *(Marked(_x(search, end), "!" if search.is_beyond(end) else "") for end in ends),
                     "",
                 ]
             )

@@ -109,7 +109,7 @@ class _SampleReader:
 
     def _labels(self, chunk: Chunk, name: str) -> list[str]:
         codes = self._levels[name].of_column(chunk, name)
-        labels = [*(label for (label,) in list(self._levels[name].keys)), ""]
+        labels = [*self._levels[name].labels, ""]
         return [labels[code] for code in codes.tolist()]
 
     def _group(self, labels: tuple[str, ...], chunk: Chunk, row: int) -> int:

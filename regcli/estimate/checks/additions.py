@@ -54,11 +54,10 @@ def bends(sample: Sample, fit: Refit) -> list[_Candidate]:
         for (a, first), (b, second) in combinations(scaled.items(), 2):
             candidates.append(((first * second)[:, None], (Term((Variable(a), Variable(b))),)))
         for name, codes in sample.levels.items():
-            if codes.max() < MOST_LEVELS:
-                for a, x in scaled.items():
-                    candidates.append(
-                        (indicators(codes) * x[:, None], (Term((Variable(a), Category(name))),))
-                    )
+            if codes.max() >= MOST_LEVELS:
+                continue
+            for a, x in scaled.items():
+                candidates.append((indicators(codes) * x[:, None], (Term((Variable(a), Category(name))),)))
     if len(scaled) + len(sample.levels) > 1 or not candidates:
         candidates.append((standard(sample.fitted)[:, None] ** np.array([2, 3]), ()))
     return candidates
@@ -82,16 +81,16 @@ def _curves(variable: Variable, x: Floats, fit: Refit, alone: bool) -> Iterator[
 def best_bend(sample: Sample, fit: Refit) -> Addition | None:
     candidates = bends(sample, fit)
     best = _strongest(fit, candidates, LEAST_BEND)
+    if not (best and best.departure.p_value < ALARM_LEVEL):
+        return best
     # The simplest term that does nearly as well is the one to suggest.
-    if best and best.departure.p_value < ALARM_LEVEL:
-        for columns, terms in candidates:
-            assert best is not None
-            if (
-                terms
-                and fit.plus(columns).gain(best.columns).p_value > ALARM_LEVEL
-                and fit.gain(columns).p_value < ALARM_LEVEL
-            ):
-                return best._replace(terms=terms)
+    for columns, terms in candidates:
+        if (
+            terms
+            and fit.plus(columns).gain(best.columns).p_value > ALARM_LEVEL
+            and fit.gain(columns).p_value < ALARM_LEVEL
+        ):
+            return best._replace(terms=terms)
     return best
 
 

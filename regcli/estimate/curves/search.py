@@ -119,13 +119,14 @@ class _Search:
 
     def _tidied(self, best: Probes) -> Probes:
         """Of two mirror images, the one with a parameter above zero."""
-        if len(best.groups):
-            for column in range(len(self._free)):
-                free = best.parameters[:, self._free]
-                free[:, column] = np.abs(free[:, column])
-                mirrored = self._surface.at(best.groups, free)
-                same = self._low(mirrored) <= best.squares
-                best.parameters[same] = mirrored.parameters[same]
+        if not len(best.groups):
+            return best
+        for column in range(len(self._free)):
+            free = best.parameters[:, self._free]
+            free[:, column] = np.abs(free[:, column])
+            mirrored = self._surface.at(best.groups, free)
+            same = self._low(mirrored) <= best.squares
+            best.parameters[same] = mirrored.parameters[same]
         return best
 
     def _in_one_turn(self, best: Probes) -> Probes:

@@ -116,20 +116,21 @@ class Cells:
         """
         lengths = self.ends - self.starts
         order = np.argsort(lengths.astype(np.min_scalar_type(lengths.max(initial=0))), kind="stable")
-        if len(order):
-            for rows in np.split(order, np.flatnonzero(np.diff(lengths.take(order))) + 1):
-                length = int(lengths[rows[0]])
-                if not length:
-                    yield b"", rows, np.empty((len(rows), 0), np.uint8)
-                    continue
-                spans = np.ndarray(len(self.octets) - length + 1, f"V{length}", self.octets, strides=(1,))
-                cells = spans[self.starts.take(rows)]
-                matrix = cells.view(np.uint8).reshape(-1, length)
-                digits = matrix - np.uint8(_ZERO)
-                digits *= digits < 10
-                shapes = matrix - digits
-                for same in _equal_rows(shapes):
-                    yield shapes[same[0]].tobytes(), rows.take(same), matrix.take(same, axis=0)
+        if not len(order):
+            return
+        for rows in np.split(order, np.flatnonzero(np.diff(lengths.take(order))) + 1):
+            length = int(lengths[rows[0]])
+            if not length:
+                yield b"", rows, np.empty((len(rows), 0), np.uint8)
+                continue
+            spans = np.ndarray(len(self.octets) - length + 1, f"V{length}", self.octets, strides=(1,))
+            cells = spans[self.starts.take(rows)]
+            matrix = cells.view(np.uint8).reshape(-1, length)
+            digits = matrix - np.uint8(_ZERO)
+            digits *= digits < 10
+            shapes = matrix - digits
+            for same in _equal_rows(shapes):
+                yield shapes[same[0]].tobytes(), rows.take(same), matrix.take(same, axis=0)
 
 
 def _equal_rows(matrix: Ints) -> Iterator[Ints]:

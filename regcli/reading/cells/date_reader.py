@@ -7,7 +7,7 @@ import numpy as np
 
 from regcli.arrays import Floats, Ints
 from regcli.core.numbers import Numbers, Scaled, Zoned
-from regcli.days import SECONDS_PER_DAY
+from regcli.days import MICROSECONDS_PER_DAY, SECONDS_PER_DAY
 from regcli.errors import DataError
 from regcli.lazy import lazy
 from regcli.reading.cells import dates
@@ -33,7 +33,7 @@ class DateReader(ColumnReader):
     @lazy
     def missing_days(self) -> Floats:
         """The dates that the user has called missing, however they are written."""
-        return self._missing_moments / (1e6 * SECONDS_PER_DAY)
+        return self._missing_moments / MICROSECONDS_PER_DAY
 
     @lazy
     def _missing_moments(self) -> Floats:
@@ -42,17 +42,18 @@ class DateReader(ColumnReader):
 
     def narrow_orders(self, pieces: Iterable[Cells]) -> None:
         """Read on through the column until only one order of day, month and year suits it."""
-        if len(self.orders) > 1:
-            for cells in pieces:
-                readings = {order: self._microseconds(cells, order)[0] for order in self.orders}
-                read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
-                self.orders = tuple(order for order, count in read.items() if count == max(read.values()))
-                if len(self.orders) == 1:
-                    return
-                first, *others = (readings[order] for order in self.orders)
-                differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
-                if self._ambiguous_cell is None and differs.any():
-                    self._ambiguous_cell = cells.text(int(differs.argmax()))
+        if len(self.orders) < 2:
+            return
+        for cells in pieces:
+            readings = {order: self._microseconds(cells, order)[0] for order in self.orders}
+            read = {order: int(np.count_nonzero(~np.isnan(each))) for order, each in readings.items()}
+            self.orders = tuple(order for order, count in read.items() if count == max(read.values()))
+            if len(self.orders) == 1:
+                return
+            first, *others = (readings[order] for order in self.orders)
+            differs = (np.abs(first - np.array(others)) > 0).any(axis=0)
+            if self._ambiguous_cell is None and differs.any():
+                self._ambiguous_cell = cells.text(int(differs.argmax()))
 
     def follow(self, suiting_all: set[str]) -> None:
         """Before any cell is read: where this file leaves a doubt, take the order that suits all files."""

@@ -90,7 +90,8 @@ class Levels:
 
     @property
     def labels(self) -> list[str]:
-        return [label for (label,) in self.keys]
+        """Of a copy of the keys, which another thread may be adding to."""
+        return [label for (label,) in list(self.keys)]
 
     @property
     def only_typed(self) -> bool:
@@ -104,16 +105,16 @@ class Levels:
 
     def number_like(self) -> str | None:
         """If most of the counted cells look like numbers, one that is not quite a number, or else any."""
-        flagged = any(either_plain(label) for (label,) in self.keys)
+        flagged = any(either_plain(label) for label in self.labels)
         # Text is text by its type, unless it looks like a column of numbers that a word or a mark has spoilt.
-        if self.only_typed and (not flagged or all(label.lstrip("-+").isdecimal() for (label,) in self.keys)):
+        if self.only_typed and (not flagged or all(label.lstrip("-+").isdecimal() for label in self.labels)):
             return None
         alike = [
             (key[0], count) for key, count in zip(self.keys, self.counts) if is_number_like(key[0], flagged)
         ]
         if 2 * sum(count for _, count in alike) <= self.counts.sum():
             return None
-        labels = [label for label, _ in alike] + [label for (label,) in self.keys]
+        labels = [label for label, _ in alike] + self.labels
         return next((label for label in labels if not either_plain(label)), labels[0])
 
 

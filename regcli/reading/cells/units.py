@@ -40,9 +40,12 @@ def require_one_header_unit(by_file: Mapping[str, Column]) -> None:
     """`by_file` has the same column of each file."""
     units: dict[str, tuple[str, str]] = {}
     for file, column in by_file.items():
-        stated = [label for label in column.labels if label != column.name and _unit(label)]
-        if len(column.labels) > 1 and stated:
-            units.setdefault(_unit(stated[0]) or "", (file, stated[0]))
+        if len(column.labels) < 2:
+            continue
+        for label in column.labels:
+            if label != column.name and (stated := _unit(label)):
+                units.setdefault(stated, (file, label))
+                break
     if len(units) > 1:
         (first, unit), (file, other), *_ = units.values()
         raise DataError(

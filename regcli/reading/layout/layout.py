@@ -134,8 +134,7 @@ def _layout(head: Head, heading: Heading, options: ReadOptions, file: str) -> La
         notes.append(Phrase("read.folds", count=folds.blocks))
         header, data = [cells[: folds.width] for cells in header], folds.sample(data)
         header_rows = [Row(cells) for cells in header]
-        count = folds.width
-        width = folds.width
+        count = width = folds.width
     samples = _samples(data, count, [] if folds else head.excluded)
     columns = describe(names.named_columns(header, count, unnamed == 0), samples, dialect.delimiter, options)
     first_line = above[-1].last_line + 1 if above else head.first_line

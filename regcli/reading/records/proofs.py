@@ -126,17 +126,18 @@ def prove(role: str, row: Span, span: Span) -> Proof | None:
     if not telling:
         additive = any(way[0] in ("sum", "mean") for way in ways)
         return Proof(_REPEAT_CHANCE, by_sums=False, repeats=True) if pairs and additive else None
-    if span.rows > 1:
-        for way in ways:
-            chance, led = 1.0, False
-            for own, parts in telling:
-                agreeing = [(name, odds) for name in way if (odds := _agreement(name, own, parts))]
-                if not agreeing:
-                    break
-                chance, led = chance * agreeing[0][1], led or agreeing[0][0] == way[0]
-            else:
-                if led:
-                    return Proof(chance, by_sums=way[0] == "sum")
+    if span.rows < 2:
+        return None
+    for way in ways:
+        chance, led = 1.0, False
+        for own, parts in telling:
+            agreeing = [(name, odds) for name in way if (odds := _agreement(name, own, parts))]
+            if not agreeing:
+                break
+            chance, led = chance * agreeing[0][1], led or agreeing[0][0] == way[0]
+        else:
+            if led:
+                return Proof(chance, by_sums=way[0] == "sum")
     return None
 
 
