@@ -103,11 +103,11 @@ def test_through_the_origin_is_labelled():
     ("words", "keys"),
     [
         (["fit"], ["n", "aic", "coefficients"]),
-        (["fit", "--robust", "hc1"], ["n", "coefficients"]),
+        (["fit", "--robust", "hc1"], ["n", "aic", "coefficients"]),
         (["corr"], ["pairs"]),
         (["corr", "--method", "spearman"], ["pairs"]),
         (["table"], ["n", "counts"]),
-        (["diagnose"], ["press", "breusch_pagan", "jarque_bera", "durbin_watson", "curvature"]),
+        (["diagnose"], ["n", "press", "breusch_pagan", "jarque_bera", "durbin_watson", "curvature"]),
     ],
 )
 def test_counts_are_repeated_rows(words, keys):
@@ -116,7 +116,11 @@ def test_counts_are_repeated_rows(words, keys):
     repeated = result(*words, data=table("ab", [row[:2] for row in rows for _ in range(row[2])]))
     for key in keys:
         assert repeated[key]
-        assert leaves(counted[key]) == pytest.approx(leaves(repeated[key]))
+        if words == ["diagnose"] or key == "coefficients":
+            assert leaves(counted[key]) == pytest.approx(leaves(repeated[key]))
+        else:
+            assert counted[key] == repeated[key]
+    assert counted.get("lack_of_fit") == repeated.get("lack_of_fit")
 
 
 def test_weights_and_counts_are_checked():

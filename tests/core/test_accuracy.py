@@ -188,6 +188,13 @@ def test_t_and_chi_squared_match_scipy():
     assert distributions.chi2_tail(40.0, 3) == close(stats.chi2.sf(40, 3), 12)
 
 
+def test_a_cubic_over_three_hundred_orders_of_magnitude_is_not_refused():
+    rows = [(f"{index + 1}e-300" if index % 2 else 10**7 + index, index * index % 7) for index in range(50)]
+    powers = [[Fraction(x) ** power for x, _ in rows] for power in (1, 2, 3)]
+    beta, _, _ = exact_fit(powers, [y for _, y in rows])
+    assert estimates(result("fit", "--degree", 3, data=table("xy", rows))) == list(map(float, beta))
+
+
 def test_terms_of_too_many_digits_are_refused():
     rows = [(f"{index + 1}e-300" if index % 2 else 10**7 + index, index * index % 7) for index in range(50)]
     assert "digits" in refusal("fit", "--degree", 20, data=table("xy", rows))
